@@ -1,0 +1,39 @@
+package io.redisha.engine.net;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that runs a server. Every callback runs on it, and never inside the call that asked for it. */
+public interface EventLoop {
+    /** Wall-clock time, for expiry and reports. It can jump. */
+    long unixMillis();
+
+    /** Time for timeouts. It never goes back, and its origin is arbitrary. */
+    long monotonicMillis();
+
+    /** Runs a task once the connections that are ready now have been read. Any thread may call this. */
+    void execute(Runnable task);
+
+    /** Runs a task after a delay. Even with no delay, connections get a turn first. */
+    Timer schedule(Duration delay, Runnable task);
+
+    /** Resolves the name off the loop, with no cache, and connects. The listener hears how it ends. */
+    Link connect(Address address, Link.Listener listener);
+
+    /**
+     * Runs disk work off the loop, one piece at a time and in the order of the calls.
+     *
+     * @param done is given the failure, or null
+     */
+    void offload(DiskWork work, Consumer<@Nullable IOException> done);
+
+    interface Timer {
+        void cancel();
+    }
+
+    interface DiskWork {
+        void run() throws IOException;
+    }
+}

@@ -1,0 +1,49 @@
+package io.redisha.engine.net;
+
+import io.netty.buffer.ByteBuf;
+
+/** One TCP connection. Writes to a closed link are dropped. */
+public interface Link {
+    /** Copies and queues bytes. Call it only once the link is open. */
+    void write(byte[] bytes, int offset, int length);
+
+    /** Sends what is queued, as far as the socket takes it; the rest follows by itself. */
+    void flush();
+
+    /** Bytes written that the socket has not taken yet. */
+    long pendingBytes();
+
+    /** False while so much is pending that a bulk sender should wait for {@link Listener#onWritable}. */
+    boolean isWritable();
+
+    /** Stops or resumes reading, which pushes back on the peer. */
+    void setReading(boolean reading);
+
+    /** Closes at once, or gives up connecting. The listener hears nothing more. */
+    void close();
+
+    /** Closes once all that was written has been sent. The listener hears only {@link Listener#onClosed}. */
+    void closeWhenSent();
+
+    /** The IP address and port of this end. Call it only once the link is open. */
+    Address localAddress();
+
+    /** The IP address and port of the peer. Call it only once the link is open. */
+    Address remoteAddress();
+
+    interface Listener {
+        /** An outgoing link has connected. */
+        default void onOpen() {}
+
+        /** The bytes are valid only during the call. */
+        void onData(ByteBuf data);
+
+        default void onWritable() {}
+
+        /** The link could not be opened, broke, or was closed by the peer. Called at most once. */
+        void onClosed(Failure failure);
+    }
+
+    /** @param refused whether the peer's host said that nothing listens on the port */
+    record Failure(String reason, boolean refused) {}
+}
