@@ -1,0 +1,53 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ include "redisha.name" . }}
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "redisha.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ include "redisha.name" . }}
+  labels: {{- include "redisha.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [redisha.io]
+    resources: [redishas]
+    verbs: [list, watch]
+  - apiGroups: [redisha.io]
+    resources: [redishas/status]
+    verbs: [patch]
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [""]
+    resources: [services, configmaps]
+    verbs: [get, list, watch, create, patch]
+  # Patch sets the role label that Services select; delete restarts a pod in a rollout.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch, patch, delete]
+  # The operator asks for each group's Secret by name, and can neither list nor change Secrets.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ include "redisha.name" . }}
+  labels: {{- include "redisha.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: {{ include "redisha.name" . }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "redisha.name" . }}
+    namespace: {{ .Release.Namespace }}

@@ -1,0 +1,50 @@
+package io.redisha.operator.api;
+
+/** Pieces of validation rules. An annotation takes only constants, so each field has its own. */
+final class Cel {
+    static final String IS_BYTES =
+            "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))";
+    static final String BYTES = "(type(self) == int ? double(self) : quantity(self).asApproximateFloat())";
+    static final String KI = "1024.0";
+    static final String MI = "1048576.0";
+    static final String GI = "1073741824.0";
+
+    private static final String MATCHES_DURATION = ".matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h)){1,3}$')";
+    static final String IS_DURATION = "self" + MATCHES_DURATION;
+
+    // A malformed value counts as zero in a rule over several fields, so that only its own rule reports it.
+    static final String RECONNECT_SECONDS =
+            "(self.reconnectTime" + MATCHES_DURATION + " ? double(duration(self.reconnectTime).getSeconds()) : 0.0)";
+    static final String WRITE_RATE = "(type(self.writeRate) == int ? double(self.writeRate)"
+            + " : isQuantity(self.writeRate) ? quantity(self.writeRate).asApproximateFloat() : 0.0)";
+    private static final String MAX_MEMORY = "(type(self.maxMemory) == int ? double(self.maxMemory)"
+            + " : isQuantity(self.maxMemory) ? quantity(self.maxMemory).asApproximateFloat() : 0.0)";
+    private static final String OLD_MAX_MEMORY = "(type(oldSelf.maxMemory) == int ? double(oldSelf.maxMemory)"
+            + " : quantity(oldSelf.maxMemory).asApproximateFloat())";
+    static final String STATED_VOLUME = "(type(self.storage.size) == int ? double(self.storage.size)"
+            + " : isQuantity(self.storage.size) ? quantity(self.storage.size).asApproximateFloat() : 0.0)";
+    private static final String OLD_STATED_VOLUME = "(type(oldSelf.storage.size) == int ? double(oldSelf.storage.size)"
+            + " : quantity(oldSelf.storage.size).asApproximateFloat())";
+
+    // These repeat RedisHASpec.volumeBytes for the API server.
+    private static final String TWO_SNAPSHOTS = " * 2.0 + 64.0 * " + MI + ")";
+    private static final String ROUNDED_UP = " + " + GI + " - 1.0) / " + GI + ")) * " + GI;
+    static final String NEEDED_VOLUME = "(" + MAX_MEMORY + TWO_SNAPSHOTS;
+    static final String VOLUME =
+            "(has(self.storage.size) ? " + STATED_VOLUME + " : double(int((" + NEEDED_VOLUME + ROUNDED_UP + ")";
+    static final String OLD_VOLUME = "(has(oldSelf.storage.size) ? " + OLD_STATED_VOLUME + " : double(int((("
+            + OLD_MAX_MEMORY + TWO_SNAPSHOTS + ROUNDED_UP + ")";
+
+    /** Whether the config key {@code k} is the operator's: topology, identity, access, files or memory. */
+    static final String IS_OWNED_KEY = "k.lowerAscii().replace('slave', 'replica') in ["
+            + "'replicaof', 'replica-priority', 'replica-read-only', 'replica-announced', 'replica-announce-ip',"
+            + " 'replica-announce-port', 'min-replicas-to-write', 'min-replicas-max-lag', 'repl-backlog-size',"
+            + " 'repl-backlog-ttl', 'group-name', 'group-members', 'sentinel', 'cluster-enabled',"
+            + " 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit', 'proto-max-bulk-len',"
+            + " 'port', 'http-port', 'tls-port', 'bind', 'unixsocket', 'protected-mode',"
+            + " 'requirepass', 'requirepass-file', 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',"
+            + " 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule', 'logfile', 'pidfile',"
+            + " 'daemonize']";
+
+    private Cel() {}
+}

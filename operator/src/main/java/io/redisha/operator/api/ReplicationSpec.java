@@ -1,0 +1,63 @@
+package io.redisha.operator.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+        value = Cel.RECONNECT_SECONDS + " * " + Cel.WRITE_RATE + " * self.backlogHeadroom <= 64.0 * " + Cel.GI,
+        message = "the backlog, reconnectTime x writeRate x backlogHeadroom, must be at most 64Gi")
+public record ReplicationSpec(
+        @JsonPropertyDescription("How long a replica may be away and still resume without a full sync.")
+        @Default("30s")
+        @Size(max = 32)
+        @ValidationRule(
+                value = Cel.IS_DURATION + " && duration(self) >= duration('1s') && duration(self) <= duration('24h')",
+                message = "must be a duration from 1s to 24h, such as 30s")
+        String reconnectTime,
+
+        @JsonPropertyDescription("Peak bytes of writes a second.")
+        @Default("1Mi")
+        @ValidationRule(
+                value = Cel.IS_BYTES + " && " + Cel.BYTES + " >= " + Cel.KI + " && " + Cel.BYTES + " <= 10.0 * "
+                        + Cel.GI,
+                message = "must be a quantity of bytes a second from 1Ki to 10Gi, such as 2Mi")
+        Quantity writeRate,
+
+        @JsonPropertyDescription("Room for peaks: repl-backlog-size is reconnectTime x writeRate x backlogHeadroom.")
+        @Default("2")
+        @Min(1)
+        @Max(100)
+        double backlogHeadroom,
+
+        @JsonPropertyDescription("With fewer replicas inside maxLag, the master refuses writes."
+                + " Default: replicas / 2, rounded down. Two pods must state it.")
+        @Min(0)
+        @Nullable
+        Integer minReplicasToWrite,
+
+        @JsonPropertyDescription("A replica that has been silent for longer counts neither for writes nor for reads.")
+        @Default("4s")
+        @Size(max = 32)
+        @ValidationRule(
+                value = Cel.IS_DURATION + " && duration(self) >= duration('1s') && duration(self) <= duration('1h')"
+                        + " && duration(self).getMilliseconds() % 1000 == 0",
+                message = "must be a duration in whole seconds from 1s to 1h, such as 4s")
+        String maxLag) {
+
+    public Duration reconnectWindow() {
+        return Units.duration(reconnectTime);
+    }
+
+    public long maxLagSeconds() {
+        return Units.duration(maxLag).toSeconds();
+    }
+}

@@ -1,0 +1,60 @@
+package io.redisha.operator.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+        value = "!has(self.quorum) || self.quorum <= self.replicas",
+        fieldPath = ".quorum",
+        message = "must not exceed spec.sentinel.replicas, or no failover could start")
+public record SentinelSpec(
+        @JsonPropertyDescription("Sentinel pods. Three survive the loss of one. Fixed at creation.")
+        @Default("3")
+        @Min(1)
+        @Max(9)
+        @ValidationRule(value = "self == oldSelf", message = "cannot be changed, as two majorities could then exist")
+        int replicas,
+
+        @JsonPropertyDescription("Sentinels that must agree that the master is down. Default: a majority.")
+        @Min(1)
+        @Nullable
+        Integer quorum,
+
+        @JsonPropertyDescription("How long a node may be silent before a sentinel takes it for down.")
+        @Default("2s")
+        @Size(max = 32)
+        @ValidationRule(
+                value = Cel.IS_DURATION + " && duration(self) >= duration('100ms') && duration(self) <= duration('1h')",
+                message = "must be a duration from 100ms to 1h, such as 2s")
+        String downAfter,
+
+        @JsonPropertyDescription("The name by which clients ask the sentinels for the master. Fixed at creation.")
+        @Default("mymaster")
+        @Size(max = 64)
+        @ValidationRule(
+                value = "self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')",
+                message = "must be letters, digits, hyphens, dots and underscores, and start with a letter or digit")
+        @ValidationRule(value = "self == oldSelf", message = "cannot be changed, as clients find the master by it")
+        String masterName) {
+
+    public int effectiveQuorum() {
+        return Objects.requireNonNullElse(quorum, majority());
+    }
+
+    /** How many sentinels must be up for a failover: enough to agree on it and to elect its leader. */
+    public int neededForFailover() {
+        return Math.max(effectiveQuorum(), majority());
+    }
+
+    private int majority() {
+        return replicas / 2 + 1;
+    }
+}

@@ -1,0 +1,27 @@
+package io.redisha.operator.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.Quantity;
+import org.jspecify.annotations.Nullable;
+
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@ValidationRule(
+        value = "!(self.ephemeral && has(self.size))",
+        fieldPath = ".size",
+        message = "sizes a volume claim, and spec.storage.ephemeral asks for none")
+public record StorageSpec(
+        @JsonPropertyDescription(
+                "Each pod's volume. Default: 2 x maxMemory + 64Mi, rounded up to Gi. Fixed at creation.")
+        @ValidationRule(
+                value = Cel.IS_BYTES + " && " + Cel.BYTES + " <= 65536.0 * " + Cel.GI,
+                message = "must be a quantity of bytes up to 64Ti, such as 1Gi")
+        @Nullable
+        Quantity size,
+
+        @JsonPropertyDescription("Use no volume claim: the data is lost if all pods stop at once. Fixed at creation.")
+        @Default("false")
+        @ValidationRule(value = "self == oldSelf", message = "cannot be changed")
+        boolean ephemeral) {}

@@ -1,0 +1,58 @@
+package io.redisha.operator.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CrdTest {
+    @Test
+    void committedCopiesMatchTheClasses() throws IOException {
+        for (Path copy : Crd.COPIES) {
+            if (Boolean.getBoolean("crd.update")) {
+                Files.writeString(copy, Crd.yaml());
+            }
+            assertThat(copy)
+                    .as("run: mvn -pl operator test -Dtest=CrdTest -Dcrd.update")
+                    .hasContent(Crd.yaml());
+        }
+    }
+
+    @Test
+    void everyFieldIsDescribed() {
+        assertThat(Crd.schema().findValues("properties")).isNotEmpty();
+        assertDescribed("", Crd.schema());
+    }
+
+    @Test
+    void anEmptySpecIsASafeGroupOfThree() {
+        RedisHASpec spec = Crd.resource("{}").getSpec();
+
+        assertThat(spec.replicas()).isEqualTo(3);
+        assertThat(spec.minReplicasToWrite()).isEqualTo(1);
+        assertThat(spec.sentinel().effectiveQuorum()).isEqualTo(2);
+        assertThat(spec.storage().ephemeral()).isFalse();
+        assertThat(spec.volumeBytes()).isEqualTo(Units.GI);
+    }
+
+    @Test
+    void settingsTakeNumbersAndAnyLetterCase() {
+        assertThat(Crd.resource("config: {Databases: 32, TIMEOUT: '5'}")
+                        .getSpec()
+                        .settings())
+                .isEqualTo(Map.of("databases", "32", "timeout", "5"));
+    }
+
+    private static void assertDescribed(String path, JsonNode schema) {
+        for (var field : schema.path("properties").properties()) {
+            String name = path + "." + field.getKey();
+            assertThat(field.getValue().path("description").asText()).as(name).isNotBlank();
+            assertDescribed(name, field.getValue());
+            assertDescribed(name, field.getValue().path("items"));
+        }
+    }
+}
