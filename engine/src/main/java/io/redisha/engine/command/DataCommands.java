@@ -1,0 +1,15 @@
+package io.redisha.engine.command;
+
+/** The commands that need nothing but the keyspace. */
+public final class DataCommands {
+    private DataCommands() {}
+
+    public static void register(CommandTable table) {
+        KeyCommands.register(table);
+        StringCommands.register(table);
+        ListCommands.register(table);
+        SetCommands.register(table);
+        SortedSetCommands.register(table);
+        HashCommands.register(table);
+    }
+}

@@ -1,0 +1,19 @@
+package io.redisha.engine.command;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.resp.RespWriter;
+import io.redisha.engine.store.Database;
+
+/** Where writes report what they did, for replicas and for clients that watch keys. */
+public interface Effects {
+    /** Whether anything reads the commands that {@link #record} takes. */
+    boolean isRecording();
+
+    /** Returns the writer for exactly one command that is to be replayed in a database. */
+    RespWriter record(int database);
+
+    void keyChanged(Database database, Slice key);
+
+    /** Called before a database loses or trades all of its keys. */
+    void databaseChanging(Database database);
+}

@@ -1,0 +1,45 @@
+package io.redisha.engine.command;
+
+import org.jspecify.annotations.Nullable;
+
+/** What the dispatcher must know of a command before running it. */
+public enum Flag {
+    WRITE("write"),
+    READONLY("readonly"),
+    /** Refused at {@code maxmemory}, as it can take more. */
+    DENY_OOM("denyoom"),
+    ADMIN("admin"),
+    PUBSUB("pubsub"),
+    /** May suspend its caller. */
+    BLOCKING("blocking"),
+    /** Allowed while a snapshot loads. */
+    LOADING("loading"),
+    /** Allowed on a replica that refuses to serve stale data. */
+    STALE("stale"),
+    FAST("fast"),
+    /** Allowed before {@code AUTH}. */
+    NO_AUTH("no_auth"),
+    NO_MULTI("no_multi"),
+    /** Not a write, but it adds to the replication stream, so a write pause holds it. */
+    MAY_REPLICATE(null),
+    /** Runs at once inside {@code MULTI}. */
+    TRANSACTION_CONTROL(null),
+    /** Allowed on a RESP2 connection that has subscriptions. */
+    SUBSCRIBED(null);
+
+    private final @Nullable String publicName;
+
+    Flag(@Nullable String publicName) {
+        this.publicName = publicName;
+    }
+
+    /** The name that {@code COMMAND} shows, if it shows this flag. */
+    public @Nullable String publicName() {
+        return publicName;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The bits are never stored or sent.
+    int bit() {
+        return 1 << ordinal();
+    }
+}

@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class HashCommands {
+    private HashCommands() {}
+
+    static void register(CommandTable table) {}
+}

@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class KeyCommands {
+    private KeyCommands() {}
+
+    static void register(CommandTable table) {}
+}

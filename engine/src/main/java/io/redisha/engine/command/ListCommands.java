@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class ListCommands {
+    private ListCommands() {}
+
+    static void register(CommandTable table) {}
+}

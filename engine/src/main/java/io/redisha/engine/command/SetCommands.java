@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class SetCommands {
+    private SetCommands() {}
+
+    static void register(CommandTable table) {}
+}

@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class SortedSetCommands {
+    private SortedSetCommands() {}
+
+    static void register(CommandTable table) {}
+}

@@ -1,0 +1,245 @@
+package io.redisha.engine.store;
+
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Slice;
+
+/**
+ * One numbered database. Lookups apply the keyspace's {@link ExpiryRule}, and every change first lets a running
+ * snapshot save the old value. A record stays valid until its own key is changed.
+ */
+public final class Database {
+    private final int id;
+    private final Keyspace keyspace;
+    private final HashIndex index;
+    private final Records records;
+    private final Span view = new Span();
+    private KeyTable table;
+
+    Database(int id, Keyspace keyspace, HashIndex index, Records records) {
+        this.id = id;
+        this.keyspace = keyspace;
+        this.index = index;
+        this.records = records;
+        table = new KeyTable(index);
+    }
+
+    public int id() {
+        return id;
+    }
+
+    /** Counts keys that have expired and are not deleted yet. */
+    public long size() {
+        return HashIndex.size(table.keys);
+    }
+
+    public long expiringSize() {
+        return HashIndex.size(table.expiring);
+    }
+
+    /** The key's record, which must not be changed, or {@link Records#NONE}. */
+    public long find(Slice key) {
+        return findLive(key, hash(key));
+    }
+
+    /** The key's record, whose collection may then be changed, or {@link Records#NONE}. */
+    public long findForWrite(Slice key) {
+        long hash = hash(key);
+        long record = findLive(key, hash);
+        if (record != Records.NONE) {
+            preserve(hash, record);
+        }
+        return record;
+    }
+
+    /** Stores a string in place of whatever the key held. */
+    public void putString(Slice key, Bytes value, long expiry) {
+        long hash = hash(key);
+        long slot = findToReplace(key, hash);
+        if (slot == HashIndex.NO_SLOT || !Records.overwrite(HashIndex.record(slot), value, expiry)) {
+            install(key, hash, slot, records.create(key, value, expiry));
+        }
+    }
+
+    /** Stores an empty collection in place of whatever the key held. The caller must fill or delete it. */
+    public long putCollection(Slice key, ValueType type, long expiry) {
+        long record = keyspace.createDetached(key, type, expiry);
+        attach(key, record);
+        return record;
+    }
+
+    /** Stores a record from {@link Keyspace#createDetached} in place of whatever its key held. */
+    public void attach(Slice key, long record) {
+        long hash = hash(key);
+        install(key, hash, findToReplace(key, hash), record);
+    }
+
+    /** Overwrites part of an existing string, first padding it with zeros up to the offset. Returns its length. */
+    public int writeString(Slice key, int offset, Slice bytes) {
+        long hash = hash(key);
+        long slot = findToReplace(key, hash);
+        long record = HashIndex.record(slot);
+        int oldLength = Records.value(record, view).length();
+        int length = Math.max(oldLength, offset + bytes.length());
+        if (length > oldLength) {
+            long expiringSlot = expiringSlot(key, hash, record);
+            record = records.lengthened(record, key, length);
+            HashIndex.replace(slot, record);
+            indexExpiry(hash, expiringSlot, record);
+        }
+        long start = Records.value(record, view).address();
+        if (offset > oldLength) {
+            Memory.clear(start + oldLength, offset - oldLength);
+        }
+        Memory.write(start + offset, bytes);
+        return length;
+    }
+
+    /** Changes the expiry of an existing key, which may move its record. */
+    public void setExpiry(Slice key, long expiry) {
+        long hash = hash(key);
+        long slot = findToReplace(key, hash);
+        long expiringSlot = expiringSlot(key, hash, HashIndex.record(slot));
+        long record = records.withExpiry(HashIndex.record(slot), expiry);
+        HashIndex.replace(slot, record);
+        indexExpiry(hash, expiringSlot, record);
+    }
+
+    /** Returns whether the key was there and had not expired. */
+    public boolean delete(Slice key) {
+        long hash = hash(key);
+        if (findLive(key, hash) == Records.NONE) {
+            return false;
+        }
+        keyspace.free(detach(key, hash));
+        return true;
+    }
+
+    /** Moves an existing key's value and expiry, in place of whatever the new key held. */
+    public void move(Slice key, Database target, Slice newKey) {
+        target.attach(newKey, records.withKey(detach(key, hash(key)), newKey));
+    }
+
+    /** Stores a copy of another key's value and expiry in place of whatever this key held. */
+    public void putCopy(Slice key, long source) {
+        if (Records.hasType(source, ValueType.STRING)) {
+            putString(key, Records.value(source, view), Records.expiry(source));
+        } else {
+            keyspace.typeOf(source).copy(source, putCollection(key, Records.type(source), Records.expiry(source)));
+        }
+    }
+
+    /**
+     * Adds the records of the next few slots to a list, expired ones included.
+     *
+     * @param cursor 0 to start
+     * @return the cursor to go on with, or 0 at the end
+     */
+    public long scan(long cursor, int slots, Handles found) {
+        return HashIndex.scan(table.keys, cursor, slots, found);
+    }
+
+    /** Any record, which may have expired, of a database that is not empty. */
+    public long randomRecord() {
+        return index.randomRecord(table.keys);
+    }
+
+    /** Empties the database at once. {@link Keyspace#reclaim} frees the memory. */
+    public void flush() {
+        if (size() > 0) {
+            keyspace.retire(table);
+            table = new KeyTable(index);
+        }
+    }
+
+    public void swapWith(Database other) {
+        KeyTable mine = table;
+        table = other.table;
+        other.table = mine;
+    }
+
+    KeyTable table() {
+        return table;
+    }
+
+    long hash(Slice key) {
+        return index.hash(table.keys, key);
+    }
+
+    private long findLive(Slice key, long hash) {
+        long slot = HashIndex.find(table.keys, hash, key);
+        if (slot == HashIndex.NO_SLOT) {
+            return Records.NONE;
+        }
+        long record = HashIndex.record(slot);
+        if (!keyspace.hasExpired(record)) {
+            return record;
+        }
+        if (keyspace.expiryRule() == ExpiryRule.DELETE) {
+            keyspace.free(detach(key, hash));
+            keyspace.reportExpired(this, key);
+        }
+        return Records.NONE;
+    }
+
+    private long findToReplace(Slice key, long hash) {
+        long slot = HashIndex.find(table.keys, hash, key);
+        if (slot != HashIndex.NO_SLOT) {
+            preserve(hash, HashIndex.record(slot));
+        }
+        return slot;
+    }
+
+    private void preserve(long hash, long record) {
+        Snapshot.Walk walk = table.walk;
+        if (walk != null) {
+            walk.preserve(hash, record);
+        }
+    }
+
+    private void install(Slice key, long hash, long slot, long record) {
+        Snapshot.Walk walk = table.walk;
+        if (walk != null) {
+            walk.exclude(hash, record);
+        }
+        if (slot == HashIndex.NO_SLOT) {
+            index.insert(table.keys, hash, record);
+            indexExpiry(hash, HashIndex.NO_SLOT, record);
+        } else {
+            long old = HashIndex.record(slot);
+            indexExpiry(hash, expiringSlot(key, hash, old), record);
+            HashIndex.replace(slot, record);
+            keyspace.free(old);
+        }
+    }
+
+    private long detach(Slice key, long hash) {
+        long slot = findToReplace(key, hash);
+        long record = HashIndex.record(slot);
+        long expiringSlot = expiringSlot(key, hash, record);
+        if (expiringSlot != HashIndex.NO_SLOT) {
+            index.remove(table.expiring, hash, expiringSlot);
+        }
+        index.remove(table.keys, hash, slot);
+        return record;
+    }
+
+    private long expiringSlot(Slice key, long hash, long record) {
+        return Records.expiry(record) == Records.NO_EXPIRY
+                ? HashIndex.NO_SLOT
+                : HashIndex.find(table.expiring, hash, key);
+    }
+
+    /** Brings the table of expiring keys in line with a key's new record, given the slot of its old one. */
+    private void indexExpiry(long hash, long expiringSlot, long record) {
+        boolean expires = Records.expiry(record) != Records.NO_EXPIRY;
+        if (expiringSlot == HashIndex.NO_SLOT) {
+            if (expires) {
+                index.insert(table.expiring, hash, record);
+            }
+        } else if (expires) {
+            HashIndex.replace(expiringSlot, record);
+        } else {
+            index.remove(table.expiring, hash, expiringSlot);
+        }
+    }
+}

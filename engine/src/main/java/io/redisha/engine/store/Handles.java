@@ -1,0 +1,53 @@
+package io.redisha.engine.store;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.LongPredicate;
+
+/** A reusable list of records. They are valid until their keys change. */
+public final class Handles {
+    private long[] handles = new long[64];
+    private int size;
+
+    public void add(long handle) {
+        if (size == handles.length) {
+            handles = Arrays.copyOf(handles, 2 * size);
+        }
+        handles[size++] = handle;
+    }
+
+    public long get(int index) {
+        return handles[Objects.checkIndex(index, size)];
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public void clear() {
+        size = 0;
+    }
+
+    public void removeIf(LongPredicate unwanted) {
+        int kept = 0;
+        for (int i = 0; i < size; i++) {
+            if (!unwanted.test(handles[i])) {
+                handles[kept++] = handles[i];
+            }
+        }
+        size = kept;
+    }
+
+    /** Loads the word at each address in a loop so tight that the cache misses overlap. */
+    void prefetch() {
+        long sum = 0;
+        for (int i = 0; i < size; i++) {
+            sum += Memory.getLong(handles[i]);
+        }
+        prefetched = sum;
+    }
+
+    /** Keeps the compiler from dropping the loads. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
+}

@@ -1,0 +1,230 @@
+package io.redisha.engine.store;
+
+import io.redisha.engine.bytes.Scratch;
+import io.redisha.engine.bytes.Slice;
+import java.util.random.RandomGenerator;
+
+/**
+ * Hash tables of {@link Records}, each named by the address of its header.
+ *
+ * <p>The top bits of a hash pick an entry of the directory, and so a {@link Segment}; the next bits pick a slot in it.
+ * A full segment doubles up to a small limit and then splits in two, so growth never moves more than one segment.
+ *
+ * <p>A table is thus ordered by hash at any size, and a cursor is just a position in that order. A scan therefore
+ * returns exactly once each key that is there throughout, and a snapshot can tell whether it has passed a key.
+ */
+final class HashIndex {
+    static final long NO_SLOT = 0;
+
+    // A table's header.
+    private static final int DIRECTORY = 0;
+    private static final int DEPTH = 8;
+    private static final int SALT = 16;
+    private static final int SIZE = 24;
+    private static final int HEADER_BYTES = 32;
+
+    // An entry of the directory. Several entries can share a segment, and the first of them has its count.
+    private static final int COUNT = 8;
+    private static final long ENTRY_BYTES = 16;
+
+    /** Cursors keep 40 bits, so that clients can hold them in a double. */
+    private static final int CURSOR_SHIFT = 24;
+
+    private final Allocator allocator;
+    private final RandomGenerator random;
+    private final KeyedHash keyedHash;
+    private final Span storedKey = new Span();
+    private final Scratch scratch = new Scratch();
+    private final Handles moving = new Handles();
+
+    HashIndex(Allocator allocator, RandomGenerator random) {
+        this.allocator = allocator;
+        this.random = random;
+        keyedHash = new KeyedHash(random);
+    }
+
+    /** Each table has its own order, since filling one in the order of another would crowd its slots. */
+    long create() {
+        return create(random.nextLong());
+    }
+
+    /** A table in which every key has the same hash as in the given one. */
+    long createTwin(long table) {
+        return create(Memory.getLong(table + SALT));
+    }
+
+    private long create(long salt) {
+        long table = allocator.allocateZeroed(HEADER_BYTES);
+        Memory.putLong(table + DIRECTORY, allocator.allocate(ENTRY_BYTES));
+        Memory.putLong(table + SALT, salt);
+        install(table, 0, Segment.allocate(allocator, 0, Segment.MIN_SLOT_BITS), 0);
+        return table;
+    }
+
+    /** Frees the table but not its records. */
+    void free(long table) {
+        long hash = 0;
+        do {
+            long segment = segment(table, hash);
+            Segment.free(allocator, segment);
+            hash = Segment.hashAfter(segment, hash);
+        } while (hash != 0);
+        allocator.free(Memory.getLong(table + DIRECTORY), ENTRY_BYTES << depth(table));
+        allocator.free(table, HEADER_BYTES);
+    }
+
+    static long size(long table) {
+        return Memory.getLong(table + SIZE);
+    }
+
+    long hash(long table, Slice key) {
+        return keyedHash.hash(key, Memory.getLong(table + SALT));
+    }
+
+    /** The record with this key, or {@link Records#NONE}. */
+    long get(long table, Slice key) {
+        long slot = find(table, hash(table, key), key);
+        return slot == NO_SLOT ? Records.NONE : record(slot);
+    }
+
+    /** The slot with this key, or {@link #NO_SLOT}. It is valid until the next insertion or removal. */
+    static long find(long table, long hash, Slice key) {
+        return Segment.find(segment(table, hash), hash, key);
+    }
+
+    static long record(long slot) {
+        return Segment.record(Memory.getLong(slot));
+    }
+
+    /** Puts another record with the same key in a slot. */
+    static void replace(long slot, long record) {
+        Segment.replace(slot, record);
+    }
+
+    /** Adds a record whose key is not in the table. */
+    void insert(long table, long hash, long record) {
+        long segment = segment(table, hash);
+        long countAddress = countAddress(table, hash, segment);
+        long count = Memory.getLong(countAddress);
+        if (Segment.isFull(segment, count)) {
+            if (Segment.slotBits(segment) < Segment.MAX_SLOT_BITS) {
+                install(table, hash, Segment.resize(allocator, segment, 1), count);
+            } else {
+                split(table, hash, segment);
+            }
+            insert(table, hash, record);
+            return;
+        }
+        Segment.insert(segment, hash, record);
+        Memory.putLong(countAddress, count + 1);
+        Memory.putLong(table + SIZE, size(table) + 1);
+    }
+
+    /** Empties a slot. The record is the caller's to free. */
+    void remove(long table, long hash, long slot) {
+        long segment = segment(table, hash);
+        long countAddress = countAddress(table, hash, segment);
+        long count = Memory.getLong(countAddress) - 1;
+        Segment.remove(segment, slot);
+        Memory.putLong(countAddress, count);
+        Memory.putLong(table + SIZE, size(table) - 1);
+        if (Segment.isSparse(segment, count)) {
+            install(table, hash, Segment.resize(allocator, segment, -1), count);
+        }
+    }
+
+    /**
+     * Adds the records of the next few slots to a list.
+     *
+     * @param cursor 0 to start
+     * @return the cursor to go on with, or 0 at the end
+     */
+    static long scan(long table, long cursor, int slots, Handles records) {
+        if (cursor >>> (Long.SIZE - CURSOR_SHIFT) != 0) {
+            return 0;
+        }
+        long hash = cursor << CURSOR_SHIFT;
+        return Segment.scan(segment(table, hash), hash, slots, records) >>> CURSOR_SHIFT;
+    }
+
+    /** Whether a scan that has reached the cursor has yet to return a key with this hash. */
+    static boolean isAhead(long hash, long cursor) {
+        return hash >>> CURSOR_SHIFT >= cursor;
+    }
+
+    /** Any record of a table that is not empty, all about equally likely. */
+    long randomRecord(long table) {
+        while (true) {
+            long hash = random.nextLong();
+            long segment = segment(table, hash);
+            if (Memory.getLong(countAddress(table, hash, segment)) > 0) {
+                return Segment.randomRecord(segment, random);
+            }
+        }
+    }
+
+    static long segment(long table, long hash) {
+        return Memory.getLong(entry(table, hash));
+    }
+
+    private void split(long table, long hash, long segment) {
+        int depth = Segment.depth(segment);
+        if (depth == depth(table)) {
+            doubleDirectory(table);
+        }
+        long start = Segment.firstHash(segment, hash);
+        moving.clear();
+        Segment.scan(segment, start, Integer.MAX_VALUE, moving);
+        moving.prefetch();
+        Segment.free(allocator, segment);
+        long lower = Segment.allocate(allocator, depth + 1, Segment.MAX_SLOT_BITS);
+        long upper = Segment.allocate(allocator, depth + 1, Segment.MAX_SLOT_BITS);
+        long upperBit = Long.MIN_VALUE >>> depth;
+        int upperCount = 0;
+        for (int i = 0; i < moving.size(); i++) {
+            long record = moving.get(i);
+            long recordHash = hash(table, scratch.copyOf(Records.key(record, storedKey)));
+            boolean goesUp = (recordHash & upperBit) != 0;
+            Segment.insert(goesUp ? upper : lower, recordHash, record);
+            upperCount += goesUp ? 1 : 0;
+        }
+        install(table, start, lower, moving.size() - upperCount);
+        install(table, start | upperBit, upper, upperCount);
+    }
+
+    private void doubleDirectory(long table) {
+        long bytes = ENTRY_BYTES << depth(table);
+        long directory = Memory.getLong(table + DIRECTORY);
+        long doubled = allocator.allocate(2 * bytes);
+        for (long at = 0; at < bytes; at += ENTRY_BYTES) {
+            Memory.copy(directory + at, doubled + 2 * at, ENTRY_BYTES);
+            Memory.copy(directory + at, doubled + 2 * at + ENTRY_BYTES, ENTRY_BYTES);
+        }
+        allocator.free(directory, bytes);
+        Memory.putLong(table + DIRECTORY, doubled);
+        Memory.putInt(table + DEPTH, depth(table) + 1);
+    }
+
+    /** Points the directory at a segment, for all the hashes that it covers. */
+    private static void install(long table, long hash, long segment, long count) {
+        long first = entry(table, Segment.firstHash(segment, hash));
+        long end = first + (ENTRY_BYTES << (depth(table) - Segment.depth(segment)));
+        for (long entry = first; entry < end; entry += ENTRY_BYTES) {
+            Memory.putLong(entry, segment);
+        }
+        Memory.putLong(first + COUNT, count);
+    }
+
+    private static long countAddress(long table, long hash, long segment) {
+        return entry(table, Segment.firstHash(segment, hash)) + COUNT;
+    }
+
+    private static long entry(long table, long hash) {
+        // Two shifts, since a single one by 64 would shift nothing.
+        return Memory.getLong(table + DIRECTORY) + (hash >>> 1 >>> (63 - depth(table))) * ENTRY_BYTES;
+    }
+
+    private static int depth(long table) {
+        return Memory.getInt(table + DEPTH);
+    }
+}

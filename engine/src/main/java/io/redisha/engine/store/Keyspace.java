@@ -1,0 +1,239 @@
+package io.redisha.engine.store;
+
+import io.redisha.engine.bytes.Scratch;
+import io.redisha.engine.bytes.Slice;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Queue;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** All the data of one server: its databases, the types of their values, and the memory that they take. */
+public final class Keyspace implements AutoCloseable {
+    private static final int SLOTS_IN_STEP = 128;
+
+    private final Allocator allocator = new Allocator();
+    private final Records records = new Records(allocator);
+    private final RandomGenerator random;
+    private final HashIndex index;
+    private final Lists lists;
+    private final Sets sets;
+    private final SortedSets sortedSets;
+    private final Hashes hashes;
+    private final List<Database> databases = new ArrayList<>();
+    private final Queue<KeyTable> retired = new ArrayDeque<>();
+    private final Handles step = new Handles();
+    private final Span storedKey = new Span();
+    private final Scratch scratch = new Scratch();
+
+    private ExpiryListener expiryListener = (database, key) -> {};
+    private ExpiryRule expiryRule = ExpiryRule.DELETE;
+    private long nowMillis;
+    private @Nullable Snapshot snapshot;
+
+    public interface ExpiryListener {
+        void onExpired(Database database, Slice key);
+    }
+
+    /** @param random picks members and keys the hash, so clients must not be able to guess its seed */
+    public Keyspace(int databaseCount, RandomGenerator random) {
+        this.random = random;
+        index = new HashIndex(allocator, random);
+        lists = new Lists(allocator);
+        sets = new Sets(allocator, records, index, random);
+        sortedSets = new SortedSets(allocator, records, index, random);
+        hashes = new Hashes(allocator, records, index, random);
+        for (int id = 0; id < databaseCount; id++) {
+            databases.add(new Database(id, this, index, records));
+        }
+    }
+
+    public Database database(int id) {
+        return databases.get(id);
+    }
+
+    public List<Database> databases() {
+        return Collections.unmodifiableList(databases);
+    }
+
+    public boolean isEmpty() {
+        return databases.stream().allMatch(database -> database.size() == 0);
+    }
+
+    public Lists lists() {
+        return lists;
+    }
+
+    public Sets sets() {
+        return sets;
+    }
+
+    public SortedSets sortedSets() {
+        return sortedSets;
+    }
+
+    public Hashes hashes() {
+        return hashes;
+    }
+
+    public RandomGenerator random() {
+        return random;
+    }
+
+    /** What {@code maxmemory} is compared with: every byte allocated for keys, values and their tables. */
+    public long usedBytes() {
+        return allocator.usedBytes();
+    }
+
+    public long reservedBytes() {
+        return allocator.reservedBytes();
+    }
+
+    /** The time by which keys expire. It stands still during a command or a transaction. */
+    public long nowMillis() {
+        return nowMillis;
+    }
+
+    public void setTime(long nowMillis, ExpiryRule rule) {
+        this.nowMillis = nowMillis;
+        expiryRule = rule;
+    }
+
+    public ExpiryRule expiryRule() {
+        return expiryRule;
+    }
+
+    public void setExpiryListener(ExpiryListener listener) {
+        expiryListener = listener;
+    }
+
+    public boolean hasExpired(long record) {
+        long expiry = Records.expiry(record);
+        return expiry != Records.NO_EXPIRY && expiry < nowMillis && expiryRule != ExpiryRule.IGNORE;
+    }
+
+    /** The number of elements in a collection. */
+    public long sizeOf(long record) {
+        return typeOf(record).size(record);
+    }
+
+    public String encodingOf(long record) {
+        return typeOf(record).encoding(record);
+    }
+
+    /** An empty collection that is in no database, to build a result in. Attach it or {@link #free} it. */
+    public long createDetached(Slice key, ValueType type, long expiry) {
+        long record = records.createWithPointer(type, key, 0, expiry);
+        typeOf(record).create(record);
+        return record;
+    }
+
+    /** Frees a record that is in no database. */
+    public void free(long record) {
+        if (!Records.hasType(record, ValueType.STRING)) {
+            typeOf(record).free(record);
+        }
+        records.free(record);
+    }
+
+    /** Only one snapshot runs at a time: the last one must be complete or abandoned. */
+    public Snapshot beginSnapshot(Snapshot.Sink sink) {
+        while (snapshot != null && !snapshot.isComplete()) {
+            if (!snapshot.isAbandoned()) {
+                throw new IllegalStateException("a snapshot is running");
+            }
+            snapshot.advance();
+        }
+        snapshot = new Snapshot(databases, sink);
+        return snapshot;
+    }
+
+    /** Clears up a little after flushes and abandoned snapshots. Returns false if there was nothing that it could do. */
+    public boolean reclaim() {
+        if (snapshot != null && snapshot.isAbandoned() && !snapshot.isComplete()) {
+            snapshot.advance();
+            return true;
+        }
+        for (KeyTable table : retired) {
+            if (table.walk == null) {
+                reclaim(table);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void reclaim(KeyTable table) {
+        step.clear();
+        table.cursor = HashIndex.scan(table.keys, table.cursor, SLOTS_IN_STEP, step);
+        step.prefetch();
+        for (int i = 0; i < step.size(); i++) {
+            free(step.get(i));
+        }
+        if (table.cursor == 0) {
+            index.free(table.keys);
+            index.free(table.expiring);
+            retired.remove(table);
+        }
+    }
+
+    /** Frees all that flushes have left and no snapshot still needs. */
+    public void reclaimAll() {
+        boolean more = true;
+        while (more) {
+            more = reclaim();
+        }
+    }
+
+    /**
+     * Looks at the next hundred or so keys that have an expiry, and applies the expiry rule to them.
+     *
+     * @return whether so many had expired that another step is worth taking now
+     */
+    public boolean expireSome(Database database) {
+        KeyTable table = database.table();
+        step.clear();
+        do {
+            table.cursor = HashIndex.scan(table.expiring, table.cursor, SLOTS_IN_STEP, step);
+        } while (table.cursor != 0 && step.size() < SLOTS_IN_STEP / 2);
+        step.prefetch();
+        long before = database.size();
+        for (int i = 0; i < step.size(); i++) {
+            if (hasExpired(step.get(i))) {
+                database.delete(scratch.copyOf(Records.key(step.get(i), storedKey)));
+            }
+        }
+        return 10 * (before - database.size()) > step.size();
+    }
+
+    @Override
+    public void close() {
+        if (snapshot != null) {
+            snapshot.abandon();
+        }
+        databases.forEach(Database::flush);
+        reclaimAll();
+        allocator.close();
+    }
+
+    CollectionType typeOf(long record) {
+        return switch (Records.type(record)) {
+            case LIST -> lists;
+            case SET -> sets;
+            case SORTED_SET -> sortedSets;
+            case HASH -> hashes;
+            case STRING -> throw new IllegalArgumentException("a string is not a collection");
+        };
+    }
+
+    void retire(KeyTable table) {
+        table.cursor = 0;
+        retired.add(table);
+    }
+
+    void reportExpired(Database database, Slice key) {
+        expiryListener.onExpired(database, key);
+    }
+}

@@ -1,0 +1,236 @@
+package io.redisha.engine.store;
+
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Slice;
+
+/**
+ * A key and its value in one block: the entries of the keyspace and of large collections.
+ *
+ * <pre>header (8 bytes) | key | payload | expiry (8 bytes, optional)</pre>
+ *
+ * The payload is a short string itself, the address, length and capacity of a long one, or a collection's pointer.
+ * Methods that can move a record return its new handle.
+ */
+public final class Records {
+    public static final long NONE = 0;
+    public static final long NO_EXPIRY = -1;
+
+    /** The longest key or string, as in Redis. */
+    public static final int MAX_STRING_BYTES = 512 * 1024 * 1024;
+
+    private static final int HEADER_BYTES = 8;
+    private static final long TYPE_MASK = 7;
+    private static final long HAS_EXPIRY = 1 << 3;
+    private static final long EXTERNAL = 1 << 4;
+    private static final long IN_SNAPSHOT = 1 << 5;
+    private static final int PAYLOAD_LENGTH_SHIFT = 6;
+    private static final int MAX_PAYLOAD_BYTES = (1 << 10) - 1;
+    private static final int KEY_LENGTH_SHIFT = 16;
+    private static final int KEY_LENGTH_MASK = (1 << 30) - 1;
+
+    // The payload of a long string.
+    private static final int EXTERNAL_LENGTH = 8;
+    private static final int EXTERNAL_CAPACITY = 12;
+    private static final int EXTERNAL_BYTES = 16;
+
+    private final Allocator allocator;
+
+    Records(Allocator allocator) {
+        this.allocator = allocator;
+    }
+
+    public static ValueType type(long record) {
+        return ValueType.ofCode((int) (header(record) & TYPE_MASK));
+    }
+
+    public static boolean hasType(long record, ValueType type) {
+        return (header(record) & TYPE_MASK) == type.code();
+    }
+
+    public static Span key(long record, Span view) {
+        return view.set(record + HEADER_BYTES, keyLength(header(record)));
+    }
+
+    /** The value of a string. */
+    public static Span value(long record, Span view) {
+        long header = header(record);
+        long payload = payload(record, header);
+        return (header & EXTERNAL) == 0
+                ? view.set(payload, payloadLength(header))
+                : view.set(Memory.getLong(payload), Memory.getInt(payload + EXTERNAL_LENGTH));
+    }
+
+    /** In Unix milliseconds, or {@link #NO_EXPIRY}. */
+    public static long expiry(long record) {
+        long header = header(record);
+        return (header & HAS_EXPIRY) == 0 ? NO_EXPIRY : Memory.getLong(record + size(header) - Long.BYTES);
+    }
+
+    static boolean hasKey(long record, Slice key) {
+        return keyLength(header(record)) == key.length() && Memory.matches(record + HEADER_BYTES, key);
+    }
+
+    /** The eight bytes of a record made by {@link #createWithPointer}. */
+    static long pointer(long record) {
+        return Memory.getLong(payload(record, header(record)));
+    }
+
+    static void setPointer(long record, long pointer) {
+        Memory.putLong(payload(record, header(record)), pointer);
+    }
+
+    /** The address of the record's last eight bytes. */
+    static long lastWord(long record) {
+        return record + size(header(record)) - Long.BYTES;
+    }
+
+    /** Whether the running snapshot has this key already, or must not have it. */
+    static boolean isInSnapshot(long record) {
+        return (header(record) & IN_SNAPSHOT) != 0;
+    }
+
+    static void setInSnapshot(long record, boolean inSnapshot) {
+        Memory.putLong(record, (header(record) & ~IN_SNAPSHOT) | (inSnapshot ? IN_SNAPSHOT : 0));
+    }
+
+    long create(Bytes key, Bytes value, long expiry) {
+        int length = value.length();
+        if (length <= MAX_PAYLOAD_BYTES) {
+            long record = allocate(ValueType.STRING.code(), key, length, expiry);
+            Memory.write(record + HEADER_BYTES + key.length(), value);
+            return record;
+        }
+        long block = allocator.allocate(length);
+        Memory.write(block, value);
+        return createExternal(key, block, length, length, expiry);
+    }
+
+    long createWithPointer(ValueType type, Bytes key, long pointer, long expiry) {
+        long record = allocate(type.code(), key, Long.BYTES, expiry);
+        setPointer(record, pointer);
+        return record;
+    }
+
+    /** Replaces a short string, and any expiry with another, if that leaves the layout as it is. */
+    static boolean overwrite(long record, Bytes value, long expiry) {
+        long header = header(record);
+        long layout = ValueType.STRING.code() | (expiry == NO_EXPIRY ? 0 : HAS_EXPIRY);
+        if ((header & (TYPE_MASK | EXTERNAL | HAS_EXPIRY)) != layout || payloadLength(header) != value.length()) {
+            return false;
+        }
+        Memory.write(payload(record, header), value);
+        writeExpiry(record, header, expiry);
+        return true;
+    }
+
+    long withExpiry(long record, long expiry) {
+        long header = header(record);
+        long changed = expiry == NO_EXPIRY ? header & ~HAS_EXPIRY : header | HAS_EXPIRY;
+        long moved = allocator.reallocate(record, size(header), size(changed));
+        Memory.putLong(moved, changed);
+        writeExpiry(moved, changed, expiry);
+        return moved;
+    }
+
+    /** Moves the value and the expiry to a new record. The old one is gone afterwards. */
+    long withKey(long record, Slice key) {
+        long header = header(record);
+        long renamed = allocate(header & (TYPE_MASK | EXTERNAL), key, payloadLength(header), expiry(record));
+        Memory.copy(payload(record, header), payload(renamed, header(renamed)), payloadLength(header));
+        allocator.free(record, size(header));
+        return renamed;
+    }
+
+    /**
+     * Lengthens a string, leaving the new bytes undefined. Room is added in proportion, so appending takes linear time.
+     *
+     * @param key the record's own key
+     */
+    long lengthened(long record, Slice key, int length) {
+        long header = header(record);
+        long payload = payload(record, header);
+        int wantedCapacity = (int) Math.min(MAX_STRING_BYTES, length + length / 4L);
+        if ((header & EXTERNAL) != 0) {
+            int capacity = Memory.getInt(payload + EXTERNAL_CAPACITY);
+            if (length > capacity) {
+                Memory.putLong(payload, allocator.reallocate(Memory.getLong(payload), capacity, wantedCapacity));
+                Memory.putInt(payload + EXTERNAL_CAPACITY, wantedCapacity);
+            }
+            Memory.putInt(payload + EXTERNAL_LENGTH, length);
+            return record;
+        }
+        long longer;
+        long bytes;
+        if (length <= MAX_PAYLOAD_BYTES) {
+            longer = allocate(ValueType.STRING.code(), key, length, expiry(record));
+            bytes = payload(longer, header(longer));
+        } else {
+            bytes = allocator.allocate(wantedCapacity);
+            longer = createExternal(key, bytes, length, wantedCapacity, expiry(record));
+        }
+        Memory.copy(payload, bytes, payloadLength(header));
+        setInSnapshot(longer, isInSnapshot(record));
+        free(record);
+        return longer;
+    }
+
+    /** Frees the record and its string. A collection must have been freed before. */
+    void free(long record) {
+        long header = header(record);
+        if ((header & EXTERNAL) != 0) {
+            long payload = payload(record, header);
+            allocator.free(Memory.getLong(payload), Memory.getInt(payload + EXTERNAL_CAPACITY));
+        }
+        allocator.free(record, size(header));
+    }
+
+    private long createExternal(Bytes key, long block, int length, int capacity, long expiry) {
+        long record = allocate(ValueType.STRING.code() | EXTERNAL, key, EXTERNAL_BYTES, expiry);
+        long payload = payload(record, header(record));
+        Memory.putLong(payload, block);
+        Memory.putInt(payload + EXTERNAL_LENGTH, length);
+        Memory.putInt(payload + EXTERNAL_CAPACITY, capacity);
+        return record;
+    }
+
+    private long allocate(long flags, Bytes key, int payloadLength, long expiry) {
+        long header = flags
+                | (expiry == NO_EXPIRY ? 0 : HAS_EXPIRY)
+                | (long) payloadLength << PAYLOAD_LENGTH_SHIFT
+                | (long) key.length() << KEY_LENGTH_SHIFT;
+        long record = allocator.allocate(size(header));
+        Memory.putLong(record, header);
+        Memory.write(record + HEADER_BYTES, key);
+        writeExpiry(record, header, expiry);
+        return record;
+    }
+
+    private static void writeExpiry(long record, long header, long expiry) {
+        if (expiry != NO_EXPIRY) {
+            Memory.putLong(record + size(header) - Long.BYTES, expiry);
+        }
+    }
+
+    private static long header(long record) {
+        return Memory.getLong(record);
+    }
+
+    private static int keyLength(long header) {
+        return (int) (header >>> KEY_LENGTH_SHIFT) & KEY_LENGTH_MASK;
+    }
+
+    private static int payloadLength(long header) {
+        return (int) (header >>> PAYLOAD_LENGTH_SHIFT) & MAX_PAYLOAD_BYTES;
+    }
+
+    private static long payload(long record, long header) {
+        return record + HEADER_BYTES + keyLength(header);
+    }
+
+    private static long size(long header) {
+        return (long) HEADER_BYTES
+                + keyLength(header)
+                + payloadLength(header)
+                + ((header & HAS_EXPIRY) == 0 ? 0 : Long.BYTES);
+    }
+}

@@ -1,0 +1,186 @@
+package io.redisha.engine.store;
+
+import io.redisha.engine.bytes.Slice;
+import java.util.random.RandomGenerator;
+
+/**
+ * One piece of a {@link HashIndex}: linearly probed slots for the hashes that share their top {@code depth} bits. A
+ * segment is passed as one word that packs its address, its depth and its size.
+ *
+ * <p>A slot packs a record's address with a tag, the 19 bits of the hash after the shared ones. The top of the tag is
+ * the slot where probing starts, so slots move without their records being read; the rest filters out other keys.
+ */
+final class Segment {
+    static final int MIN_SLOT_BITS = 2;
+    static final int MAX_SLOT_BITS = 11;
+
+    private static final int TAG_BITS = 19;
+    private static final int TAG_SHIFT = Long.SIZE - TAG_BITS;
+    private static final long RECORD_MASK = (1L << TAG_SHIFT) - 1;
+    private static final int ALIGNMENT_BITS = 3;
+    private static final int DEPTH_SHIFT = 48;
+    private static final int SLOT_BITS_SHIFT = 56;
+    private static final long EMPTY = 0;
+
+    private Segment() {}
+
+    static long allocate(Allocator allocator, int depth, int slotBits) {
+        return allocator.allocateZeroed((long) Long.BYTES << slotBits)
+                | (long) depth << DEPTH_SHIFT
+                | (long) slotBits << SLOT_BITS_SHIFT;
+    }
+
+    static void free(Allocator allocator, long segment) {
+        allocator.free(slot(segment, 0), (long) Long.BYTES << slotBits(segment));
+    }
+
+    /** Returns a copy with twice or half the slots, and frees the original. */
+    static long resize(Allocator allocator, long segment, int slotBitsChange) {
+        long resized = allocate(allocator, depth(segment), slotBits(segment) + slotBitsChange);
+        for (int i = 0; i <= mask(segment); i++) {
+            long word = word(segment, i);
+            if (word != EMPTY) {
+                place(resized, word);
+            }
+        }
+        free(allocator, segment);
+        return resized;
+    }
+
+    static int depth(long segment) {
+        return (int) (segment >>> DEPTH_SHIFT) & 0xff;
+    }
+
+    static int slotBits(long segment) {
+        return (int) (segment >>> SLOT_BITS_SHIFT);
+    }
+
+    static boolean isFull(long segment, long count) {
+        return 16 * (count + 1) > 13L << slotBits(segment);
+    }
+
+    static boolean isSparse(long segment, long count) {
+        return slotBits(segment) > MIN_SLOT_BITS && 8 * count < 1L << slotBits(segment);
+    }
+
+    /** The lowest hash of the segment that covers the given one. */
+    static long firstHash(long segment, long hash) {
+        return hash & ~(-1L >>> depth(segment));
+    }
+
+    /** The lowest hash of the next segment, or 0 after the last. */
+    static long hashAfter(long segment, long hash) {
+        return (hash | -1L >>> depth(segment)) + 1;
+    }
+
+    static long record(long word) {
+        return (word & RECORD_MASK) << ALIGNMENT_BITS;
+    }
+
+    static long find(long segment, long hash, Slice key) {
+        long tag = tag(segment, hash);
+        for (int i = home(segment, tag); ; i = (i + 1) & mask(segment)) {
+            long word = word(segment, i);
+            if (word == EMPTY) {
+                return HashIndex.NO_SLOT;
+            }
+            if (word >>> TAG_SHIFT == tag && Records.hasKey(record(word), key)) {
+                return slot(segment, i);
+            }
+        }
+    }
+
+    /** The slot where the search for a hash starts. */
+    static long homeSlot(long segment, long hash) {
+        return slot(segment, home(segment, tag(segment, hash)));
+    }
+
+    /** The record that a search for this hash would read first, or {@link Records#NONE}. It is not read here. */
+    static long likelyRecord(long segment, long hash) {
+        long tag = tag(segment, hash);
+        for (int i = home(segment, tag); ; i = (i + 1) & mask(segment)) {
+            long word = word(segment, i);
+            if (word == EMPTY || word >>> TAG_SHIFT == tag) {
+                return record(word);
+            }
+        }
+    }
+
+    static void insert(long segment, long hash, long record) {
+        place(segment, tag(segment, hash) << TAG_SHIFT | record >>> ALIGNMENT_BITS);
+    }
+
+    static void replace(long slot, long record) {
+        Memory.putLong(slot, (Memory.getLong(slot) & ~RECORD_MASK) | record >>> ALIGNMENT_BITS);
+    }
+
+    /** Closes the gap by moving later slots back, so there are no tombstones. */
+    static void remove(long segment, long slot) {
+        int mask = mask(segment);
+        int gap = (int) ((slot - slot(segment, 0)) / Long.BYTES);
+        for (int i = (gap + 1) & mask; word(segment, i) != EMPTY; i = (i + 1) & mask) {
+            long word = word(segment, i);
+            if (((i - home(segment, word >>> TAG_SHIFT)) & mask) >= ((i - gap) & mask)) {
+                Memory.putLong(slot(segment, gap), word);
+                gap = i;
+            }
+        }
+        Memory.putLong(slot(segment, gap), EMPTY);
+    }
+
+    /** Lists the records whose hashes lie in the next few slots' range. Returns the hash at which that range ends. */
+    static long scan(long segment, long fromHash, int slots, Handles records) {
+        int capacity = mask(segment) + 1;
+        long fromTag = tag(segment, fromHash);
+        int from = home(segment, fromTag);
+        int count = Math.min(slots, capacity - from);
+        long toTag = (long) (from + count) << (TAG_BITS - slotBits(segment));
+        for (int i = 0; i < capacity; i++) {
+            long word = word(segment, (from + i) & mask(segment));
+            if (word == EMPTY && i >= count) {
+                break;
+            }
+            if (word != EMPTY && word >>> TAG_SHIFT >= fromTag && word >>> TAG_SHIFT < toTag) {
+                records.add(record(word));
+            }
+        }
+        return firstHash(segment, fromHash) + (toTag << (TAG_SHIFT - depth(segment)));
+    }
+
+    static long randomRecord(long segment, RandomGenerator random) {
+        while (true) {
+            long word = word(segment, random.nextInt() & mask(segment));
+            if (word != EMPTY) {
+                return record(word);
+            }
+        }
+    }
+
+    private static void place(long segment, long word) {
+        int i = home(segment, word >>> TAG_SHIFT);
+        while (word(segment, i) != EMPTY) {
+            i = (i + 1) & mask(segment);
+        }
+        Memory.putLong(slot(segment, i), word);
+    }
+
+    private static long tag(long segment, long hash) {
+        return hash << depth(segment) >>> TAG_SHIFT;
+    }
+
+    private static int home(long segment, long tag) {
+        return (int) (tag >>> (TAG_BITS - slotBits(segment)));
+    }
+
+    private static int mask(long segment) {
+        return (1 << slotBits(segment)) - 1;
+    }
+
+    private static long slot(long segment, int index) {
+        return (segment & ((1L << DEPTH_SHIFT) - 1)) + (long) index * Long.BYTES;
+    }
+
+    private static long word(long segment, int index) {
+        return Memory.getLong(slot(segment, index));
+    }
+}
