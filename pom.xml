@@ -19,7 +19,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:OperatorPrecedence:OFF</errorprone.flags>
+    <!-- Off: two checks of taste, and one against the shared, traceless exceptions that keep errors allocation-free. -->
+    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF -Xep:OperatorPrecedence:OFF -Xep:StaticAssignmentOfThrowable:OFF</errorprone.flags>
   </properties>
 
   <dependencyManagement>

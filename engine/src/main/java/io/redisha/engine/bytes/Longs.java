@@ -4,7 +4,6 @@ package io.redisha.engine.bytes;
 public final class Longs {
     public static final int MAX_LENGTH = 20;
 
-    @SuppressWarnings("StaticAssignmentOfThrowable") // Callers always catch it, so its trace is never shown.
     private static final NumberFormatException INVALID = new NumberFormatException("not a 64-bit decimal integer");
 
     private Longs() {}

@@ -34,7 +34,7 @@ final class KeyedHash {
             first = Memory.getInt(array, from);
             second = Memory.getInt(array, to - 4);
         } else if (length > 0) {
-            first = (array[from] & 0xff) << 16 | (array[from + length / 2] & 0xff) << 8 | (array[to - 1] & 0xff);
+            first = (array[from] & 0xffL) << 16 | (array[from + length / 2] & 0xffL) << 8 | (array[to - 1] & 0xffL);
         }
         return fold(fold(first ^ wordSecret, second ^ state), lengthSecret ^ length) * 0x9e3779b97f4a7c15L;
     }
