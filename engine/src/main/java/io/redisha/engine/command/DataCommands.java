@@ -6,7 +6,11 @@ public final class DataCommands {
 
     public static void register(CommandTable table) {
         KeyCommands.register(table);
+        ExpiryCommands.register(table);
+        DatabaseCommands.register(table);
         StringCommands.register(table);
+        CounterCommands.register(table);
+        NewerMasterCommands.register(table);
         ListCommands.register(table);
         SetCommands.register(table);
         SortedSetCommands.register(table);

@@ -1,7 +1,182 @@
 package io.redisha.engine.command;
 
+import static io.redisha.engine.command.Flag.DENY_OOM;
+import static io.redisha.engine.command.Flag.FAST;
+import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.READONLY;
+import static io.redisha.engine.command.Flag.STALE;
+import static io.redisha.engine.command.Flag.WRITE;
+
+import io.redisha.engine.bytes.Longs;
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Database;
+import io.redisha.engine.store.Records;
+import io.redisha.engine.store.Span;
+import io.redisha.engine.store.ValueType;
+import java.util.List;
+
+/** Commands on named keys of any type. */
 final class KeyCommands {
+    private static final CommandException SAME_KEY =
+            CommandException.error("source and destination objects are the same");
+    private static final int LONGEST_EMBSTR = 44;
+    private static final List<String> OBJECT_HELP = List.of(
+            "OBJECT <subcommand> [<arg> [value] [opt] ...]. Subcommands are:",
+            "ENCODING <key>",
+            "    Name the form in which the value of <key> is stored.",
+            "HELP",
+            "    Print this help.");
+
     private KeyCommands() {}
 
-    static void register(CommandTable table) {}
+    static void register(CommandTable table) {
+        table.family("keyspace")
+                .add("del", -2, KeyCommands::del, Keys.ALL, WRITE)
+                .add("unlink", -2, KeyCommands::del, Keys.ALL, WRITE, FAST)
+                .add("exists", -2, KeyCommands::exists, Keys.ALL, READONLY, FAST)
+                .add("touch", -2, KeyCommands::exists, Keys.ALL, READONLY, FAST)
+                .add("type", 2, KeyCommands::type, Keys.FIRST, READONLY, FAST)
+                .add("rename", 3, KeyCommands::rename, Keys.FIRST_TWO, WRITE)
+                .add("renamenx", 3, KeyCommands::renamenx, Keys.FIRST_TWO, WRITE, FAST)
+                .add("move", 3, KeyCommands::move, Keys.FIRST, WRITE, FAST)
+                .add("copy", -3, KeyCommands::copy, Keys.FIRST_TWO, WRITE, DENY_OOM)
+                .add("object|encoding", 3, KeyCommands::objectEncoding, Keys.range(2, 2, 1), READONLY)
+                .add("object|help", 2, KeyCommands::objectHelp, LOADING, STALE);
+    }
+
+    /** Deletes a key for a command that replicas are not to run. Returns whether the key was there. */
+    static boolean deleteAsDel(Call call, Slice key) {
+        if (!call.db().delete(key)) {
+            return false;
+        }
+        call.changed(key);
+        call.replicateAs("DEL", 1).bulk(key);
+        return true;
+    }
+
+    private static void del(Call call) {
+        int deleted = 0;
+        for (int i = 1; i < call.count(); i++) {
+            if (call.db().delete(call.arg(i))) {
+                call.changed(call.arg(i));
+                deleted++;
+            }
+        }
+        call.reply().integer(deleted);
+    }
+
+    private static void exists(Call call) {
+        int found = 0;
+        for (int i = 1; i < call.count(); i++) {
+            found += has(call.db(), call.arg(i)) ? 1 : 0;
+        }
+        call.reply().integer(found);
+    }
+
+    private static void type(Call call) {
+        long record = call.db().find(call.arg(1));
+        call.reply()
+                .status(record == Records.NONE ? "none" : Records.type(record).publicName());
+    }
+
+    private static void rename(Call call) {
+        requireSource(call);
+        if (!call.arg(1).equals(call.arg(2))) {
+            moveTo(call, call.db(), call.arg(2));
+        }
+        call.reply().ok();
+    }
+
+    private static void renamenx(Call call) {
+        requireSource(call);
+        call.reply().flag(moveIfFree(call, call.db(), call.arg(2)));
+    }
+
+    private static void move(Call call) {
+        Database target = DatabaseCommands.databaseAt(call, 2);
+        if (target.id() == call.db().id()) {
+            throw SAME_KEY;
+        }
+        call.reply().flag(has(call.db(), call.arg(1)) && moveIfFree(call, target, call.arg(1)));
+    }
+
+    private static void requireSource(Call call) {
+        if (!has(call.db(), call.arg(1))) {
+            throw CommandException.NO_SUCH_KEY;
+        }
+    }
+
+    private static boolean moveIfFree(Call call, Database target, Slice newKey) {
+        boolean free = !has(target, newKey);
+        if (free) {
+            moveTo(call, target, newKey);
+        }
+        return free;
+    }
+
+    private static void moveTo(Call call, Database target, Slice newKey) {
+        call.db().move(call.arg(1), target, newKey);
+        call.changed(call.arg(1));
+        call.changed(target, newKey);
+    }
+
+    private static void copy(Call call) {
+        Database target = call.db();
+        boolean replace = false;
+        int at = 3;
+        while (at < call.count()) {
+            Slice option = call.arg(at++);
+            if (option.is("replace")) {
+                replace = true;
+            } else if (option.is("db") && at < call.count()) {
+                target = DatabaseCommands.databaseAt(call, at++);
+            } else {
+                throw CommandException.SYNTAX;
+            }
+        }
+        Slice newKey = call.arg(2);
+        if (target.id() == call.db().id() && newKey.equals(call.arg(1))) {
+            throw SAME_KEY;
+        }
+        long source = call.db().find(call.arg(1));
+        boolean copies = source != Records.NONE && (replace || !has(target, newKey));
+        if (copies) {
+            target.putCopy(newKey, source);
+            call.changed(target, newKey);
+        }
+        call.reply().flag(copies);
+    }
+
+    private static void objectEncoding(Call call) {
+        long record = call.db().find(call.arg(2));
+        if (record == Records.NONE) {
+            call.reply().nil();
+        } else if (Records.hasType(record, ValueType.STRING)) {
+            call.reply().bulk(stringEncoding(call, Records.value(record, new Span())));
+        } else {
+            call.reply().bulk(call.keyspace().encodingOf(record));
+        }
+    }
+
+    /** Strings have no such encodings here, so this is the one that Redis would choose for the value. */
+    private static String stringEncoding(Call call, Span value) {
+        if (value.length() > LONGEST_EMBSTR) {
+            return "raw";
+        }
+        try {
+            Longs.parse(call.scratch().copyOf(value));
+            return "int";
+        } catch (NumberFormatException e) {
+            return "embstr";
+        }
+    }
+
+    private static void objectHelp(Call call) {
+        call.reply().array(OBJECT_HELP.size());
+        OBJECT_HELP.forEach(call.reply()::status);
+    }
+
+    private static boolean has(Database database, Slice key) {
+        return database.find(key) != Records.NONE;
+    }
 }

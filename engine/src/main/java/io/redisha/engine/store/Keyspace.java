@@ -31,6 +31,7 @@ public final class Keyspace implements AutoCloseable {
     private ExpiryListener expiryListener = (database, key) -> {};
     private ExpiryRule expiryRule = ExpiryRule.DELETE;
     private long nowMillis;
+    private int maxStringBytes = Records.MAX_STRING_BYTES;
     private @Nullable Snapshot snapshot;
 
     public interface ExpiryListener {
@@ -89,6 +90,16 @@ public final class Keyspace implements AutoCloseable {
 
     public long reservedBytes() {
         return allocator.reservedBytes();
+    }
+
+    /** How long clients may make a string by adding to it. */
+    public int maxStringBytes() {
+        return maxStringBytes;
+    }
+
+    /** Takes {@code proto-max-bulk-len}, as far as a record can hold it. */
+    public void setMaxStringBytes(long bytes) {
+        maxStringBytes = (int) Math.min(bytes, Records.MAX_STRING_BYTES);
     }
 
     /** The time by which keys expire. It stands still during a command or a transaction. */

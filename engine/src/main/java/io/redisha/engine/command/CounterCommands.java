@@ -1,0 +1,73 @@
+package io.redisha.engine.command;
+
+import static io.redisha.engine.command.Flag.DENY_OOM;
+import static io.redisha.engine.command.Flag.FAST;
+import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.store.ValueType.STRING;
+
+import io.redisha.engine.bytes.Longs;
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Records;
+import io.redisha.engine.store.Span;
+
+/** Arithmetic on strings that hold numbers. */
+final class CounterCommands {
+    private final Span view = new Span();
+
+    private CounterCommands() {}
+
+    static void register(CommandTable table) {
+        CounterCommands counters = new CounterCommands();
+        table.family("string")
+                .add("incr", 2, call -> counters.add(call, 1), Keys.FIRST, WRITE, DENY_OOM, FAST)
+                .add("decr", 2, call -> counters.add(call, -1), Keys.FIRST, WRITE, DENY_OOM, FAST)
+                .add("incrby", 3, call -> counters.add(call, call.integer(2)), Keys.FIRST, WRITE, DENY_OOM, FAST)
+                .add("decrby", 3, counters::decrby, Keys.FIRST, WRITE, DENY_OOM, FAST)
+                .add("incrbyfloat", 3, counters::incrbyfloat, Keys.FIRST, WRITE, DENY_OOM, FAST);
+    }
+
+    private void decrby(Call call) {
+        long decrement = call.integer(2);
+        if (decrement == Long.MIN_VALUE) {
+            throw CommandException.error("decrement would overflow");
+        }
+        add(call, -decrement);
+    }
+
+    private void add(Call call, long increment) {
+        Slice key = call.arg(1);
+        long record = call.read(key, STRING);
+        long sum;
+        try {
+            sum = Math.addExact(record == Records.NONE ? 0 : integerIn(call, record), increment);
+        } catch (ArithmeticException e) {
+            throw CommandException.error("increment or decrement would overflow");
+        }
+        Strings.putKeepingExpiry(call, key, call.scratch().decimal(sum), record);
+        call.reply().integer(sum);
+    }
+
+    private long integerIn(Call call, long record) {
+        Span text = Records.value(record, view);
+        if (text.length() > Longs.MAX_LENGTH) {
+            throw CommandException.NOT_AN_INTEGER;
+        }
+        try {
+            return Longs.parse(call.scratch().copyOf(text));
+        } catch (NumberFormatException e) {
+            throw CommandException.NOT_AN_INTEGER;
+        }
+    }
+
+    private void incrbyfloat(Call call) {
+        Slice key = call.arg(1);
+        long record = call.read(key, STRING);
+        Floats.Value old =
+                record == Records.NONE ? Floats.ZERO : Floats.parse(Records.value(record, view), Floats.NOT_A_FLOAT);
+        Slice sum = Floats.sum(old, Floats.parse(call.arg(2), Floats.NOT_A_FLOAT));
+        Strings.putKeepingExpiry(call, key, sum, record);
+        // A replica's floating point may round differently.
+        call.replicateAs("SET", 3).bulk(key).bulk(sum).bulk("KEEPTTL");
+        call.reply().bulk(sum);
+    }
+}

@@ -1,0 +1,56 @@
+package io.redisha.engine.command;
+
+import static io.redisha.engine.command.Flag.DENY_OOM;
+import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.StringOptions.KEEP_TTL;
+import static io.redisha.engine.command.StringOptions.NX;
+import static io.redisha.engine.command.StringOptions.XX;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Records;
+
+/**
+ * String writes that Redis 8 and Valkey 9 send to their replicas and that Redis 7.2 lacks. A master sends only writes
+ * that took effect, so their conditions are known to hold. Clients may not use them: a 7.2 replica could not follow.
+ */
+final class NewerMasterCommands {
+    private final StringOptions options = new StringOptions();
+
+    private NewerMasterCommands() {}
+
+    static void register(CommandTable table) {
+        table.family("string")
+                .add("msetex", -4, new NewerMasterCommands()::msetex, WRITE, DENY_OOM)
+                .add("delex", 2, NewerMasterCommands::delex, Keys.FIRST, WRITE);
+    }
+
+    /** Whether this is an option of {@code SET} that compares the old value, which the master has done. */
+    static boolean isSettledCondition(Call call, Slice word) {
+        return Strings.isFromMaster(call)
+                && (word.is("ifeq") || word.is("ifne") || word.is("ifdeq") || word.is("ifdne"));
+    }
+
+    private void msetex(Call call) {
+        requireMaster(call);
+        int end = 2 + 2 * (int) call.integer(1, 1, call.count() / 2 - 1, CommandException.SYNTAX);
+        options.parse(call, end, NX | XX | KEEP_TTL);
+        long expiry = options.expiry(call);
+        for (int i = 2; i < end; i += 2) {
+            Slice key = call.arg(i);
+            long old = options.has(KEEP_TTL) ? call.db().find(key) : Records.NONE;
+            Strings.put(call, key, call.arg(i + 1), old == Records.NONE ? expiry : Records.expiry(old));
+        }
+        call.reply().flag(true);
+    }
+
+    private static void delex(Call call) {
+        requireMaster(call);
+        call.reply().flag(KeyCommands.deleteAsDel(call, call.arg(1)));
+    }
+
+    private static void requireMaster(Call call) {
+        if (!Strings.isFromMaster(call)) {
+            throw CommandException.error("unknown command '" + call.text(0) + "': only a master may send it");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.redisha.engine.command;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.ExpiryRule;
+import io.redisha.engine.store.Records;
+
+/** What the commands that write strings have in common. */
+final class Strings {
+    private static final CommandException TOO_LONG =
+            CommandException.error("string exceeds maximum allowed size (proto-max-bulk-len)");
+
+    private Strings() {}
+
+    static void put(Call call, Slice key, Slice value, long expiry) {
+        requireStorable(value);
+        call.db().putString(key, value, expiry);
+        call.changed(key);
+    }
+
+    /** Stores a value with the expiry of the key's old record, which may be {@link Records#NONE}. */
+    static void putKeepingExpiry(Call call, Slice key, Slice value, long old) {
+        put(call, key, value, old == Records.NONE ? Records.NO_EXPIRY : Records.expiry(old));
+    }
+
+    static void requireStorable(Slice value) {
+        if (value.length() > Records.MAX_STRING_BYTES) {
+            throw TOO_LONG;
+        }
+    }
+
+    /** Refuses to write bytes at an offset if they would end past the limit. A master has applied its own. */
+    static void requireRoom(Call call, long offset, Slice bytes) {
+        int limit =
+                isFromMaster(call) ? Records.MAX_STRING_BYTES : call.keyspace().maxStringBytes();
+        if (offset > limit - bytes.length()) {
+            throw TOO_LONG;
+        }
+    }
+
+    static boolean isFromMaster(Call call) {
+        return call.keyspace().expiryRule() == ExpiryRule.IGNORE;
+    }
+}
