@@ -1,0 +1,173 @@
+package io.redisha.engine.persistence.rdb;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Keyspace;
+import io.redisha.engine.store.Records;
+
+/**
+ * Builds one collection after another, outside any database, an item at a time. Each call reads all that it needs
+ * before it changes anything, so one that runs out of input can be repeated.
+ */
+final class CollectionDecoder {
+    private static final int PLAIN_NODE = 1;
+    private static final int PACKED_NODE = 2;
+    private static final int SCORE_NAN = 253;
+    private static final int SCORE_POSITIVE_INFINITY = 254;
+    private static final int SCORE_NEGATIVE_INFINITY = 255;
+
+    private final Keyspace keyspace;
+    private final RdbInput input;
+    private final StringRoom packedRoom = new StringRoom();
+    private final StringRoom first = new StringRoom();
+    private final StringRoom second = new StringRoom();
+    private final Packed listpack = new Listpack();
+    private final Packed ziplist = new Ziplist();
+    private final Packed intset = new Intset();
+
+    private Encoding encoding = Encoding.LIST;
+    private long itemsLeft;
+    private long record = Records.NONE;
+
+    CollectionDecoder(Keyspace keyspace, RdbInput input) {
+        this.keyspace = keyspace;
+        this.input = input;
+    }
+
+    void begin(Encoding encoding, Slice key, long expiry) {
+        if (encoding.startsWithEarliestExpiry()) {
+            input.readSigned(Long.BYTES);
+        }
+        itemsLeft = encoding.isCounted() ? input.readLength() : 1;
+        this.encoding = encoding;
+        record = keyspace.createDetached(key, encoding.type(), expiry);
+    }
+
+    boolean needsItem() {
+        return itemsLeft > 0;
+    }
+
+    void readItem() {
+        switch (encoding) {
+            case LIST -> addElement(input.readString(first));
+            case SET -> addMember(input.readString(first));
+            case SORTED_SET ->
+                addScored(input.readString(first), Double.longBitsToDouble(input.readSigned(Long.BYTES)));
+            case SORTED_SET_TEXT_SCORES -> addScored(input.readString(first), readTextScore());
+            case HASH -> addField(input.readString(first), input.readString(second));
+            case HASH_EXPIRY_FIRST -> {
+                refuseExpiry(input.readLength() != 0);
+                addField(input.readString(first), input.readString(second));
+            }
+            case HASH_EXPIRY_LAST -> {
+                Slice field = input.readString(first);
+                Slice value = input.readString(second);
+                refuseExpiry(input.readSigned(Long.BYTES) != -1);
+                addField(field, value);
+            }
+            case LIST_OF_LISTPACKS -> readListNode();
+            case SET_INTSET -> unpack(intset);
+            case LIST_ZIPLIST, LIST_OF_ZIPLISTS, SORTED_SET_ZIPLIST, HASH_ZIPLIST -> unpack(ziplist);
+            case SET_LISTPACK, SORTED_SET_LISTPACK, HASH_LISTPACK, HASH_EXPIRY_LISTPACK -> unpack(listpack);
+        }
+        itemsLeft--;
+    }
+
+    /** Hands the collection over, or returns {@link Records#NONE} if it turned out empty. */
+    long take() {
+        if (keyspace.sizeOf(record) == 0) {
+            abandon();
+        }
+        long taken = record;
+        record = Records.NONE;
+        return taken;
+    }
+
+    void abandon() {
+        if (record != Records.NONE) {
+            keyspace.free(record);
+            record = Records.NONE;
+        }
+    }
+
+    private void readListNode() {
+        long kind = input.readLength();
+        if (kind == PLAIN_NODE) {
+            addElement(input.readString(first));
+        } else if (kind == PACKED_NODE) {
+            unpack(listpack);
+        } else {
+            throw new Refusal("a list has a node of the unknown kind " + kind);
+        }
+    }
+
+    private void unpack(Packed entries) {
+        entries.open(input.readString(packedRoom));
+        while (entries.hasNext()) {
+            Slice entry = entries.next(first);
+            switch (encoding.type()) {
+                case LIST -> addElement(entry);
+                case SET -> addMember(entry);
+                case SORTED_SET -> addScored(entry, parseScore(entries.next(second)));
+                case HASH -> addField(entry, entries.next(second));
+                case STRING -> throw new IllegalStateException("a string is not a collection");
+            }
+            if (encoding == Encoding.HASH_EXPIRY_LISTPACK) {
+                refuseExpiry(!entries.next(first).is("0"));
+            }
+        }
+        entries.finish();
+    }
+
+    private void addElement(Slice element) {
+        throw Refusal.unsupported("a list of " + element);
+    }
+
+    private void addMember(Slice member) {
+        requireNew(refuse(member), "member");
+    }
+
+    private void addScored(Slice member, double score) {
+        if (Double.isNaN(score)) {
+            throw new Refusal("a score is not a number");
+        }
+        requireNew(refuse(member), "member");
+    }
+
+    private void addField(Slice field, Slice value) {
+        requireNew(refuse(field) && refuse(value), "field");
+    }
+
+    private double readTextScore() {
+        int length = input.readByte();
+        return switch (length) {
+            case SCORE_NAN -> Double.NaN;
+            case SCORE_POSITIVE_INFINITY -> Double.POSITIVE_INFINITY;
+            case SCORE_NEGATIVE_INFINITY -> Double.NEGATIVE_INFINITY;
+            default -> parseScore(input.readRaw(length, second));
+        };
+    }
+
+    private static double parseScore(Slice text) {
+        try {
+            return Double.parseDouble(text.toString());
+        } catch (NumberFormatException e) {
+            return Double.NaN;
+        }
+    }
+
+    private static void requireNew(boolean isNew, String what) {
+        if (!isNew) {
+            throw new Refusal("a " + what + " appears twice");
+        }
+    }
+
+    private static void refuseExpiry(boolean hasExpiry) {
+        if (hasExpiry) {
+            throw Refusal.unsupported("a hash field with an expiry");
+        }
+    }
+
+    private static boolean refuse(Slice element) {
+        throw Refusal.unsupported("a collection of " + element);
+    }
+}

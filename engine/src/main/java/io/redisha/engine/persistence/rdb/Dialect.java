@@ -1,0 +1,36 @@
+package io.redisha.engine.persistence.rdb;
+
+import io.redisha.engine.bytes.Slice;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Redis and Valkey share the format up to version 11, and give different meanings to the numbers added since. */
+enum Dialect {
+    REDIS(5, 14),
+    VALKEY(80, 80);
+
+    static final int HEADER_BYTES = 9;
+
+    private static final Pattern HEADER = Pattern.compile("(REDIS|VALKEY)([0-9]{3,4})");
+
+    private final int oldestVersion;
+    private final int newestVersion;
+
+    Dialect(int oldestVersion, int newestVersion) {
+        this.oldestVersion = oldestVersion;
+        this.newestVersion = newestVersion;
+    }
+
+    static Dialect ofHeader(Slice header) {
+        Matcher parts = HEADER.matcher(header.toString());
+        if (!parts.matches()) {
+            throw new Refusal("it does not start as an RDB file does");
+        }
+        Dialect dialect = valueOf(parts.group(1));
+        int version = Integer.parseInt(parts.group(2));
+        if (version < dialect.oldestVersion || version > dialect.newestVersion) {
+            throw Refusal.unsupported("RDB version " + version);
+        }
+        return dialect;
+    }
+}

@@ -1,0 +1,76 @@
+package io.redisha.engine.persistence.rdb;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Records;
+
+/** Reads the format's lengths and strings from bytes that may not all have arrived. */
+final class RdbInput extends Cursor {
+    private static final Incomplete INCOMPLETE = new Incomplete();
+
+    private int missingBytes;
+
+    /** A read went past the bytes at hand. */
+    static final class Incomplete extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private Incomplete() {
+            super(null, null, false, false);
+        }
+    }
+
+    @Override
+    RuntimeException shortBy(long missingBytes) {
+        this.missingBytes = Math.toIntExact(missingBytes);
+        return INCOMPLETE;
+    }
+
+    /** How many more bytes the read that was {@link Incomplete} needs. */
+    int missingBytes() {
+        return missingBytes;
+    }
+
+    long readLength() {
+        return readLength(readByte());
+    }
+
+    Slice readString(StringRoom room) {
+        int first = readByte();
+        return switch (first) {
+            case Format.STRING_INT_8 -> room.decimal(readSigned(Byte.BYTES));
+            case Format.STRING_INT_16 -> room.decimal(readSigned(Short.BYTES));
+            case Format.STRING_INT_32 -> room.decimal(readSigned(Integer.BYTES));
+            case Format.STRING_LZF -> {
+                int compressedLength = readStringLength(readByte());
+                int length = readStringLength(readByte());
+                yield room.decompress(readRaw(compressedLength, room), length);
+            }
+            default -> readRaw(readStringLength(first), room);
+        };
+    }
+
+    private int readStringLength(int first) {
+        long length = readLength(first);
+        if (length > Records.MAX_STRING_BYTES) {
+            throw new Refusal("a string of " + length + " bytes is over the limit of " + Records.MAX_STRING_BYTES);
+        }
+        return (int) length;
+    }
+
+    private long readLength(int first) {
+        if (first < Format.LENGTH_14_BITS) {
+            return first;
+        }
+        if (first < Format.LENGTH_32_BITS) {
+            return (long) (first - Format.LENGTH_14_BITS) << Byte.SIZE | readByte();
+        }
+        long length = switch (first) {
+            case Format.LENGTH_32_BITS -> readBigEndian(Integer.BYTES);
+            case Format.LENGTH_64_BITS -> readBigEndian(Long.BYTES);
+            default -> throw new Refusal("no length starts with the byte " + first);
+        };
+        if (length < 0) {
+            throw new Refusal("a length does not fit in 63 bits");
+        }
+        return length;
+    }
+}

@@ -1,0 +1,83 @@
+package io.redisha.engine.persistence.rdb;
+
+import io.redisha.engine.bytes.ByteSink;
+import io.redisha.engine.bytes.Bytes;
+
+/** Writes the format's numbers and strings through a fixed buffer, and keeps their checksum. */
+final class RdbOutput {
+    private final ByteSink sink;
+    private final byte[] buffer;
+    private int position;
+    private long checksum;
+
+    RdbOutput(ByteSink sink, int bufferBytes) {
+        this.sink = sink;
+        buffer = new byte[bufferBytes];
+    }
+
+    void writeByte(int value) {
+        if (position == buffer.length) {
+            drain();
+        }
+        buffer[position++] = (byte) value;
+    }
+
+    void writeLittleEndian(long value) {
+        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+            writeByte((int) (value >>> shift));
+        }
+    }
+
+    void writeLength(long length) {
+        if (length < Format.LENGTH_14_BITS) {
+            writeByte((int) length);
+        } else if (length < 1 << 14) {
+            writeBigEndian(Format.LENGTH_14_BITS << Byte.SIZE | length, Short.BYTES);
+        } else if (length < 1L << Integer.SIZE) {
+            writeByte(Format.LENGTH_32_BITS);
+            writeBigEndian(length, Integer.BYTES);
+        } else {
+            writeByte(Format.LENGTH_64_BITS);
+            writeBigEndian(length, Long.BYTES);
+        }
+    }
+
+    void writeString(Bytes string) {
+        writeLength(string.length());
+        writeRaw(string);
+    }
+
+    void writeRaw(Bytes bytes) {
+        int length = bytes.length();
+        int written = 0;
+        while (written < length) {
+            if (position == buffer.length) {
+                drain();
+            }
+            int count = Math.min(length - written, buffer.length - position);
+            bytes.copyTo(written, buffer, position, count);
+            position += count;
+            written += count;
+        }
+    }
+
+    /** Writes the checksum of all that came before. */
+    void writeChecksum() {
+        writeLittleEndian(Crc64.update(checksum, buffer, 0, position));
+    }
+
+    void drain() {
+        int count = position;
+        if (count > 0) {
+            position = 0;
+            checksum = Crc64.update(checksum, buffer, 0, count);
+            sink.write(buffer, 0, count);
+        }
+    }
+
+    private void writeBigEndian(long value, int byteCount) {
+        for (int index = byteCount - 1; index >= 0; index--) {
+            writeByte((int) (value >>> (Byte.SIZE * index)));
+        }
+    }
+}
