@@ -1,26 +1,43 @@
 package io.redisha.engine.store;
 
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Slice;
+import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
-public final class Hashes implements CollectionType {
-    Hashes(Allocator allocator, Records records, HashIndex index, RandomGenerator random) {}
+/** Fields with values. A small hash keeps its fields in the order in which they came. */
+public final class Hashes extends NamedEntries {
+    private final Span valueView = new Span();
 
-    @Override
-    public void create(long record) {}
-
-    @Override
-    public long size(long record) {
-        return 0;
+    Hashes(Allocator allocator, Records records, HashIndex index, RandomGenerator random) {
+        super(allocator, records, index, random, true);
     }
 
-    @Override
-    public void copy(long fromRecord, long toRecord) {}
+    /** Returns whether the field is new. The value must not be a view of this hash. */
+    public boolean put(long record, Slice field, Bytes value) {
+        return putEntry(record, field, value);
+    }
 
-    @Override
-    public void free(long record) {}
+    /** As {@link #put}, given what {@link #find} returned for the field, which mostly saves a second search. */
+    public void putAt(long record, long entry, Slice field, Slice value) {
+        if (entry == Records.NONE || !overwrite(record, entry, value, valueView)) {
+            putEntry(record, field, value);
+        }
+    }
 
-    @Override
-    public String encoding(long record) {
-        return "";
+    /** A field's value, in a view that the next call reuses. */
+    public @Nullable Bytes get(long record, Slice field) {
+        long entry = find(record, field);
+        return entry == Records.NONE ? null : value(record, entry);
+    }
+
+    /** An entry's value, in a view that the next call reuses. */
+    public Bytes value(long record, long entry) {
+        return valueOf(record, entry, valueView);
+    }
+
+    public void forEach(long record, BiConsumer<Bytes, Bytes> action) {
+        forEachEntry(record, action);
     }
 }

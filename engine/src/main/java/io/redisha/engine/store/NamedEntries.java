@@ -1,0 +1,214 @@
+package io.redisha.engine.store;
+
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Scratch;
+import io.redisha.engine.bytes.Slice;
+import java.util.function.BiConsumer;
+import java.util.random.RandomGenerator;
+
+/**
+ * Names with or without values: what {@link Hashes} and {@link Sets} share. A collection starts {@link Packed}, where
+ * an entry is an offset, and moves for good to a {@link HashIndex}, where an entry is a record. The low bits of its
+ * pointer tell which.
+ */
+public abstract sealed class NamedEntries implements CollectionType, Entries permits Hashes, Sets {
+    static final Slice NO_VALUE = new Slice();
+
+    private static final long TABLE = 1;
+
+    private final Records records;
+    private final HashIndex index;
+    private final RandomGenerator random;
+    private final Packed packed;
+    private final int itemsPerEntry;
+    private final Span nameView = new Span();
+    private final Scratch scratch = new Scratch();
+
+    NamedEntries(Allocator allocator, Records records, HashIndex index, RandomGenerator random, boolean hasValues) {
+        this.records = records;
+        this.index = index;
+        this.random = random;
+        packed = new Packed(allocator);
+        itemsPerEntry = hasValues ? 2 : 1;
+    }
+
+    @Override
+    public void create(long record) {
+        Records.setPointer(record, packed.create());
+    }
+
+    @Override
+    public long size(long record) {
+        long pointer = Records.pointer(record);
+        return isTable(pointer) ? HashIndex.size(pointer - TABLE) : Packed.count(pointer) / itemsPerEntry;
+    }
+
+    @Override
+    public void copy(long fromRecord, long toRecord) {
+        long pointer = Records.pointer(fromRecord);
+        long copy = isTable(pointer) ? toTable(fromRecord) : packed.copy(pointer);
+        free(toRecord);
+        Records.setPointer(toRecord, copy);
+    }
+
+    @Override
+    public void free(long record) {
+        long pointer = Records.pointer(record);
+        if (isTable(pointer)) {
+            visit(record, entry -> {
+                records.free(entry);
+                return true;
+            });
+            index.free(pointer - TABLE);
+        } else {
+            packed.free(pointer);
+        }
+    }
+
+    @Override
+    public String encoding(long record) {
+        return isTable(Records.pointer(record)) ? "hashtable" : "listpack";
+    }
+
+    @Override
+    public long scan(long record, long cursor, int slots, Handles entries) {
+        long pointer = Records.pointer(record);
+        if (isTable(pointer)) {
+            return HashIndex.scan(pointer - TABLE, cursor, slots, entries);
+        }
+        for (int item = Packed.FIRST; item < Packed.end(pointer); item = Packed.skip(pointer, item, itemsPerEntry)) {
+            entries.add(item);
+        }
+        return 0;
+    }
+
+    @Override
+    public long randomEntry(long record) {
+        long pointer = Records.pointer(record);
+        return isTable(pointer)
+                ? index.randomRecord(pointer - TABLE)
+                : Packed.skip(pointer, Packed.FIRST, random.nextInt((int) size(record)) * itemsPerEntry);
+    }
+
+    @Override
+    public Bytes name(long record, long entry) {
+        long pointer = Records.pointer(record);
+        return isTable(pointer) ? Records.key(entry, nameView) : Packed.view(pointer, (int) entry, nameView);
+    }
+
+    /** The entry with this name, or {@link Records#NONE}. */
+    public long find(long record, Slice name) {
+        long pointer = Records.pointer(record);
+        return isTable(pointer) ? index.get(pointer - TABLE, name) : Packed.find(pointer, name, itemsPerEntry);
+    }
+
+    /** Returns whether the name was there. */
+    public boolean remove(long record, Slice name) {
+        long pointer = Records.pointer(record);
+        if (!isTable(pointer)) {
+            int item = Packed.find(pointer, name, itemsPerEntry);
+            if (item != Packed.NOT_FOUND) {
+                Records.setPointer(record, packed.remove(pointer, item, itemsPerEntry));
+            }
+            return item != Packed.NOT_FOUND;
+        }
+        long table = pointer - TABLE;
+        long hash = index.hash(table, name);
+        long slot = HashIndex.find(table, hash, name);
+        if (slot != HashIndex.NO_SLOT) {
+            records.free(HashIndex.record(slot));
+            index.remove(table, hash, slot);
+        }
+        return slot != HashIndex.NO_SLOT;
+    }
+
+    static Span valueOf(long record, long entry, Span view) {
+        long pointer = Records.pointer(record);
+        return isTable(pointer)
+                ? Records.value(entry, view)
+                : Packed.view(pointer, Packed.next(pointer, (int) entry), view);
+    }
+
+    /** Replaces a value if that moves nothing. */
+    static boolean overwrite(long record, long entry, Bytes value, Span view) {
+        if (valueOf(record, entry, view).length() != value.length()) {
+            return false;
+        }
+        Memory.write(view.address(), value);
+        return true;
+    }
+
+    /** Adds an entry or replaces its value. Returns whether it is new. */
+    final boolean putEntry(long record, Slice name, Bytes value) {
+        long pointer = Records.pointer(record);
+        if (isTable(pointer)) {
+            return putInTable(pointer - TABLE, name, value);
+        }
+        if (Math.max(name.length(), value.length()) <= Packed.MAX_ITEM_BYTES) {
+            int item = Packed.find(pointer, name, itemsPerEntry);
+            if (item != Packed.NOT_FOUND) {
+                if (hasValues()) {
+                    Records.setPointer(record, packed.replace(pointer, Packed.next(pointer, item), value));
+                }
+                return false;
+            }
+            if (Packed.count(pointer) < Packed.MAX_ENTRIES * itemsPerEntry) {
+                int end = Packed.end(pointer);
+                Records.setPointer(
+                        record,
+                        hasValues() ? packed.insert(pointer, end, name, value) : packed.insert(pointer, end, name));
+                return true;
+            }
+        }
+        Records.setPointer(record, toTable(record));
+        packed.free(pointer);
+        return putEntry(record, name, value);
+    }
+
+    /** It has views of its own, since a snapshot calls it while a command may hold the shared ones. */
+    final void forEachEntry(long record, BiConsumer<Bytes, Bytes> action) {
+        long pointer = Records.pointer(record);
+        Span name = new Span();
+        Span value = new Span();
+        if (isTable(pointer)) {
+            visit(record, entry -> {
+                action.accept(Records.key(entry, name), Records.value(entry, value));
+                return true;
+            });
+            return;
+        }
+        for (int item = Packed.FIRST; item < Packed.end(pointer); item = Packed.skip(pointer, item, itemsPerEntry)) {
+            action.accept(Packed.view(pointer, item, name), hasValues() ? valueOf(record, item, value) : NO_VALUE);
+        }
+    }
+
+    private boolean putInTable(long table, Slice name, Bytes value) {
+        long hash = index.hash(table, name);
+        long slot = HashIndex.find(table, hash, name);
+        if (slot == HashIndex.NO_SLOT) {
+            index.insert(table, hash, records.create(name, value, Records.NO_EXPIRY));
+            return true;
+        }
+        long old = HashIndex.record(slot);
+        if (hasValues() && !Records.overwrite(old, value, Records.NO_EXPIRY)) {
+            HashIndex.replace(slot, records.create(name, value, Records.NO_EXPIRY));
+            records.free(old);
+        }
+        return false;
+    }
+
+    /** Returns the pointer to a new table with the collection's entries. */
+    private long toTable(long record) {
+        long table = index.create();
+        forEachEntry(record, (name, value) -> putInTable(table, scratch.copyOf(name), value));
+        return table + TABLE;
+    }
+
+    private boolean hasValues() {
+        return itemsPerEntry == 2;
+    }
+
+    private static boolean isTable(long pointer) {
+        return (pointer & TABLE) != 0;
+    }
+}
