@@ -99,6 +99,15 @@ public final class Call {
         return integer(index, Long.MIN_VALUE, Long.MAX_VALUE, CommandException.NOT_AN_INTEGER);
     }
 
+    /** An integer argument whose sign has a meaning of its own, so it needs an opposite. */
+    public long negatableInteger(int index) {
+        long value = integer(index);
+        if (value == Long.MIN_VALUE) {
+            throw CommandException.NOT_NEGATABLE;
+        }
+        return value;
+    }
+
     /** An integer argument within bounds. Anything else is refused with the given error. */
     public long integer(int index, long least, long most, CommandException refusal) {
         long value;

@@ -5,6 +5,9 @@ public final class CommandException extends RuntimeException {
     public static final CommandException SYNTAX = error("syntax error");
     public static final CommandException NOT_AN_INTEGER = error("value is not an integer or out of range");
     public static final CommandException NOT_POSITIVE = error("value is out of range, must be positive");
+    public static final CommandException NOT_NEGATABLE =
+            error("value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
+    public static final CommandException NO_KEYS = error("numkeys should be greater than 0");
     public static final CommandException NO_SUCH_KEY = error("no such key");
     public static final CommandException WRONG_TYPE =
             new CommandException("WRONGTYPE Operation against a key holding the wrong kind of value");
