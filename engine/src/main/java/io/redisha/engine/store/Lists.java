@@ -1,24 +1,213 @@
 package io.redisha.engine.store;
 
+import static io.redisha.engine.store.ListEnd.LEFT;
+import static io.redisha.engine.store.ListEnd.RIGHT;
+
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Slice;
+import java.util.function.Consumer;
+
+/**
+ * Lists, each a {@link BlockRing} of {@link ListBlock}s, none of them empty. The ends take constant time and an index
+ * takes logarithmic time. An element to be stored must not be a view of the list that gets it.
+ */
 public final class Lists implements CollectionType {
-    Lists(Allocator allocator) {}
+    private final Allocator allocator;
+    private final ListBlock blocks;
+    private final BlockRing rings;
+    private final ListCursor cursor = new ListCursor();
+    private final byte[] movingItem = new byte[ListItem.MAX_SIZE];
 
-    @Override
-    public void create(long record) {}
-
-    @Override
-    public long size(long record) {
-        return 0;
+    Lists(Allocator allocator) {
+        this.allocator = allocator;
+        blocks = new ListBlock(allocator);
+        rings = new BlockRing(allocator);
     }
 
     @Override
-    public void copy(long fromRecord, long toRecord) {}
+    public void create(long record) {
+        Records.setPointer(record, rings.create());
+    }
 
     @Override
-    public void free(long record) {}
+    public long size(long record) {
+        return BlockRing.elementCount(Records.pointer(record));
+    }
+
+    @Override
+    public void copy(long fromRecord, long toRecord) {
+        forEach(fromRecord, element -> addLast(toRecord, element));
+    }
+
+    @Override
+    public void free(long record) {
+        drop(record, LEFT, size(record));
+        rings.free(Records.pointer(record));
+    }
 
     @Override
     public String encoding(long record) {
-        return "";
+        return BlockRing.count(Records.pointer(record)) > 1 ? "quicklist" : "listpack";
+    }
+
+    /** Reads inwards from one end, after skipping at most all elements. The next call reuses the cursor. */
+    public ListCursor read(long record, ListEnd from, long skipped) {
+        return cursor.seek(Records.pointer(record), from, skipped);
+    }
+
+    /** It has a cursor of its own, since a snapshot calls it while a command may hold the shared one. */
+    public void forEach(long record, Consumer<Bytes> action) {
+        ListCursor own = new ListCursor().seek(Records.pointer(record), LEFT, 0);
+        for (long left = size(record); left > 0; left--) {
+            action.accept(own.next());
+        }
+    }
+
+    public void addLast(long record, Bytes element) {
+        push(record, RIGHT, element);
+    }
+
+    public void push(long record, ListEnd end, Bytes element) {
+        ListItem.write(allocator, pushItem(record, end, ListItem.sizeFor(element)), element);
+    }
+
+    /** Removes elements, which must be there, from one end. */
+    public void drop(long record, ListEnd end, long count) {
+        for (long left = count; left > 0; ) {
+            long block = endBlock(record, end);
+            for (; left > 0 && ListBlock.count(block) > 0; left--) {
+                long item = ListBlock.itemAt(block, end);
+                ListItem.release(allocator, item);
+                ListBlock.close(block, item, end);
+            }
+            settleEnd(record, end);
+        }
+    }
+
+    /** Moves an element between ends of two lists, or of one. A long element is not copied. */
+    public void move(long source, ListEnd from, long target, ListEnd to) {
+        long block = endBlock(source, from);
+        long item = ListBlock.itemAt(block, from);
+        int size = ListItem.size(item);
+        Memory.read(item, movingItem, 0, size);
+        ListBlock.close(block, item, from);
+        settleEnd(source, from);
+        Memory.write(pushItem(target, to, size), movingItem, 0, size);
+    }
+
+    /** Replaces the element at an index that exists. */
+    public void set(long record, long index, Bytes element) {
+        long ring = Records.pointer(record);
+        long position = BlockRing.positionOf(ring, index);
+        long slot = BlockRing.slot(ring, BlockRing.search(ring, position));
+        int inBlock = (int) (position - BlockRing.position(slot));
+        long item = ListBlock.itemAt(BlockRing.block(slot), inBlock);
+        ListItem.release(allocator, item);
+        if (ListItem.size(item) == ListItem.sizeFor(element)) {
+            ListItem.write(allocator, item, element);
+        } else {
+            ListBlock.close(BlockRing.block(slot), item, RIGHT);
+            insertInBlock(slot, inBlock, element);
+            tidy(slot);
+        }
+    }
+
+    /** Adds an element to a list that is not empty, so that it gets the given index. Takes time in proportion to it. */
+    public void insert(long record, long index, Bytes element) {
+        long ring = Records.pointer(record);
+        long position = BlockRing.positionOf(ring, index);
+        int blockIndex = BlockRing.search(ring, position);
+        long slot = BlockRing.slot(ring, blockIndex);
+        int inBlock = (int) (position - BlockRing.position(slot));
+        int changedBlocks = blockIndex + 1;
+        if (ListBlock.count(BlockRing.block(slot)) == ListBlock.MAX_ITEMS) {
+            int half = ListBlock.MAX_ITEMS / 2;
+            ring = rings.insert(ring, blockIndex, blocks.splitOff(BlockRing.block(slot), half));
+            changedBlocks++;
+            slot = BlockRing.slot(ring, inBlock < half ? blockIndex : blockIndex + 1);
+            inBlock = inBlock < half ? inBlock : inBlock - half;
+        }
+        insertInBlock(slot, inBlock, element);
+        Records.setPointer(record, rings.repair(ring, LEFT, changedBlocks));
+    }
+
+    /** Removes up to {@code limit} occurrences of an element, nearest to one end first. Returns how many. */
+    public long remove(long record, ListEnd from, Slice element, long limit) {
+        long ring = Records.pointer(record);
+        long removed = 0;
+        int searchedBlocks = 0;
+        while (removed < limit && searchedBlocks < BlockRing.count(ring)) {
+            long slot = BlockRing.slot(ring, from, searchedBlocks++);
+            removed += removeInBlock(BlockRing.block(slot), from, element, limit - removed);
+            tidy(slot);
+        }
+        if (removed > 0) {
+            Records.setPointer(record, rings.repair(ring, from, searchedBlocks));
+        }
+        return removed;
+    }
+
+    private int removeInBlock(long block, ListEnd from, Slice element, long limit) {
+        int removed = 0;
+        long at = from == LEFT ? ListBlock.start(block) : ListBlock.end(block);
+        for (int left = ListBlock.count(block); left > 0 && removed < limit; left--) {
+            long item = from == LEFT ? at : ListItem.before(at);
+            at = from == LEFT ? ListItem.next(item) : item;
+            if (ListItem.matches(item, element)) {
+                ListItem.release(allocator, item);
+                ListBlock.close(block, item, from);
+                removed++;
+            }
+        }
+        return removed;
+    }
+
+    private void insertInBlock(long slot, int index, Bytes element) {
+        int size = ListItem.sizeFor(element);
+        long block = blocks.reserve(BlockRing.block(slot), RIGHT, size);
+        BlockRing.setBlock(slot, block);
+        long item = ListBlock.itemAt(block, index);
+        ListBlock.open(block, item, size);
+        ListItem.write(allocator, item, element);
+    }
+
+    /** Adds an item at one end, and returns where to write it. */
+    private long pushItem(long record, ListEnd end, int size) {
+        long ring = Records.pointer(record);
+        if (BlockRing.count(ring) == 0 || ListBlock.count(endBlock(record, end)) == ListBlock.MAX_ITEMS) {
+            if (BlockRing.count(ring) > 0) {
+                BlockRing.setBlock(BlockRing.slot(ring, end, 0), blocks.trim(endBlock(record, end)));
+            }
+            ring = rings.add(ring, end, blocks.create(end, size));
+            Records.setPointer(record, ring);
+        }
+        long slot = BlockRing.slot(ring, end, 0);
+        long block = blocks.reserve(BlockRing.block(slot), end, size);
+        BlockRing.setBlock(slot, block);
+        if (end == LEFT) {
+            BlockRing.setPosition(slot, BlockRing.position(slot) - 1);
+        }
+        return ListBlock.push(block, end, size);
+    }
+
+    private void settleEnd(long record, ListEnd end) {
+        long ring = Records.pointer(record);
+        tidy(BlockRing.slot(ring, end, 0));
+        Records.setPointer(record, rings.repair(ring, end, 1));
+    }
+
+    /** Gives back the memory of a block that has shrunk. The ring must be repaired if that was all of it. */
+    private void tidy(long slot) {
+        long block = BlockRing.block(slot);
+        if (ListBlock.count(block) == 0) {
+            blocks.free(block);
+            BlockRing.setBlock(slot, 0);
+        } else {
+            BlockRing.setBlock(slot, blocks.trimIfMostlyEmpty(block));
+        }
+    }
+
+    private static long endBlock(long record, ListEnd end) {
+        return BlockRing.block(BlockRing.slot(Records.pointer(record), end, 0));
     }
 }

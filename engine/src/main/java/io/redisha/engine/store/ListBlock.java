@@ -1,0 +1,166 @@
+package io.redisha.engine.store;
+
+import static io.redisha.engine.store.ListEnd.LEFT;
+
+/**
+ * A run of {@link ListItem}s with spare room on both sides, so that pushing and popping move nothing.
+ *
+ * <pre>capacity (2) | start (2) | end (2) | count (2) | room | items | room</pre>
+ *
+ * Methods that can move the block return its new address.
+ */
+final class ListBlock {
+    /** Bounds the walk to an index, and keeps a block of the longest items, with its room, within 16-bit offsets. */
+    static final int MAX_ITEMS = 128;
+
+    private static final int CAPACITY = 0;
+    private static final int START = 2;
+    private static final int END = 4;
+    private static final int COUNT = 6;
+    private static final int HEADER_BYTES = 8;
+
+    /** Less room than this is not worth a move to give back. */
+    private static final int TOLERATED_ROOM = 64;
+
+    private final Allocator allocator;
+
+    ListBlock(Allocator allocator) {
+        this.allocator = allocator;
+    }
+
+    static int count(long block) {
+        return get(block, COUNT);
+    }
+
+    static long start(long block) {
+        return block + get(block, START);
+    }
+
+    static long end(long block) {
+        return block + get(block, END);
+    }
+
+    static long itemAt(long block, ListEnd end) {
+        return end == LEFT ? start(block) : ListItem.before(end(block));
+    }
+
+    static long itemAt(long block, int index) {
+        int count = count(block);
+        long item;
+        if (index <= count / 2) {
+            item = start(block);
+            for (int i = 0; i < index; i++) {
+                item = ListItem.next(item);
+            }
+        } else {
+            item = end(block);
+            for (int i = count; i > index; i--) {
+                item = ListItem.before(item);
+            }
+        }
+        return item;
+    }
+
+    /** An empty block with room at one end. */
+    long create(ListEnd end, int room) {
+        return allocate(0, 0, end, room, 0);
+    }
+
+    /** Frees the block but not what its items hold. */
+    void free(long block) {
+        allocator.free(block, get(block, CAPACITY));
+    }
+
+    /** Makes room at one end, in proportion to the block's size so that a run of pushes seldom moves it. */
+    long reserve(long block, ListEnd end, int bytes) {
+        int left = get(block, START) - HEADER_BYTES;
+        int right = get(block, CAPACITY) - get(block, END);
+        if ((end == LEFT ? left : right) >= bytes) {
+            return block;
+        }
+        int used = used(block);
+        return move(block, end, bytes + used / 2, Math.min(end == LEFT ? right : left, used / 4));
+    }
+
+    /** Gives back all spare room. */
+    long trim(long block) {
+        return Allocator.rounded(HEADER_BYTES + used(block)) < get(block, CAPACITY) ? move(block, LEFT, 0, 0) : block;
+    }
+
+    long trimIfMostlyEmpty(long block) {
+        return get(block, CAPACITY) > 4 * used(block) + TOLERATED_ROOM ? trim(block) : block;
+    }
+
+    /** Returns a new block with the first items, which this one loses. */
+    long splitOff(long block, int count) {
+        int bytes = (int) (itemAt(block, count) - start(block));
+        long front = allocate(bytes, count, LEFT, 0, 0);
+        Memory.copy(start(block), start(front), bytes);
+        change(block, START, bytes);
+        change(block, COUNT, -count);
+        return front;
+    }
+
+    /** Takes {@linkplain #reserve reserved} room for an item, and returns where to write it. */
+    static long push(long block, ListEnd end, int size) {
+        change(block, COUNT, 1);
+        if (end == LEFT) {
+            change(block, START, -size);
+            return start(block);
+        }
+        change(block, END, size);
+        return end(block) - size;
+    }
+
+    /** Opens a gap for an item at an address, with room {@linkplain #reserve reserved} on the right. */
+    static void open(long block, long at, int size) {
+        Memory.copy(at, at + size, end(block) - at);
+        push(block, ListEnd.RIGHT, size);
+    }
+
+    /** Closes the gap where an item stood, moving only the items between it and the given end. */
+    static void close(long block, long item, ListEnd end) {
+        int size = ListItem.size(item);
+        long moving = end == LEFT ? item - start(block) : end(block) - item - size;
+        if (moving > 0) {
+            long from = end == LEFT ? start(block) : item + size;
+            Memory.copy(from, end == LEFT ? from + size : item, moving);
+        }
+        change(block, end == LEFT ? START : END, end == LEFT ? size : -size);
+        change(block, COUNT, -1);
+    }
+
+    private long move(long block, ListEnd end, int room, int oppositeRoom) {
+        long moved = allocate(used(block), count(block), end, room, oppositeRoom);
+        Memory.copy(start(block), start(moved), used(block));
+        free(block);
+        return moved;
+    }
+
+    private long allocate(int used, int count, ListEnd end, int room, int oppositeRoom) {
+        int capacity = (int) Allocator.rounded((long) HEADER_BYTES + used + room + oppositeRoom);
+        int start = end == LEFT ? capacity - oppositeRoom - used : HEADER_BYTES + oppositeRoom;
+        long block = allocator.allocate(capacity);
+        set(block, CAPACITY, capacity);
+        set(block, START, start);
+        set(block, END, start + used);
+        set(block, COUNT, count);
+        return block;
+    }
+
+    private static int used(long block) {
+        return get(block, END) - get(block, START);
+    }
+
+    private static int get(long block, int field) {
+        return Short.toUnsignedInt(Memory.getShort(block + field));
+    }
+
+    private static void set(long block, int field, int value) {
+        Memory.putShort(block + field, (short) value);
+    }
+
+    private static void change(long block, int field, int difference) {
+        set(block, field, get(block, field) + difference);
+    }
+}

@@ -1,0 +1,6 @@
+package io.redisha.engine.store;
+
+public enum ListEnd {
+    LEFT,
+    RIGHT
+}
