@@ -1,0 +1,107 @@
+package io.redisha.engine.command;
+
+import static io.redisha.engine.store.ListEnd.LEFT;
+import static io.redisha.engine.store.ListEnd.RIGHT;
+import static io.redisha.engine.store.Records.NONE;
+import static io.redisha.engine.store.ValueType.LIST;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.ListEnd;
+import io.redisha.engine.store.Lists;
+
+/** The commands that take elements from the ends of lists. A {@code try} method that returns false has not replied. */
+final class ListPops {
+    private ListPops() {}
+
+    static void pop(Call call, ListEnd end) {
+        if (call.count() > 3) {
+            throw CommandException.wrongArity(end == LEFT ? "lpop" : "rpop");
+        }
+        boolean counted = call.count() == 3;
+        long count = counted ? call.integer(2, 0, Long.MAX_VALUE, CommandException.NOT_POSITIVE) : 1;
+        Slice key = call.arg(1);
+        long list = call.write(key, LIST);
+        if (list == NONE && counted) {
+            call.reply().nilArray();
+        } else if (list == NONE) {
+            call.reply().nil();
+        } else if (counted) {
+            popMany(call, key, list, end, count);
+        } else {
+            popOne(call, key, list, end);
+        }
+    }
+
+    static void lmpop(Call call) {
+        if (!tryPopFirst(call, MultiPop.parse(call, 1, "left", "right"))) {
+            call.reply().nilArray();
+        }
+    }
+
+    static void lmove(Call call) {
+        if (!tryMove(call, end(call.arg(3)), end(call.arg(4)))) {
+            call.reply().nil();
+        }
+    }
+
+    static void rpoplpush(Call call) {
+        if (!tryMove(call, RIGHT, LEFT)) {
+            call.reply().nil();
+        }
+    }
+
+    private static boolean tryPopFirst(Call call, MultiPop request) {
+        for (int i = 0; i < request.keyCount(); i++) {
+            Slice key = call.arg(request.firstKey() + i);
+            long list = call.write(key, LIST);
+            if (list != NONE) {
+                call.reply().array(2).bulk(key);
+                long popped = popMany(call, key, list, request.fromStart() ? LEFT : RIGHT, request.count());
+                call.replicateAs(request.fromStart() ? "LPOP" : "RPOP", 2)
+                        .bulk(key)
+                        .bulk(popped);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean tryMove(Call call, ListEnd from, ListEnd to) {
+        long source = call.write(call.arg(1), LIST);
+        if (source == NONE) {
+            return false;
+        }
+        long target = call.writeOrCreate(call.arg(2), LIST);
+        Lists lists = call.keyspace().lists();
+        call.reply().bulk(lists.read(source, from, 0).next());
+        lists.move(source, from, target, to);
+        call.changed(call.arg(2));
+        call.collectionChanged(call.arg(1), source);
+        return true;
+    }
+
+    private static void popOne(Call call, Slice key, long list, ListEnd end) {
+        Lists lists = call.keyspace().lists();
+        call.reply().bulk(lists.read(list, end, 0).next());
+        lists.drop(list, end, 1);
+        call.collectionChanged(key, list);
+    }
+
+    private static long popMany(Call call, Slice key, long list, ListEnd end, long wanted) {
+        Lists lists = call.keyspace().lists();
+        long count = Math.min(wanted, lists.size(list));
+        ListCommands.writeElements(call.reply(), lists.read(list, end, 0), count);
+        if (count > 0) {
+            lists.drop(list, end, count);
+            call.collectionChanged(key, list);
+        }
+        return count;
+    }
+
+    private static ListEnd end(Slice word) {
+        if (!word.is("left") && !word.is("right")) {
+            throw CommandException.SYNTAX;
+        }
+        return word.is("left") ? LEFT : RIGHT;
+    }
+}

@@ -1,0 +1,162 @@
+package io.redisha.engine.command;
+
+import static io.redisha.engine.store.Records.NONE;
+import static io.redisha.engine.store.ValueType.SET;
+
+import io.redisha.engine.bytes.Scratch;
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Records;
+import io.redisha.engine.store.Sets;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Intersection, union and difference of the sets that one command names. Results are built off the heap. */
+final class SetAlgebra {
+    private static final CommandException TOO_FEW_KEYS =
+            CommandException.error("Number of keys can't be greater than number of args");
+    private static final CommandException NEGATIVE_LIMIT = CommandException.error("LIMIT can't be negative");
+
+    private final Sets sets;
+    private final Scratch scratch;
+
+    /** In the command's order, with {@link Records#NONE} for a missing key. */
+    private final long[] sources;
+
+    private long counted;
+
+    interface Operation {
+        void fill(SetAlgebra algebra, long result);
+    }
+
+    private SetAlgebra(Call call, int firstKey, int endOfKeys) {
+        sets = call.keyspace().sets();
+        scratch = call.scratch();
+        sources = IntStream.range(firstKey, endOfKeys)
+                .mapToLong(i -> call.read(call.arg(i), SET))
+                .toArray();
+    }
+
+    static void reply(Call call, Operation operation) {
+        long result = compute(call, 1, operation);
+        try {
+            SetCommands.writeMembers(call, result);
+        } finally {
+            call.keyspace().free(result);
+        }
+    }
+
+    static void store(Call call, Operation operation) {
+        Slice destination = call.arg(1);
+        long result = compute(call, 2, operation);
+        long size = call.keyspace().sizeOf(result);
+        if (size > 0) {
+            call.db().attach(destination, result);
+        } else {
+            call.keyspace().free(result);
+        }
+        if (size > 0 || call.db().delete(destination)) {
+            call.changed(destination);
+        }
+        call.reply().integer(size);
+    }
+
+    static void sintercard(Call call) {
+        long keyCount = call.integer(1, 1, Long.MAX_VALUE, CommandException.NO_KEYS);
+        if (keyCount > call.count() - 2) {
+            throw TOO_FEW_KEYS;
+        }
+        int endOfKeys = 2 + (int) keyCount;
+        long limit = 0;
+        for (int i = endOfKeys; i < call.count(); i += 2) {
+            if (i + 1 == call.count() || !call.arg(i).is("limit")) {
+                throw CommandException.SYNTAX;
+            }
+            limit = call.integer(i + 1, 0, Long.MAX_VALUE, NEGATIVE_LIMIT);
+        }
+        call.reply().integer(new SetAlgebra(call, 2, endOfKeys).countCommon(limit));
+    }
+
+    private static long compute(Call call, int firstKey, Operation operation) {
+        SetAlgebra algebra = new SetAlgebra(call, firstKey, call.count());
+        long result = call.keyspace().createDetached(call.arg(1), SET, Records.NO_EXPIRY);
+        operation.fill(algebra, result);
+        return result;
+    }
+
+    void intersect(long result) {
+        visitCommon(member -> {
+            sets.add(result, member);
+            return true;
+        });
+    }
+
+    void unite(long result) {
+        existing(0).forEach(source -> addAll(source, result));
+    }
+
+    void subtract(long result) {
+        long first = sources[0];
+        long[] others = existing(1).toArray();
+        if (first == NONE) {
+            return;
+        }
+        // Looking each member up in each other set is dearer than one pass over them all if they are many and small.
+        if (sets.size(first) * (others.length - 1)
+                > Arrays.stream(others).map(sets::size).sum()) {
+            addAll(first, result);
+            for (long other : others) {
+                sets.forEach(other, member -> sets.remove(result, scratch.copyOf(member)));
+            }
+            return;
+        }
+        sets.forEach(first, stored -> {
+            Slice member = scratch.copyOf(stored);
+            for (long other : others) {
+                if (sets.contains(other, member)) {
+                    return;
+                }
+            }
+            sets.add(result, member);
+        });
+    }
+
+    /** @param limit 0 for none */
+    private long countCommon(long limit) {
+        visitCommon(member -> ++counted != limit);
+        return counted;
+    }
+
+    /** Passes each member of the intersection to the visitor until it returns false. */
+    private void visitCommon(Predicate<Slice> visitor) {
+        if (Arrays.stream(sources).anyMatch(source -> source == NONE)) {
+            return;
+        }
+        long[] bySize = existing(0)
+                .boxed()
+                .sorted(Comparator.comparingLong(sets::size))
+                .mapToLong(Long::longValue)
+                .toArray();
+        sets.visit(bySize[0], entry -> {
+            Slice member = scratch.copyOf(sets.name(bySize[0], entry));
+            for (int i = 1; i < bySize.length; i++) {
+                if (!sets.contains(bySize[i], member)) {
+                    return true;
+                }
+            }
+            return visitor.test(member);
+        });
+    }
+
+    private void addAll(long source, long result) {
+        sets.forEach(source, member -> sets.add(result, scratch.copyOf(member)));
+    }
+
+    private LongStream existing(int from) {
+        return Arrays.stream(sources, from, sources.length)
+                .filter(source -> source != NONE)
+                .distinct();
+    }
+}
