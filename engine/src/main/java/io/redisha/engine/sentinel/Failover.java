@@ -1,0 +1,209 @@
+package io.redisha.engine.sentinel;
+
+import java.util.Optional;
+
+/**
+ * Leads a group from a master that is down to a new one: watch, stand for election, choose, promote, announce. Any
+ * stage can fall back to watching. The {@link Repointer} then brings the other nodes along, so that a new failure
+ * never has to wait for them.
+ */
+final class Failover {
+    /** The gap between sentinels' turns to stand: enough for the first one's requests to arrive. */
+    private static final long TURN_MILLIS = 10;
+
+    private static final long ELECTION_MILLIS = 500;
+    private static final long RETRY_MILLIS = 20;
+    private static final int MAX_DOUBLINGS = 5;
+    private static final long SURVEY_PERIOD_MILLIS = 50;
+
+    private sealed interface Stage {}
+
+    private record Watching() implements Stage {}
+
+    private record AwaitingTurn(long standAt) implements Stage {}
+
+    private record Standing(Candidacy candidacy, long surveyMark) implements Stage {}
+
+    private record Choosing(Candidacy candidacy, long surveyMark, boolean forced) implements Stage {}
+
+    private record Promoting(long epoch, Node chosen, Promotion promotion, long deadline) implements Stage {}
+
+    private final Group group;
+    private final Context context;
+    private Stage stage = new Watching();
+    private int failures;
+    private long retryAt = Context.LONG_AGO;
+    private long reportedNoSuccessorFor;
+
+    Failover(Group group) {
+        this.group = group;
+        this.context = group.context;
+    }
+
+    void restart() {
+        enter(new Watching());
+        failures = 0;
+        retryAt = Context.LONG_AGO;
+    }
+
+    boolean isInProgress() {
+        return !(stage instanceof Watching || stage instanceof AwaitingTurn);
+    }
+
+    boolean isPromoting() {
+        return stage instanceof Promoting;
+    }
+
+    /** Starts a failover that needs no agreement. Returns false if there is no node to fail over to. */
+    boolean force() {
+        if (choose(Survey.latest(group)).isEmpty()) {
+            return false;
+        }
+        // The votes are not awaited. Asking for them keeps the other sentinels from interfering.
+        Candidacy candidacy = stand();
+        candidacy.canvass();
+        lead(candidacy, context.mark(), true);
+        return true;
+    }
+
+    void advance() {
+        switch (stage) {
+            case Watching() -> watch();
+            case AwaitingTurn(long standAt) -> awaitTurn(standAt);
+            case Standing standing -> countVotes(standing);
+            case Choosing choosing -> chooseAndPromote(choosing);
+            case Promoting promoting -> awaitPromotion(promoting);
+        }
+    }
+
+    private void watch() {
+        if (!group.master().isDown()) {
+            failures = 0;
+        } else if (hasSuccessor() && mayStand()) {
+            enter(new AwaitingTurn(context.now() + TURN_MILLIS * group.electorate.turn()));
+        }
+    }
+
+    /** An election that could promote nobody would only use up epochs. */
+    private boolean hasSuccessor() {
+        long downMark = group.detector.downMark();
+        Optional<Survey> survey = Survey.since(downMark, group);
+        if (survey.isPresent() && survey.get().successor().isEmpty()) {
+            group.nodes().forEach(node -> node.poll(SURVEY_PERIOD_MILLIS));
+            if (group.detector.isAgreedDown() && reportedNoSuccessorFor != downMark) {
+                reportedNoSuccessorFor = downMark;
+                publish(Event.NO_GOOD_REPLICA);
+            }
+            return false;
+        }
+        return survey.isPresent();
+    }
+
+    private boolean mayStand() {
+        Electorate electorate = group.electorate;
+        return group.detector.isAgreedDown()
+                && !group.election.isDeferring()
+                && electorate.countWithSelf(electorate.usable().stream()) >= electorate.votesNeeded()
+                && context.reached(retryAt);
+    }
+
+    private void awaitTurn(long standAt) {
+        if (!mayStand()) {
+            enter(new Watching());
+        } else if (context.reached(standAt)) {
+            enter(new Standing(stand(), context.mark()));
+        }
+    }
+
+    private Candidacy stand() {
+        Candidacy candidacy = new Candidacy(group, ELECTION_MILLIS << Math.min(failures, MAX_DOUBLINGS));
+        publish(Event.TRY_FAILOVER);
+        return candidacy;
+    }
+
+    private void countVotes(Standing standing) {
+        Candidacy candidacy = standing.candidacy();
+        candidacy.canvass();
+        // The nodes' reports travel while the votes do.
+        group.nodes().forEach(node -> node.refreshSince(standing.surveyMark()));
+        Candidacy.Outcome outcome = candidacy.isOvertaken() ? Candidacy.Outcome.LOST : candidacy.count();
+        if (outcome == Candidacy.Outcome.WON) {
+            lead(candidacy, standing.surveyMark(), false);
+        } else if (outcome == Candidacy.Outcome.LOST) {
+            giveUp(Event.NOT_ELECTED);
+        }
+    }
+
+    private void lead(Candidacy candidacy, long surveyMark, boolean forced) {
+        publish(Event.ELECTED);
+        publish(Event.SELECTING);
+        enter(new Choosing(candidacy, surveyMark, forced));
+    }
+
+    private void chooseAndPromote(Choosing choosing) {
+        if (choosing.candidacy().isOvertaken()) {
+            giveUp(Event.NOT_ELECTED);
+        } else if (!choosing.forced() && !group.master().isDown()) {
+            context.effects().warn("The failover of " + group.name + " is called off: its master is back");
+            enter(new Watching());
+        } else {
+            long epoch = choosing.candidacy().epoch();
+            Survey.since(choosing.surveyMark(), group)
+                    .ifPresent(survey -> choose(survey)
+                            .ifPresentOrElse(node -> promote(node, epoch), () -> giveUp(Event.NO_GOOD_REPLICA)));
+        }
+    }
+
+    private Optional<Node> choose(Survey survey) {
+        return (group.master().isDown() ? survey.successor() : survey.bestConnectedReplica())
+                .flatMap(report -> Group.find(group.nodes(), report.address()));
+    }
+
+    private void promote(Node chosen, long epoch) {
+        group.publish(Event.SELECTED, chosen.describe());
+        if (chosen.info().isMaster()) {
+            announce(chosen, epoch);
+            return;
+        }
+        group.publish(Event.PROMOTING, chosen.describe());
+        Promotion promotion =
+                group.master().isDown() ? new DirectPromotion(chosen) : new Handover(group.master(), chosen);
+        group.publish(Event.AWAITING_PROMOTION, chosen.describe());
+        enter(new Promoting(
+                epoch, chosen, promotion, context.now() + group.settings().failoverTimeoutMillis()));
+    }
+
+    private void awaitPromotion(Promoting promoting) {
+        Promotion.Progress progress = promoting.promotion().advance();
+        if (progress == Promotion.Progress.DONE) {
+            group.publish(Event.PROMOTED, promoting.chosen().describe());
+            announce(promoting.chosen(), promoting.epoch());
+            promoting.promotion().onAnnounced();
+        } else if (progress == Promotion.Progress.FAILED || context.reached(promoting.deadline())) {
+            promoting.promotion().abandon();
+            giveUp(Event.PROMOTION_FAILED);
+        }
+    }
+
+    private void announce(Node master, long epoch) {
+        publish(Event.REPOINTING);
+        publish(Event.FAILOVER_END);
+        group.switchTo(master, epoch, true);
+    }
+
+    private void giveUp(Event reason) {
+        publish(reason);
+        long backoff = RETRY_MILLIS << Math.min(failures++, MAX_DOUBLINGS);
+        retryAt = context.now() + context.random.nextLong(backoff / 2, 2 * backoff);
+        enter(new Watching());
+    }
+
+    private void enter(Stage next) {
+        stage = next;
+        context.progress();
+    }
+
+    private void publish(Event event) {
+        group.publish(event, group.master().describe());
+    }
+}

@@ -1,0 +1,205 @@
+package io.redisha.engine.sentinel;
+
+import io.redisha.engine.config.ConfigFile;
+import io.redisha.engine.net.Address;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The settings of one monitored master, from the file or from SENTINEL SET. Immutable. */
+final class GroupSettings {
+    private static final long MIN_PING_MILLIS = 10;
+    private static final long MAX_PING_MILLIS = 1_000;
+    private static final int PINGS_PER_DOWN_AFTER = 10;
+
+    /** Each setting as it was given, for rewriting the file. */
+    private final Map<String, List<String>> lines = new LinkedHashMap<>();
+
+    private final Map<String, String> renamedCommands = new HashMap<>();
+    private int quorum = 1;
+    private long downAfterMillis = 30_000;
+    private long failoverTimeoutMillis = 180_000;
+    private int parallelSyncs = 1;
+    private Credentials credentials = Credentials.NONE;
+    private String notificationScript = "";
+    private String clientReconfigScript = "";
+    private String groupName = "";
+    private List<Address> members = List.of();
+    private List<Address> peers = List.of();
+
+    /** @throws IllegalArgumentException if the option is unknown or its values are invalid */
+    GroupSettings with(String option, List<String> values) {
+        GroupSettings next = copy();
+        next.apply(option, values);
+        return next;
+    }
+
+    GroupSettings with(String option, String value) {
+        return with(option, List.of(value));
+    }
+
+    private void apply(String option, List<String> values) {
+        String key = option;
+        switch (option) {
+            case "quorum" -> quorum = positive(values);
+            case "down-after-milliseconds" -> downAfterMillis = positive(values);
+            case "failover-timeout" -> failoverTimeoutMillis = positive(values);
+            case "parallel-syncs" -> parallelSyncs = positive(values);
+            // A master that restarts is always down at once, which covers every period.
+            case "master-reboot-down-after-period" -> Numbers.parse(only(values), 0, Long.MAX_VALUE);
+            case "auth-user" -> credentials = new Credentials(only(values), credentials.password());
+            case "auth-pass", "auth-pass-file" -> {
+                String password =
+                        option.equals("auth-pass") ? only(values) : ConfigFile.readSecret(Path.of(only(values)));
+                credentials = new Credentials(credentials.user(), password);
+                key = "auth-pass";
+            }
+            case "notification-script" -> notificationScript = script(only(values));
+            case "client-reconfig-script" -> clientReconfigScript = script(only(values));
+            case "group-name" -> groupName = only(values);
+            case "members" -> members = addresses(values);
+            case "peers" -> peers = addresses(values);
+            case "rename-command" -> {
+                String command = counted(values, 2).getFirst().toUpperCase(Locale.ROOT);
+                renamedCommands.put(command, values.getLast());
+                key = option + " " + command;
+            }
+            default -> throw new IllegalArgumentException("unknown setting");
+        }
+        // The quorum is part of the monitor line.
+        if (!option.equals("quorum")) {
+            lines.put(key, Stream.concat(Stream.of(option), values.stream()).toList());
+        }
+    }
+
+    private GroupSettings copy() {
+        GroupSettings copy = new GroupSettings();
+        copy.lines.putAll(lines);
+        copy.renamedCommands.putAll(renamedCommands);
+        copy.quorum = quorum;
+        copy.downAfterMillis = downAfterMillis;
+        copy.failoverTimeoutMillis = failoverTimeoutMillis;
+        copy.parallelSyncs = parallelSyncs;
+        copy.credentials = credentials;
+        copy.notificationScript = notificationScript;
+        copy.clientReconfigScript = clientReconfigScript;
+        copy.groupName = groupName;
+        copy.members = members;
+        copy.peers = peers;
+        return copy;
+    }
+
+    /** @throws IllegalArgumentException if the name could not travel in a hello or an event */
+    static String masterName(String name) {
+        if (name.isEmpty() || name.chars().anyMatch(c -> c <= ' ' || c == ',')) {
+            throw new IllegalArgumentException("A master's name must not be empty, nor hold spaces or commas");
+        }
+        return name;
+    }
+
+    static List<String> counted(List<String> values, int count) {
+        if (values.size() != count) {
+            throw new IllegalArgumentException("wrong number of arguments");
+        }
+        return values;
+    }
+
+    static String only(List<String> values) {
+        return counted(values, 1).getFirst();
+    }
+
+    static Address dialable(Address address) {
+        if (address.port() == 0) {
+            throw new IllegalArgumentException("Invalid port");
+        }
+        return address;
+    }
+
+    private static int positive(List<String> values) {
+        return (int) Numbers.parse(only(values), 1, Integer.MAX_VALUE);
+    }
+
+    private static String script(String path) {
+        if (!path.isEmpty() && !(Files.isRegularFile(Path.of(path)) && Files.isExecutable(Path.of(path)))) {
+            throw new IllegalArgumentException(path + " is not an executable file");
+        }
+        return path;
+    }
+
+    private static List<Address> addresses(List<String> values) {
+        if (values.isEmpty()) {
+            throw new IllegalArgumentException("wrong number of arguments");
+        }
+        return values.stream()
+                .flatMap(Pattern.compile("\\s+")::splitAsStream)
+                .filter(word -> !word.isEmpty())
+                .map(word -> dialable(Address.parse(word)))
+                .distinct()
+                .toList();
+    }
+
+    /** Each setting that was given: its option, then its values. */
+    Collection<List<String>> lines() {
+        return Collections.unmodifiableCollection(lines.values());
+    }
+
+    int quorum() {
+        return quorum;
+    }
+
+    long downAfterMillis() {
+        return downAfterMillis;
+    }
+
+    long pingPeriodMillis() {
+        return Math.clamp(downAfterMillis / PINGS_PER_DOWN_AFTER, MIN_PING_MILLIS, MAX_PING_MILLIS);
+    }
+
+    long failoverTimeoutMillis() {
+        return failoverTimeoutMillis;
+    }
+
+    int parallelSyncs() {
+        return parallelSyncs;
+    }
+
+    Credentials credentials() {
+        return credentials;
+    }
+
+    String notificationScript() {
+        return notificationScript;
+    }
+
+    String clientReconfigScript() {
+        return clientReconfigScript;
+    }
+
+    String groupName() {
+        return groupName;
+    }
+
+    List<Address> members() {
+        return members;
+    }
+
+    List<Address> peers() {
+        return peers;
+    }
+
+    boolean declares(Address address) {
+        return members.contains(address) || peers.contains(address);
+    }
+
+    String nameOf(String command) {
+        return renamedCommands.getOrDefault(command, command);
+    }
+}

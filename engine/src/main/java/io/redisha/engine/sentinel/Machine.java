@@ -1,0 +1,181 @@
+package io.redisha.engine.sentinel;
+
+import io.redisha.engine.net.Address;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** A sentinel as a pure state machine. Each input carries the time, and leads to calls of {@link Effects}. */
+final class Machine {
+    /** The answer to is-master-down-by-addr. */
+    record Verdict(boolean isDown, Vote vote) {}
+
+    private record Waiter(long revision, Consumer<Boolean> then) {}
+
+    private final Context context;
+    private final Map<String, Group> groups = new LinkedHashMap<>();
+    private final List<Waiter> waiters = new ArrayList<>();
+
+    Machine(Identity self, long currentEpoch, RandomGenerator random, Effects effects, long now) {
+        context = new Context(self, currentEpoch, random, effects, now);
+    }
+
+    /** When {@link #onTime} is next needed. Every input can change it. */
+    long wakeAt() {
+        return groups.values().stream().mapToLong(Group::wakeAt).min().orElse(Context.NEVER);
+    }
+
+    void onTime(long now) {
+        context.setTime(now);
+        groups.values().stream().filter(group -> group.wakeAt() <= now).forEach(Group::advance);
+    }
+
+    void onOpen(long connection, Address local, Address remote, long now) {
+        deliver(connection, now, open -> open.onOpen(connection, local, remote));
+    }
+
+    void onAnswer(long connection, Answer answer, long now) {
+        deliver(connection, now, open -> open.onAnswer(answer));
+    }
+
+    void onClosed(long connection, boolean refused, long now) {
+        deliver(connection, now, open -> open.onClosed(connection, refused));
+    }
+
+    private void deliver(long id, long now, Consumer<Connection> input) {
+        Connection connection = context.connection(id);
+        if (connection != null) {
+            change(connection.group, now, () -> input.accept(connection));
+        }
+    }
+
+    void onStored(long revision, boolean succeeded, long now) {
+        context.setTime(now);
+        if (succeeded) {
+            context.onStored(revision);
+        }
+        List<Waiter> due =
+                waiters.stream().filter(waiter -> waiter.revision() <= revision).toList();
+        waiters.removeIf(waiter -> waiter.revision() <= revision);
+        groups.values().forEach(Group::advance);
+        due.forEach(waiter -> waiter.then().accept(succeeded));
+    }
+
+    /** Stores the state, and tells whether that worked. */
+    void store(Consumer<Boolean> then) {
+        waiters.add(new Waiter(context.store(), then));
+    }
+
+    void onHello(Hello hello, long now) {
+        group(hello.masterName()).ifPresent(group -> change(group, now, () -> group.onHello(hello)));
+    }
+
+    /**
+     * Says whether the master at an address is down, and votes if the request names a candidate. A vote is answered
+     * only once it is stored.
+     */
+    void onQuestion(Address master, Vote request, long now, Consumer<Verdict> answer) {
+        List<Node> masters = groups.values().stream().map(Group::master).toList();
+        Group group = Group.find(masters, master).map(node -> node.group).orElse(null);
+        if (group == null) {
+            answer.accept(new Verdict(false, Vote.NONE));
+            return;
+        }
+        boolean wantsVote = Identity.isId(request.leader());
+        change(group, now, () -> {
+            group.detector.onAsked();
+            if (wantsVote) {
+                group.election.onRequest(request);
+            }
+        });
+        boolean down = group.master().isDown();
+        Vote vote = wantsVote ? group.election.vote() : Vote.NONE;
+        if (!wantsVote || group.election.isVoteStored()) {
+            answer.accept(new Verdict(down, vote));
+        } else {
+            store(stored -> answer.accept(new Verdict(down, stored ? vote : Vote.NONE)));
+        }
+    }
+
+    void monitor(GroupState state, long now) {
+        Group group = install(state, now);
+        String text = group.master().describe() + " quorum " + state.settings().quorum();
+        change(group, now, () -> group.publish(Event.MONITOR, text));
+    }
+
+    void remove(Group group, long now) {
+        context.setTime(now);
+        group.publish(Event.UNMONITOR, group.master().describe());
+        group.disconnect();
+        groups.remove(group.name);
+        context.store();
+    }
+
+    /** Forgets the replicas and sentinels that were discovered, and any failover. The epochs stay. */
+    void reset(Group group, long now) {
+        GroupState old = group.state();
+        context.setTime(now);
+        group.disconnect();
+        Group fresh = install(
+                new GroupState(
+                        old.name(),
+                        old.settings(),
+                        old.master(),
+                        old.configEpoch(),
+                        old.voteEpoch(),
+                        List.of(),
+                        Map.of()),
+                now);
+        change(fresh, now, () -> fresh.publish(Event.RESET, fresh.master().describe()));
+    }
+
+    private Group install(GroupState state, long now) {
+        context.setTime(now);
+        Group group = new Group(context, state);
+        groups.put(group.name, group);
+        context.store();
+        return group;
+    }
+
+    /** @param changes each changed setting with its value, as the event shows it */
+    void configure(Group group, GroupSettings settings, List<String> changes, long now) {
+        change(group, now, () -> {
+            group.configure(settings);
+            changes.forEach(text -> group.publish(Event.SET, group.master().describe() + " " + text));
+        });
+    }
+
+    /** Returns false if there is no node to fail over to. */
+    boolean forceFailover(Group group, long now) {
+        context.setTime(now);
+        boolean started = group.failover.force();
+        group.advance();
+        return started;
+    }
+
+    private void change(Group group, long now, Runnable input) {
+        context.setTime(now);
+        input.run();
+        group.advance();
+    }
+
+    Optional<Group> group(String name) {
+        return Optional.ofNullable(groups.get(name));
+    }
+
+    List<Group> groups() {
+        return List.copyOf(groups.values());
+    }
+
+    List<GroupState> states() {
+        return groups.values().stream().map(Group::state).toList();
+    }
+
+    long currentEpoch() {
+        return context.currentEpoch();
+    }
+}

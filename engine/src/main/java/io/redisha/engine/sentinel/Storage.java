@@ -1,0 +1,77 @@
+package io.redisha.engine.sentinel;
+
+import io.redisha.engine.net.EventLoop;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes the state off the loop, one write at a time. Changes made meanwhile share the next write. */
+final class Storage {
+    private static final Logger LOG = LoggerFactory.getLogger(Storage.class);
+
+    interface Listener {
+        void onStored(long revision, boolean succeeded);
+    }
+
+    private final EventLoop loop;
+    private final Supplier<List<String>> state;
+    private final Listener listener;
+    private @Nullable StateFile file;
+    private long wanted;
+    private boolean busy;
+    private boolean failing;
+
+    Storage(EventLoop loop, Supplier<List<String>> state, Listener listener) {
+        this.loop = loop;
+        this.state = state;
+        this.listener = listener;
+    }
+
+    /** Uses the file from now on, if a first write to it works. Without a file, the state lives in memory only. */
+    void open(StateFile candidate) {
+        try {
+            candidate.write(state.get());
+            file = candidate;
+        } catch (IOException e) {
+            LOG.info("The sentinel keeps its state in memory, as it cannot rewrite {}: {}", candidate, e.toString());
+        }
+    }
+
+    boolean hasFile() {
+        return file != null;
+    }
+
+    void store(long revision) {
+        wanted = revision;
+        if (!busy) {
+            busy = true;
+            loop.execute(this::write);
+        }
+    }
+
+    private void write() {
+        long revision = wanted;
+        StateFile target = file;
+        if (target == null) {
+            finish(revision, null);
+        } else {
+            List<String> lines = state.get();
+            loop.offload(() -> target.write(lines), failure -> finish(revision, failure));
+        }
+    }
+
+    private void finish(long revision, @Nullable IOException failure) {
+        if (failure != null && !failing) {
+            LOG.error("The sentinel gives no vote until it can rewrite {} again: {}", file, failure.toString());
+        }
+        failing = failure != null;
+        busy = false;
+        if (wanted > revision) {
+            store(wanted);
+        }
+        listener.onStored(revision, !failing);
+    }
+}

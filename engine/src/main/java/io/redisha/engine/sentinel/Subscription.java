@@ -1,0 +1,46 @@
+package io.redisha.engine.sentinel;
+
+import io.redisha.engine.net.Address;
+
+/** Listens to the hellos that sentinels publish on one data node. */
+final class Subscription implements Connection.Listener {
+    /** Our own hellos come back, so a longer silence means that the connection is dead. */
+    private static final long MAX_SILENCE_MILLIS = 3 * Hello.PERIOD_MILLIS;
+
+    private final Node node;
+    private final Connection connection;
+    private long heardAt;
+
+    Subscription(Node node) {
+        this.node = node;
+        this.connection = new Connection(node.group, node.address, this);
+    }
+
+    void advance() {
+        connection.advance();
+        if (connection.isOpen() && node.context.reached(heardAt + MAX_SILENCE_MILLIS)) {
+            connection.close();
+        }
+    }
+
+    void close() {
+        connection.close();
+    }
+
+    @Override
+    public void onOpen(Address local, Address remote) {
+        heardAt = node.context.now();
+        node.logIn(connection, "pubsub");
+        connection.send(_ -> connection.onUseful(), node.nameOf("SUBSCRIBE"), Hello.CHANNEL);
+    }
+
+    @Override
+    public void onPush(Answer message) {
+        heardAt = node.context.now();
+        if (message.values().size() == 3) {
+            Hello.parse(message.values().getLast())
+                    .filter(hello -> hello.masterName().equals(node.group.name))
+                    .ifPresent(node.group::onHello);
+        }
+    }
+}

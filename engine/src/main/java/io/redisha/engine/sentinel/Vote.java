@@ -1,0 +1,15 @@
+package io.redisha.engine.sentinel;
+
+/** The sentinel that someone voted for in an epoch. */
+record Vote(String leader, long epoch) {
+    static final String NOBODY = "*";
+    static final Vote NONE = new Vote(NOBODY, 0);
+
+    /** Leaves room to count upwards from any epoch that is accepted. */
+    private static final long MAX_EPOCH = 1L << 62;
+
+    /** @throws IllegalArgumentException if the text is not an epoch */
+    static long parseEpoch(String text) {
+        return Numbers.parse(text, 0, MAX_EPOCH);
+    }
+}
