@@ -13,6 +13,10 @@ public final class Scratch {
         return slice.set(target, 0, length);
     }
 
+    public Slice real(double value) {
+        return slice.set(array, 0, Doubles.write(value, array, 0));
+    }
+
     public Slice decimal(long value) {
         return slice.set(array, 0, Longs.write(value, array, 0));
     }
