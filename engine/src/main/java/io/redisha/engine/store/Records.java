@@ -70,6 +70,11 @@ public final class Records {
         return keyLength(header(record)) == key.length() && Memory.matches(record + HEADER_BYTES, key);
     }
 
+    /** Orders the record's key and another as unsigned strings. */
+    static int compareKey(long record, Slice other) {
+        return Memory.compare(record + HEADER_BYTES, keyLength(header(record)), other);
+    }
+
     /** The eight bytes of a record made by {@link #createWithPointer}. */
     static long pointer(long record) {
         return Memory.getLong(payload(record, header(record)));

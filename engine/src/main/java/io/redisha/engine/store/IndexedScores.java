@@ -1,0 +1,116 @@
+package io.redisha.engine.store;
+
+import io.redisha.engine.bytes.Scratch;
+import io.redisha.engine.bytes.Slice;
+
+/**
+ * The form of a large sorted set. Each member is one record, with its score for a payload. A {@link HashIndex} finds
+ * it by name and a {@link ScoreTree} by score or rank. A set is named by the address of the header that holds both.
+ */
+final class IndexedScores {
+    private static final int TABLE = 0;
+    private static final int ROOT = 8;
+    private static final int HEADER_BYTES = 16;
+
+    private final Allocator allocator;
+    private final Records records;
+    private final HashIndex index;
+    private final ScoreTree tree;
+    private final Handles removed = new Handles();
+    private final Span storedMember = new Span();
+    private final Scratch scratch = new Scratch();
+
+    IndexedScores(Allocator allocator, Records records, HashIndex index) {
+        this.allocator = allocator;
+        this.records = records;
+        this.index = index;
+        tree = new ScoreTree(allocator);
+    }
+
+    long create() {
+        long set = allocator.allocate(HEADER_BYTES);
+        Memory.putLong(set + TABLE, index.create());
+        setRoot(set, tree.create());
+        return set;
+    }
+
+    void free(long set) {
+        tree.free(root(set), records);
+        index.free(table(set));
+        allocator.free(set, HEADER_BYTES);
+    }
+
+    static long table(long set) {
+        return Memory.getLong(set + TABLE);
+    }
+
+    static long root(long set) {
+        return Memory.getLong(set + ROOT);
+    }
+
+    static double score(long entry) {
+        return Double.longBitsToDouble(Records.pointer(entry));
+    }
+
+    void seek(long set, long rank, ScoreTree.Position found) {
+        tree.seek(root(set), rank, found);
+    }
+
+    /** As {@link SortedSets#exchange}. */
+    double exchange(long set, Slice member, double score) {
+        long table = table(set);
+        long hash = index.hash(table, member);
+        long slot = HashIndex.find(table, hash, member);
+        long bits = Double.doubleToRawLongBits(score);
+        if (slot == HashIndex.NO_SLOT) {
+            long entry = records.createWithPointer(ValueType.STRING, member, bits, Records.NO_EXPIRY);
+            index.insert(table, hash, entry);
+            setRoot(set, tree.insert(root(set), score, member, entry));
+            return Double.NaN;
+        }
+        long entry = HashIndex.record(slot);
+        double old = score(entry);
+        if (old != score) {
+            Records.setPointer(entry, bits);
+            setRoot(set, tree.rescore(root(set), old, member, entry, score));
+        }
+        return old;
+    }
+
+    boolean remove(long set, Slice member) {
+        long entry = unindex(table(set), member);
+        if (entry == Records.NONE) {
+            return false;
+        }
+        setRoot(set, tree.remove(root(set), score(entry), member, entry));
+        records.free(entry);
+        return true;
+    }
+
+    void removeRange(long set, long first, long count) {
+        for (long left = count; left > 0; left -= removed.size()) {
+            removed.clear();
+            setRoot(set, tree.removeRun(root(set), first, left, removed));
+            removed.prefetch();
+            for (int i = 0; i < removed.size(); i++) {
+                records.free(unindex(table(set), scratch.copyOf(Records.key(removed.get(i), storedMember))));
+            }
+        }
+    }
+
+    /** Returns the member's record, or {@link Records#NONE}. */
+    private long unindex(long table, Slice member) {
+        long hash = index.hash(table, member);
+        long slot = HashIndex.find(table, hash, member);
+        if (slot == HashIndex.NO_SLOT) {
+            return Records.NONE;
+        }
+        long entry = HashIndex.record(slot);
+        index.remove(table, hash, slot);
+        return entry;
+    }
+
+    private static void setRoot(long set, long root) {
+        Memory.putLong(set + ROOT, root);
+    }
+}
