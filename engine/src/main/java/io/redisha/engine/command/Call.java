@@ -162,6 +162,25 @@ public final class Call {
         changed(key);
     }
 
+    /**
+     * Stores a detached collection under its key, or deletes the key if the collection is empty, and replies with the
+     * size. Returns whether anything changed.
+     */
+    boolean storeResult(Slice key, long result) {
+        long size = keyspace.sizeOf(result);
+        if (size > 0) {
+            database.attach(key, result);
+        } else {
+            keyspace.free(result);
+        }
+        boolean differs = size > 0 || database.delete(key);
+        if (differs) {
+            changed(key);
+        }
+        reply.integer(size);
+        return differs;
+    }
+
     /** Call it before flushing or swapping a database. */
     public void changing(Database database) {
         changed = true;

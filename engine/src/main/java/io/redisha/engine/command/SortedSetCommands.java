@@ -1,7 +1,77 @@
 package io.redisha.engine.command;
 
+import static io.redisha.engine.command.Flag.DENY_OOM;
+import static io.redisha.engine.command.Flag.FAST;
+import static io.redisha.engine.command.Flag.READONLY;
+import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.Keys.COUNTED;
+import static io.redisha.engine.command.Keys.FIRST;
+import static io.redisha.engine.command.Keys.FIRST_THEN_COUNTED;
+import static io.redisha.engine.command.Keys.FIRST_TWO;
+
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.command.SortedSetAlgebra.Operation;
+import io.redisha.engine.command.SortedSetRange.By;
+import io.redisha.engine.store.Keyspace;
+import io.redisha.engine.store.ValueType;
+
+/** The rows of the command table for sorted sets. */
 final class SortedSetCommands {
+    private static final EntryFormat FORMAT = new EntryFormat(
+            ValueType.SORTED_SET,
+            Keyspace::sortedSets,
+            new EntryFormat.Values("withscores", true, SortedSetCommands::scoreText));
+
     private SortedSetCommands() {}
 
-    static void register(CommandTable table) {}
+    static void register(CommandTable table) {
+        Scores scores = new Scores();
+        SortedSetRanges ranges = new SortedSetRanges(scores);
+        SortedSetPops pops = new SortedSetPops(scores);
+        CommandTable.Family family = table.family("sortedset")
+                .add("zadd", -4, SortedSetMembers::zadd, FIRST, WRITE, DENY_OOM, FAST)
+                .add("zincrby", 4, SortedSetMembers::zincrby, FIRST, WRITE, DENY_OOM, FAST)
+                .add("zrem", -3, SortedSetMembers::zrem, FIRST, WRITE, FAST)
+                .add("zcard", 2, SortedSetMembers::zcard, FIRST, READONLY, FAST)
+                .add("zscore", 3, SortedSetMembers::zscore, FIRST, READONLY, FAST)
+                .add("zmscore", -3, SortedSetMembers::zmscore, FIRST, READONLY, FAST)
+                .add("zrank", -3, call -> SortedSetMembers.rank(call, false), FIRST, READONLY, FAST)
+                .add("zrevrank", -3, call -> SortedSetMembers.rank(call, true), FIRST, READONLY, FAST)
+                .add("zrange", -4, call -> ranges.read(call, null, false), FIRST, READONLY)
+                .add("zrevrange", -4, call -> ranges.read(call, By.RANK, true), FIRST, READONLY)
+                .add("zrangebyscore", -4, call -> ranges.read(call, By.SCORE, false), FIRST, READONLY)
+                .add("zrevrangebyscore", -4, call -> ranges.read(call, By.SCORE, true), FIRST, READONLY)
+                .add("zrangebylex", -4, call -> ranges.read(call, By.LEX, false), FIRST, READONLY)
+                .add("zrevrangebylex", -4, call -> ranges.read(call, By.LEX, true), FIRST, READONLY)
+                .add("zrangestore", -5, ranges::store, FIRST_TWO, WRITE, DENY_OOM)
+                .add("zcount", 4, call -> ranges.count(call, By.SCORE), FIRST, READONLY, FAST)
+                .add("zlexcount", 4, call -> ranges.count(call, By.LEX), FIRST, READONLY, FAST)
+                .add("zremrangebyrank", 4, call -> ranges.remove(call, By.RANK), FIRST, WRITE)
+                .add("zremrangebyscore", 4, call -> ranges.remove(call, By.SCORE), FIRST, WRITE)
+                .add("zremrangebylex", 4, call -> ranges.remove(call, By.LEX), FIRST, WRITE)
+                .add("zpopmin", -2, call -> pops.popOneKey(call, true), FIRST, WRITE, FAST)
+                .add("zpopmax", -2, call -> pops.popOneKey(call, false), FIRST, WRITE, FAST)
+                .add("zmpop", -4, pops::zmpop, COUNTED, WRITE)
+                .add("zrandmember", -2, call -> RandomPicks.run(call, FORMAT), FIRST, READONLY)
+                .add("zscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY)
+                .add("zintercard", -3, SortedSetAlgebra::zintercard, COUNTED, READONLY);
+        addWithStore(family, "zunion", Operation.UNION, scores);
+        addWithStore(family, "zinter", Operation.INTERSECTION, scores);
+        addWithStore(family, "zdiff", Operation.DIFFERENCE, scores);
+    }
+
+    private static void addWithStore(CommandTable.Family family, String name, Operation operation, Scores scores) {
+        family.add(name, -3, call -> SortedSetAlgebra.reply(call, operation, scores), COUNTED, READONLY)
+                .add(
+                        name + "store",
+                        -4,
+                        call -> SortedSetAlgebra.store(call, operation),
+                        FIRST_THEN_COUNTED,
+                        WRITE,
+                        DENY_OOM);
+    }
+
+    private static Bytes scoreText(Call call, long record, long entry) {
+        return call.scratch().real(call.keyspace().sortedSets().scoreOfEntry(record, entry));
+    }
 }
