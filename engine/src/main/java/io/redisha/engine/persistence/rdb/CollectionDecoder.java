@@ -1,5 +1,6 @@
 package io.redisha.engine.persistence.rdb;
 
+import io.redisha.engine.bytes.Doubles;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
@@ -119,22 +120,22 @@ final class CollectionDecoder {
     }
 
     private void addElement(Slice element) {
-        throw Refusal.unsupported("a list of " + element);
+        keyspace.lists().addLast(record, element);
     }
 
     private void addMember(Slice member) {
-        requireNew(refuse(member), "member");
+        requireNew(keyspace.sets().add(record, member), "member");
     }
 
     private void addScored(Slice member, double score) {
         if (Double.isNaN(score)) {
             throw new Refusal("a score is not a number");
         }
-        requireNew(refuse(member), "member");
+        requireNew(keyspace.sortedSets().put(record, member, score), "member");
     }
 
     private void addField(Slice field, Slice value) {
-        requireNew(refuse(field) && refuse(value), "field");
+        requireNew(keyspace.hashes().put(record, field, value), "field");
     }
 
     private double readTextScore() {
@@ -149,7 +150,7 @@ final class CollectionDecoder {
 
     private static double parseScore(Slice text) {
         try {
-            return Double.parseDouble(text.toString());
+            return Doubles.parse(text);
         } catch (NumberFormatException e) {
             return Double.NaN;
         }
@@ -165,9 +166,5 @@ final class CollectionDecoder {
         if (hasExpiry) {
             throw Refusal.unsupported("a hash field with an expiry");
         }
-    }
-
-    private static boolean refuse(Slice element) {
-        throw Refusal.unsupported("a collection of " + element);
     }
 }

@@ -49,19 +49,19 @@ final class ValueEncoder {
             case STRING -> output.writeString(Records.value(record, view));
             case LIST -> {
                 writeSize(record);
-                throw new UnsupportedOperationException("collections " + elementWriter);
+                keyspace.lists().forEach(record, elementWriter);
             }
             case SET -> {
                 writeSize(record);
-                throw new UnsupportedOperationException("collections " + elementWriter);
+                keyspace.sets().forEach(record, elementWriter);
             }
             case SORTED_SET -> {
                 writeSize(record);
-                throw new UnsupportedOperationException("collections " + scoredWriter);
+                keyspace.sortedSets().forEach(record, scoredWriter);
             }
             case HASH -> {
                 writeSize(record);
-                throw new UnsupportedOperationException("collections " + fieldWriter);
+                keyspace.hashes().forEach(record, fieldWriter);
             }
         }
     }
