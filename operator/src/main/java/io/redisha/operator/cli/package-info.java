@@ -1,0 +1,2 @@
+/** The kubectl plugin. Uses only {@code api}. */
+package io.redisha.operator.cli;

@@ -1,0 +1,2 @@
+/** The operator's entry point. */
+package io.redisha.operator;

@@ -1,0 +1,97 @@
+package io.redisha.operator.plan;
+
+import io.redisha.operator.api.RedisHAStatus;
+import io.redisha.operator.api.ReplicationSpec;
+import io.redisha.operator.api.Units;
+import io.redisha.operator.resources.Settings;
+import io.redisha.operator.topology.Member;
+import io.redisha.operator.topology.NodeReport;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.Topology;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** The findings behind Ready, Degraded and BacklogSufficient. */
+final class Conditions {
+    /** @param holds null if it cannot be known */
+    record Finding(@Nullable Boolean holds, Cause cause) {
+        Finding(@Nullable Boolean holds, String reason, String message) {
+            this(holds, new Cause(reason, message));
+        }
+
+        String status() {
+            if (holds == null) {
+                return "Unknown";
+            }
+            return holds ? "True" : "False";
+        }
+    }
+
+    private static final String NO_MASTER = "NoMaster";
+
+    private Conditions() {}
+
+    static Finding ready(Topology topology) {
+        Member<NodeReport> master = topology.master().orElse(null);
+        NodeReport report = master == null ? null : master.report();
+        if (master == null || report == null) {
+            return new Finding(false, NO_MASTER, "No node is master");
+        }
+        long needed = report.setting(Settings.MIN_REPLICAS_TO_WRITE);
+        if (report.goodReplicas() < needed) {
+            return new Finding(
+                    false,
+                    "NotEnoughReplicas",
+                    "%s refuses writes: it has %d of the %d replicas that it needs"
+                            .formatted(master.name(), report.goodReplicas(), needed));
+        }
+        if (report.full()) {
+            return new Finding(false, "OutOfMemory", master.name() + " refuses writes: the data has reached maxMemory");
+        }
+        if (master.pod().phase() != PodState.Phase.READY) {
+            return new Finding(false, "MasterNotReady", master.name() + " is master, but its pod is not ready");
+        }
+        return new Finding(true, "AcceptingWrites", master.name() + " accepts writes");
+    }
+
+    static Finding degraded(Situation situation) {
+        SortedMap<String, String> ailing = situation.ailing();
+        if (ailing.isEmpty()) {
+            return new Finding(false, "AllMembersHealthy", "Every data pod and sentinel is healthy");
+        }
+        Topology topology = situation.topology();
+        String details = Health.describe(ailing);
+        long answering = topology.sentinels().stream().filter(Member::answers).count();
+        int needed = situation.spec().sentinel().neededForFailover();
+        if (answering < needed) {
+            return failoverImpossible(answering + " of the " + needed + " sentinels that it needs answer", details);
+        }
+        if (topology.master().isPresent() && situation.inForce().replicas() > 1 && topology.replicasInSync() == 0) {
+            return failoverImpossible("no replica is in sync", details);
+        }
+        return new Finding(true, "MembersUnhealthy", details);
+    }
+
+    static Finding backlogSufficient(
+            ReplicationSpec replication, RedisHAStatus.@Nullable Backlog backlog, long writeRate) {
+        if (backlog == null) {
+            return new Finding(null, NO_MASTER, "There is no master to measure");
+        }
+        Long covered = backlog.coversSeconds();
+        if (covered == null || covered >= replication.reconnectWindow().toSeconds()) {
+            return new Finding(
+                    true, "CoversReconnectTime", "The backlog covers reconnectTime at the observed write rate");
+        }
+        // The next power of two, so that the message does not change with every sample.
+        String rate = Units.format(2 * Long.highestOneBit(writeRate));
+        return new Finding(
+                false,
+                "WriteRateTooHigh",
+                "The backlog does not cover reconnectTime at the observed write rate. Raise spec.replication.writeRate to "
+                        + rate);
+    }
+
+    private static Finding failoverImpossible(String why, String details) {
+        return new Finding(true, "FailoverImpossible", "Failover is impossible, as " + why + ": " + details);
+    }
+}

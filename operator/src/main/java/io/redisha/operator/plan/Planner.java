@@ -1,0 +1,156 @@
+package io.redisha.operator.plan;
+
+import io.redisha.operator.resources.Component;
+import io.redisha.operator.topology.Member;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.Report;
+import io.redisha.operator.topology.Topology;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+
+/** Chooses the one next safe step: live settings first, then scaling down, then restarts. */
+public final class Planner {
+    private final Situation situation;
+    private final Topology topology;
+
+    private Planner(Situation situation) {
+        this.situation = situation;
+        this.topology = situation.topology();
+    }
+
+    public static Step next(Situation situation) {
+        var planner = new Planner(situation);
+        return planner.correctNodes()
+                .or(planner::correctSentinels)
+                .or(planner::tryNewConfig)
+                .or(planner::applyConfig)
+                .or(planner::replaceStuckPod)
+                .or(planner::scaleDown)
+                .or(planner::rollOut)
+                .orElseGet(planner::rest);
+    }
+
+    private Optional<Step> correctNodes() {
+        return firstStep(topology.nodes(), (pod, report) -> {
+            var wanted = new TreeMap<>(pod.sizedSettings());
+            wanted.putAll(situation.settings().liveOnNode(pod.ordinal()));
+            return drift(wanted, report).map(settings -> new Step.Configure(pod, settings));
+        });
+    }
+
+    private Optional<Step> correctSentinels() {
+        return firstStep(
+                topology.sentinels(),
+                (pod, report) -> drift(situation.settings().liveOnSentinel(), report)
+                        .map(settings -> new Step.Tune(pod, settings)));
+    }
+
+    private Optional<Step> tryNewConfig() {
+        return situation.spec().settings().entrySet().stream()
+                .filter(entry ->
+                        !entry.getValue().equals(situation.inForce().config().get(entry.getKey())))
+                .filter(entry -> situation
+                        .ledger()
+                        .verdict(entry.getKey(), entry.getValue())
+                        .isEmpty())
+                .findFirst()
+                .flatMap(entry -> topology.master()
+                        .map(master -> new Step.TrySetting(master.pod(), entry.getKey(), entry.getValue())));
+    }
+
+    private Optional<Step> applyConfig() {
+        Map<String, String> config = situation.inForce().config();
+        return firstStep(
+                topology.nodes(),
+                (pod, report) -> config.isEmpty()
+                                || !report.steady()
+                                || config.equals(situation.ledger().applied().get(report.runId()))
+                        ? Optional.empty()
+                        : Optional.of(new Step.ApplyConfig(pod, report.runId(), config)));
+    }
+
+    /** A pod that cannot run serves nobody, and would never become healthy enough for its turn. */
+    private Optional<Step> replaceStuckPod() {
+        return situation.outdatedPods().stream()
+                .filter(pod -> pod.phase() == PodState.Phase.PENDING || pod.phase() == PodState.Phase.CRASHING)
+                .filter(pod ->
+                        topology.nodes().stream().noneMatch(node -> node.pod().equals(pod) && node.answers()))
+                .findFirst()
+                .map(Step.Restart::new);
+    }
+
+    private Optional<Step> scaleDown() {
+        int staying = situation.spec().replicas();
+        if (situation.inForce().replicas() <= staying) {
+            return Optional.empty();
+        }
+        Map<String, String> ailing =
+                situation.health().ailing(staying, situation.spec().sentinel().replicas());
+        return topology.master()
+                .filter(master -> ailing.isEmpty() && master.pod().ordinal() >= staying)
+                .map(master -> switchOver(master.pod(), "it is scaled away"))
+                .or(() -> Optional.of(waitFor("ScalingDown", "Scaling down waits for the pods that stay", ailing)));
+    }
+
+    private Optional<Step> rollOut() {
+        List<PodState> outdated = situation.outdatedPods();
+        if (outdated.isEmpty()) {
+            return Optional.empty();
+        }
+        SortedMap<String, String> ailing = situation.ailing();
+        Optional<PodState> master = topology.master().map(Member::pod);
+        Optional<PodState> next = outdated.stream()
+                .filter(pod -> Set.of(pod.name()).containsAll(ailing.keySet()))
+                .findFirst();
+        if (master.isEmpty() || next.isEmpty()) {
+            return Optional.of(waitFor("RollingOut", "The rollout waits until the other members are healthy", ailing));
+        }
+        if (!next.equals(master)) {
+            return next.map(Step.Restart::new);
+        }
+        if (situation.dataLivesInOneProcess()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                situation.inForce().replicas() == 1
+                        ? new Step.Restart(master.get())
+                        : switchOver(master.get(), "it restarts"));
+    }
+
+    private Step rest() {
+        if (situation.revisions().size() < Component.values().length) {
+            return new Step.Wait(new Cause("Applying", "Kubernetes has yet to take up the StatefulSets"));
+        }
+        SortedMap<String, String> ailing = situation.ailing();
+        return ailing.isEmpty() ? new Step.Idle() : waitFor("WaitingForMembers", "Waiting for members", ailing);
+    }
+
+    private Step switchOver(PodState master, String before) {
+        var cause =
+                new Cause("SwitchingOver", "Asking the sentinels to replace " + master.name() + " before " + before);
+        return new Step.Switchover(topology.sentinels().getFirst().pod(), cause);
+    }
+
+    private static Step waitFor(String reason, String what, Map<String, String> ailing) {
+        return new Step.Wait(new Cause(reason, ailing.isEmpty() ? what : what + ": " + Health.describe(ailing)));
+    }
+
+    private static Optional<Map<String, String>> drift(Map<String, String> wanted, Report report) {
+        var drift = new TreeMap<>(wanted);
+        drift.entrySet().removeAll(report.settings().entrySet());
+        return drift.isEmpty() ? Optional.empty() : Optional.of(drift);
+    }
+
+    private static <R extends Report> Optional<Step> firstStep(
+            List<Member<R>> members, BiFunction<PodState, R, Optional<Step>> step) {
+        return members.stream()
+                .filter(member -> member.pod().phase() != PodState.Phase.TERMINATING)
+                .flatMap(member -> member.answer().flatMap(report -> step.apply(member.pod(), report)).stream())
+                .findFirst();
+    }
+}

@@ -1,0 +1,62 @@
+package io.redisha.operator.plan;
+
+import io.redisha.operator.resources.Names;
+import io.redisha.operator.topology.Member;
+import io.redisha.operator.topology.NodeReport;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.Topology;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which pods the master and replicas Services select. */
+public final class Routing {
+    /** @param role the pod's new role label, or null to take it out of both Services */
+    public record Relabel(PodState pod, @Nullable String role) {}
+
+    private Routing() {}
+
+    /** In order: the old master loses its label first, so that two pods never serve as master. */
+    public static List<Relabel> changes(Topology topology) {
+        return topology.nodes().stream()
+                .map(node -> new Relabel(node.pod(), role(topology, node)))
+                .filter(change -> !Objects.equals(change.role(), change.pod().role()))
+                .sorted(Comparator.comparing((Relabel change) ->
+                                !Names.MASTER.equals(change.pod().role()))
+                        .thenComparing(change -> !Names.MASTER.equals(change.role())))
+                .toList();
+    }
+
+    private static @Nullable String role(Topology topology, Member<NodeReport> node) {
+        if (topology.isMaster(node)) {
+            return Names.MASTER;
+        }
+        if (topology.inSync(node)) {
+            return Names.REPLICA;
+        }
+        return keepsItsRole(topology, node) ? node.pod().role() : null;
+    }
+
+    /** That the operator cannot reach a pod does not show that clients cannot, so only evidence takes a role away. */
+    private static boolean keepsItsRole(Topology topology, Member<NodeReport> node) {
+        Optional<Member<NodeReport>> master = topology.master();
+        if (!Names.REPLICA.equals(node.pod().role())) {
+            return !node.answers() && master.isEmpty();
+        }
+        if (!node.answers()) {
+            return master.isEmpty()
+                    || master.get().says(report -> report.hearsFrom(node.pod().host()));
+        }
+        // Reads go on while there is no master to be in sync with.
+        return master.isEmpty() && node.says(Routing::holdsServableData);
+    }
+
+    private static boolean holdsServableData(NodeReport report) {
+        return switch (report.activity()) {
+            case FOLLOWING, LINK_DOWN -> report.hasSynced();
+            case MASTER, SYNCING, LOADING, AWAITING_MASTER -> false;
+        };
+    }
+}

@@ -1,0 +1,130 @@
+package io.redisha.operator.reconcile;
+
+import io.redisha.operator.api.RedisHA;
+import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.plan.Cause;
+import io.redisha.operator.plan.ConfigLedger;
+import io.redisha.operator.plan.Step;
+import io.redisha.operator.plan.Verdict;
+import io.redisha.operator.plan.WriteRate;
+import io.redisha.operator.resources.Names;
+import io.redisha.operator.topology.Member;
+import io.redisha.operator.topology.Monitor;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.Topology;
+import io.redisha.operator.topology.Wire;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** The operator's connections to one group, and what it remembers between reconciles. One reconcile uses it at a time. */
+final class GroupLink implements AutoCloseable {
+    /** A step that has not worked is not worth repeating sooner. */
+    private static final Duration REPEAT_AFTER = Duration.ofSeconds(2);
+
+    private final String uid;
+    private final String password;
+    private final Wire wire;
+    private final Monitor monitor;
+    private final WriteRate writeRate = new WriteRate();
+    private final ConfigLedger ledger = new ConfigLedger(new HashMap<>(), new HashMap<>());
+    private Cause lastStep = new Step.Idle().cause();
+    private Instant lastStepTime = Instant.EPOCH;
+    private @Nullable Cause lastFailure;
+
+    GroupLink(RedisHA resource, Names names, String password, Runnable onChange) {
+        this.uid = resource.getMetadata().getUid();
+        this.password = password;
+        this.wire = new Wire(names.group(), resource.getSpec().sentinel().masterName(), password);
+        this.monitor = new Monitor(wire, onChange);
+    }
+
+    boolean isFor(RedisHA resource) {
+        return uid.equals(resource.getMetadata().getUid());
+    }
+
+    String password() {
+        return password;
+    }
+
+    ConfigLedger ledger() {
+        return ledger;
+    }
+
+    Topology observe(RedisHASpec spec, List<PodState> nodes, List<PodState> sentinels) {
+        Topology topology = monitor.observe(nodes, sentinels);
+        ledger.verdicts().keySet().retainAll(spec.settings().entrySet());
+        ledger.applied()
+                .keySet()
+                .removeIf(runId -> topology.nodes().stream()
+                        .noneMatch(node -> node.says(report -> report.runId().equals(runId))));
+        return topology;
+    }
+
+    long writeRate(RedisHASpec spec, Topology topology, Instant now) {
+        return topology.master()
+                .flatMap(Member::answer)
+                .map(master -> writeRate.observe(
+                        now, master.offset(), spec.replication().reconnectWindow()))
+                .orElse(0L);
+    }
+
+    /** Returns why the step failed, if it did. */
+    Optional<Cause> take(Step step, GroupApi api, Instant now) {
+        boolean repeated = step.cause().equals(lastStep);
+        lastStep = step.cause();
+        if (step instanceof Step.Idle || step instanceof Step.Wait) {
+            lastFailure = null;
+        } else if (!repeated || now.isAfter(lastStepTime.plus(REPEAT_AFTER))) {
+            lastStepTime = now;
+            lastFailure = attempt(step, api);
+            if (!repeated) {
+                api.note(step.cause());
+            }
+        }
+        return Optional.ofNullable(lastFailure);
+    }
+
+    private @Nullable Cause attempt(Step step, GroupApi api) {
+        try {
+            perform(step, api);
+            return null;
+        } catch (JedisException e) {
+            return new Cause("Retrying", step.cause().message() + " failed: " + e.getMessage());
+        } finally {
+            monitor.outdate();
+        }
+    }
+
+    private void perform(Step step, GroupApi api) {
+        switch (step) {
+            case Step.Idle _, Step.Wait _ -> {}
+            case Step.Configure(var node, var settings) -> wire.configure(node, settings);
+            case Step.Tune(var sentinel, var settings) -> wire.tune(sentinel, settings);
+            case Step.TrySetting(var node, var name, var value) -> trySetting(node, name, value);
+            case Step.ApplyConfig(var node, var runId, var config) -> {
+                // What a node refuses here needs a restart, which the rollout sees to.
+                config.forEach((name, value) -> wire.trySetting(node, name, value));
+                ledger.applied().put(runId, config);
+            }
+            case Step.Restart(var pod) -> api.delete(pod);
+            case Step.Switchover switchover -> wire.switchOver(switchover.sentinel());
+        }
+    }
+
+    private void trySetting(PodState node, String name, String value) {
+        Verdict verdict =
+                wire.trySetting(node, name, value).map(Verdict::ofError).orElse(new Verdict.Live());
+        ledger.verdicts().put(Map.entry(name, value), verdict);
+    }
+
+    @Override
+    public void close() {
+        monitor.close();
+    }
+}

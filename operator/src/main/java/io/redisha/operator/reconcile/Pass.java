@@ -1,0 +1,158 @@
+package io.redisha.operator.reconcile;
+
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.redisha.operator.api.RedisHA;
+import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.api.RedisHAStatus;
+import io.redisha.operator.plan.Admission;
+import io.redisha.operator.plan.Cause;
+import io.redisha.operator.plan.ConfigLedger;
+import io.redisha.operator.plan.News;
+import io.redisha.operator.plan.Obstacles;
+import io.redisha.operator.plan.Planner;
+import io.redisha.operator.plan.Routing;
+import io.redisha.operator.plan.Situation;
+import io.redisha.operator.plan.StatusReport;
+import io.redisha.operator.plan.Step;
+import io.redisha.operator.resources.Blueprint;
+import io.redisha.operator.resources.Component;
+import io.redisha.operator.resources.InForce;
+import io.redisha.operator.resources.Names;
+import io.redisha.operator.resources.Platform;
+import io.redisha.operator.resources.Settings;
+import io.redisha.operator.topology.Member;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.Report;
+import io.redisha.operator.topology.Topology;
+import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One reconcile of one group: route, make the objects, take one step, report. It never waits for the group. */
+final class Pass {
+    private static final SecureRandom RANDOM = new SecureRandom();
+    private static final int PASSWORD_BYTES = 24;
+
+    private final RedisHA resource;
+    private final RedisHASpec spec;
+    private final Platform platform;
+    private final Names names;
+    private final GroupApi api;
+    private final Instant now = Instant.now();
+    private final List<PodState> nodes;
+    private final List<PodState> sentinels;
+
+    Pass(RedisHA resource, Platform platform, Context<RedisHA> context) {
+        this.resource = resource;
+        this.spec = resource.getSpec();
+        this.platform = platform;
+        this.names = Names.of(resource, platform);
+        this.api = new GroupApi(resource, names, context);
+        this.nodes = api.pods(Component.DATA, now);
+        this.sentinels = api.pods(Component.SENTINEL, now);
+    }
+
+    GroupLink connect(Runnable onChange) {
+        return new GroupLink(resource, names, api.password().orElseGet(this::firstPassword), onChange);
+    }
+
+    /** Returns the status to write, if it has changed. */
+    Optional<RedisHAStatus> run(GroupLink link) {
+        Topology topology = link.observe(spec, nodes, sentinels);
+        // First, since clients are waiting for it.
+        Routing.changes(topology).forEach(api::relabel);
+
+        var blueprint =
+                new Blueprint(resource, platform, new Admission(spec, names, topology, link.ledger()).next(inForce()));
+        var revisions = new HashMap<Component, String>();
+        Optional<Cause> blocked = Optional.empty();
+        try {
+            revisions.putAll(makeObjects(blueprint, link));
+        } catch (Blocked e) {
+            blocked = Optional.of(e.obstacle());
+        }
+        if (!topology.current()) {
+            return Optional.empty();
+        }
+
+        var situation = new Situation(blueprint.settings(), topology, link.ledger(), revisions);
+        Step step = Planner.next(situation);
+        Optional<Cause> obstacle = blocked.or(() -> Obstacles.first(situation));
+        Step outcome = link.take(step, api, now).<Step>map(Step.Wait::new).orElse(step);
+        return announce(
+                new StatusReport(resource, situation, outcome, obstacle, link.writeRate(spec, topology, now), now));
+    }
+
+    /** The status of a group whose password is not to be had, so that no member can be asked. */
+    Optional<RedisHAStatus> report(Cause obstacle) {
+        var topology = new Topology(unasked(nodes), unasked(sentinels), true);
+        var situation = new Situation(
+                new Settings(spec, names, inForce()), topology, new ConfigLedger(Map.of(), Map.of()), Map.of());
+        return announce(new StatusReport(resource, situation, new Step.Wait(obstacle), Optional.of(obstacle), 0, now));
+    }
+
+    private static <R extends Report> List<Member<R>> unasked(List<PodState> pods) {
+        return pods.stream()
+                .map(pod -> new Member<R>(pod, null, "cannot be asked"))
+                .toList();
+    }
+
+    private InForce inForce() {
+        return dataSet().flatMap(InForce::recordedOn).orElseGet(() -> InForce.atCreation(spec));
+    }
+
+    private Optional<StatefulSet> dataSet() {
+        return api.cached(StatefulSet.class, names.statefulSet(Component.DATA));
+    }
+
+    /** Pods that are running have a password already, and a new one would split the group. */
+    private String firstPassword() {
+        if (!nodes.isEmpty() || !sentinels.isEmpty()) {
+            throw new Blocked(
+                    "SecretMissing",
+                    "Secret " + names.secret() + " is missing, and pods that use it still exist."
+                            + " Restore it, or delete this RedisHA and apply it again: its volumes are kept");
+        }
+        byte[] bytes = new byte[PASSWORD_BYTES];
+        RANDOM.nextBytes(bytes);
+        return HexFormat.of().formatHex(bytes);
+    }
+
+    /** Returns the newest pod revision of each StatefulSet whose controller has caught up with it. */
+    private Map<Component, String> makeObjects(Blueprint blueprint, GroupLink link) {
+        Optional<String> stored = api.password();
+        if (stored.isEmpty()) {
+            api.create(blueprint.secret(link.password()));
+        } else if (!stored.get().equals(link.password())) {
+            throw new Blocked(
+                    "PasswordChanged",
+                    "Secret " + names.secret()
+                            + " no longer holds the password that the pods use. Delete it to have it restored");
+        }
+        blueprint.supportingObjects().forEach(api::apply);
+        var revisions = new HashMap<Component, String>();
+        for (Component component : Component.values()) {
+            StatefulSet set = api.apply(blueprint.statefulSet(component));
+            if (set.getStatus() != null
+                    && set.getMetadata().getGeneration().equals(set.getStatus().getObservedGeneration())) {
+                revisions.put(component, set.getStatus().getUpdateRevision());
+            }
+        }
+        return revisions;
+    }
+
+    private Optional<RedisHAStatus> announce(StatusReport report) {
+        Optional<RedisHAStatus> update = report.update();
+        update.ifPresent(status -> {
+            News news = News.between(resource.getStatus(), status);
+            news.good().forEach(api::note);
+            news.bad().forEach(api::warn);
+        });
+        return update;
+    }
+}

@@ -1,0 +1,112 @@
+package io.redisha.operator.reconcile;
+
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.redisha.operator.resources.Component;
+import io.redisha.operator.resources.Names;
+import io.redisha.operator.resources.PodTemplates;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.PodState.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads from a Pod what the plan needs. */
+final class PodStates {
+    /** A new pod is unschedulable for a moment while its volume is bound or a node is added. */
+    private static final Duration SCHEDULING_PATIENCE = Duration.ofMinutes(1);
+
+    private static final Set<String> NORMAL_WAITS = Set.of("ContainerCreating", "PodInitializing");
+    private static final int EXIT_CANNOT_START = 1;
+    private static final int QUOTED_LINES = 4;
+
+    private PodStates() {}
+
+    static PodState of(Pod pod, Names names, Component component, Instant now) {
+        ObjectMeta metadata = pod.getMetadata();
+        Optional<ContainerStatus> engine = pod.getStatus().getContainerStatuses().stream()
+                .filter(container -> container.getName().equals(component.label()))
+                .findFirst();
+        Optional<String> crash = engine.flatMap(PodStates::crash);
+        return new PodState(
+                metadata.getName(),
+                metadata.getUid(),
+                names.podHost(component, metadata.getName()),
+                pod.getStatus().getPodIP(),
+                phase(pod, engine, crash.isPresent()),
+                metadata.getLabels().getOrDefault("controller-revision-hash", ""),
+                metadata.getLabels().get(Names.ROLE_LABEL),
+                PodTemplates.sizedSettings(pod),
+                crash.or(() -> engine.flatMap(PodStates::cannotStart))
+                        .or(() -> unschedulable(pod, now))
+                        .orElse(null));
+    }
+
+    private static Phase phase(Pod pod, Optional<ContainerStatus> engine, boolean crashing) {
+        if (pod.isMarkedForDeletion()) {
+            return Phase.TERMINATING;
+        }
+        if (condition(pod, "Ready", "True").isPresent()) {
+            return Phase.READY;
+        }
+        if (crashing) {
+            return Phase.CRASHING;
+        }
+        return engine.filter(container -> container.getState().getWaiting() == null)
+                        .isPresent()
+                ? Phase.RUNNING
+                : Phase.PENDING;
+    }
+
+    /** One kill is a fault that the group rides out. A refusal to start, or ending again and again, is not. */
+    private static Optional<String> crash(ContainerStatus engine) {
+        boolean backingOff = engine.getState().getWaiting() != null && engine.getRestartCount() > 1;
+        return Stream.of(engine.getState(), engine.getLastState())
+                .filter(state -> !engine.getReady() && state != null && state.getTerminated() != null)
+                .map(ContainerState::getTerminated)
+                .findFirst()
+                .filter(end -> backingOff || end.getExitCode() == EXIT_CANNOT_START)
+                .map(end -> "exited with code " + end.getExitCode() + ": " + lastWords(end));
+    }
+
+    private static String lastWords(ContainerStateTerminated end) {
+        if (end.getExitCode() != EXIT_CANNOT_START || end.getMessage() == null) {
+            return end.getReason();
+        }
+        List<String> lines = end.getMessage()
+                .lines()
+                .filter(line -> !line.isBlank() && !line.contains("JDK_JAVA_OPTIONS"))
+                .toList();
+        return String.join(" ", lines.subList(Math.max(0, lines.size() - QUOTED_LINES), lines.size()));
+    }
+
+    private static Optional<String> cannotStart(ContainerStatus engine) {
+        return Optional.ofNullable(engine.getState().getWaiting())
+                .filter(waiting -> engine.getRestartCount() == 0
+                        && waiting.getReason() != null
+                        && !NORMAL_WAITS.contains(waiting.getReason()))
+                .filter(waiting -> !waiting.getReason().equals("CrashLoopBackOff"))
+                .map(waiting -> "cannot start: " + waiting.getReason() + ": " + waiting.getMessage());
+    }
+
+    private static Optional<String> unschedulable(Pod pod, Instant now) {
+        return condition(pod, "PodScheduled", "False")
+                .filter(_ -> now.isAfter(
+                        Instant.parse(pod.getMetadata().getCreationTimestamp()).plus(SCHEDULING_PATIENCE)))
+                .map(condition -> "cannot be scheduled: " + condition.getMessage());
+    }
+
+    private static Optional<PodCondition> condition(Pod pod, String type, String status) {
+        return pod.getStatus().getConditions().stream()
+                .filter(condition -> condition.getType().equals(type)
+                        && condition.getStatus().equals(status))
+                .findFirst();
+    }
+}

@@ -1,0 +1,110 @@
+package io.redisha.operator.reconcile;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.inbound.SimpleInboundEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.redisha.operator.api.RedisHA;
+import io.redisha.operator.api.RedisHAStatus;
+import io.redisha.operator.resources.Names;
+import io.redisha.operator.resources.Platform;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** It hears of deletions instead of using a finalizer, so a RedisHA can be deleted while no operator runs. */
+@ControllerConfiguration(name = Names.MANAGER, triggerReconcilerOnAllEvents = true)
+@GradualRetry(initialInterval = 200, maxInterval = 5000, maxAttempts = -1)
+public final class RedisHAReconciler implements Reconciler<RedisHA> {
+    /** Changes bring a reconcile at once. This is for what moves silently, such as offsets. */
+    private static final Duration PERIOD = Duration.ofSeconds(5);
+
+    private final Platform platform;
+    private final SimpleInboundEventSource<RedisHA> topologyChanges = new SimpleInboundEventSource<>("topology");
+    private final Map<ResourceID, GroupLink> links = new ConcurrentHashMap<>();
+
+    public RedisHAReconciler(Platform platform) {
+        this.platform = platform;
+    }
+
+    @Override
+    public UpdateControl<RedisHA> reconcile(RedisHA resource, Context<RedisHA> context) {
+        ResourceID id = ResourceID.fromResource(resource);
+        boolean deleted = context.isPrimaryResourceDeleted() || resource.isMarkedForDeletion();
+        GroupLink known = links.get(id);
+        if (known != null && (deleted || !known.isFor(resource))) {
+            known.close();
+            links.remove(id);
+        }
+        if (deleted) {
+            return UpdateControl.noUpdate();
+        }
+
+        var pass = new Pass(resource, platform, context);
+        Optional<RedisHAStatus> status;
+        try {
+            // Not computeIfAbsent, which would hold up other groups during the request for the Secret.
+            GroupLink link = links.get(id);
+            if (link == null) {
+                link = pass.connect(() -> topologyChanges.propagateEvent(id));
+                links.put(id, link);
+            }
+            status = pass.run(link);
+        } catch (Blocked e) {
+            status = pass.report(e.obstacle());
+        }
+        return status.map(changed -> UpdateControl.patchStatus(withStatus(resource, changed)))
+                .orElseGet(UpdateControl::noUpdate)
+                .rescheduleAfter(PERIOD);
+    }
+
+    @Override
+    public List<EventSource<?, RedisHA>> prepareEventSources(EventSourceContext<RedisHA> context) {
+        return List.of(
+                topologyChanges,
+                informer(Pod.class, context),
+                informer(StatefulSet.class, context),
+                informer(Service.class, context),
+                informer(ConfigMap.class, context),
+                informer(PodDisruptionBudget.class, context));
+    }
+
+    private static <T extends HasMetadata> EventSource<T, RedisHA> informer(
+            Class<T> type, EventSourceContext<RedisHA> context) {
+        var configuration = InformerEventSourceConfiguration.from(type, RedisHA.class)
+                .withLabelSelector(Names.MANAGED_BY_LABEL + "=" + Names.MANAGER + "," + Names.INSTANCE_LABEL)
+                .withSecondaryToPrimaryMapper(object -> Set.of(new ResourceID(
+                        object.getMetadata().getLabels().get(Names.INSTANCE_LABEL),
+                        object.getMetadata().getNamespace())))
+                .build();
+        return new InformerEventSource<>(configuration, context);
+    }
+
+    /** Server-side apply takes only the fields that are ours. */
+    private static RedisHA withStatus(RedisHA resource, RedisHAStatus status) {
+        var patch = new RedisHA();
+        patch.setMetadata(new ObjectMetaBuilder()
+                .withNamespace(resource.getMetadata().getNamespace())
+                .withName(resource.getMetadata().getName())
+                .build());
+        patch.setStatus(status);
+        return patch;
+    }
+}

@@ -1,0 +1,2 @@
+/** The operator SDK's wiring, and every call to the Kubernetes API. Uses all packages but {@code cli}. */
+package io.redisha.operator.reconcile;

@@ -1,0 +1,215 @@
+package io.redisha.operator.resources;
+
+import static io.redisha.operator.resources.Component.DATA;
+import static io.redisha.operator.resources.Component.SENTINEL;
+
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import io.fabric8.kubernetes.api.model.ServiceFluent;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
+import io.redisha.operator.api.RedisHA;
+import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.api.SentinelSpec;
+import io.redisha.operator.api.Units;
+import java.util.List;
+import java.util.Map;
+
+/** Every object that a RedisHA owns. */
+public final class Blueprint {
+    public static final String PASSWORD_KEY = "password";
+
+    private final RedisHA resource;
+    private final RedisHASpec spec;
+    private final InForce inForce;
+    private final Names names;
+    private final PodTemplates templates;
+
+    public Blueprint(RedisHA resource, Platform platform, InForce inForce) {
+        this.resource = resource;
+        this.spec = resource.getSpec();
+        this.inForce = inForce;
+        this.names = Names.of(resource, platform);
+        this.templates = new PodTemplates(names, platform);
+    }
+
+    public Settings settings() {
+        return new Settings(spec, names, inForce);
+    }
+
+    /** What pods need comes before the pods. */
+    public List<HasMetadata> supportingObjects() {
+        return List.of(
+                configMap(),
+                headlessService(DATA),
+                headlessService(SENTINEL),
+                roleService(names.masterService(), Names.MASTER),
+                roleService(names.replicasService(), Names.REPLICA),
+                service(names.sentinelService(), SENTINEL).endSpec().build(),
+                budget(DATA, dataDisruptions()),
+                budget(SENTINEL, sentinelDisruptions()));
+    }
+
+    public StatefulSet statefulSet(Component component) {
+        return switch (component) {
+            case DATA -> dataSet();
+            case SENTINEL ->
+                statefulSet(SENTINEL, spec.sentinel().replicas(), templates.sentinel())
+                        .build();
+        };
+    }
+
+    /** Immutable, because running pods would go on with the old password while restarted ones took the new. */
+    public Secret secret(String password) {
+        String masterHost = names.serviceHost(names.masterService());
+        return new SecretBuilder()
+                .withMetadata(metadata(names.secret(), names.labels()))
+                .withImmutable(true)
+                .addToStringData(PASSWORD_KEY, password)
+                .addToStringData("host", masterHost)
+                .addToStringData("port", Integer.toString(DATA.port()))
+                .addToStringData("uri", uri(password, masterHost))
+                .addToStringData("replicas-uri", uri(password, names.serviceHost(names.replicasService())))
+                .addToStringData("master-name", spec.sentinel().masterName())
+                .addToStringData(
+                        "sentinels",
+                        String.join(
+                                ",", names.addresses(SENTINEL, spec.sentinel().replicas())))
+                .build();
+    }
+
+    private static String uri(String password, String host) {
+        return "redis://default:" + password + "@" + host + ":" + DATA.port();
+    }
+
+    /** Enough stay to take writes, and no more leave than the replicas that each write is meant to reach. */
+    private int dataDisruptions() {
+        int needed = inForce.minReplicasToWrite();
+        return needed == 0 ? 1 : Math.min(needed, inForce.replicas() - needed - 1);
+    }
+
+    /** A lone sentinel has no majority to keep, and would only block every drain. */
+    private int sentinelDisruptions() {
+        SentinelSpec sentinel = spec.sentinel();
+        return sentinel.replicas() == 1 ? 1 : sentinel.replicas() - sentinel.neededForFailover();
+    }
+
+    private StatefulSet dataSet() {
+        boolean ephemeral = spec.storage().ephemeral();
+        Sizing sizing = Sizing.of(inForce.maxMemoryBytes(), spec.replication());
+        return statefulSet(DATA, inForce.replicas(), templates.data(sizing, inForce.configRevision(), ephemeral))
+                .editMetadata()
+                .addToAnnotations(InForce.ANNOTATION, inForce.toJson())
+                .endMetadata()
+                .editSpec()
+                .withVolumeClaimTemplates(ephemeral ? List.of() : List.of(claim()))
+                .endSpec()
+                .build();
+    }
+
+    /** It has no owner, so it outlives the group. */
+    private PersistentVolumeClaim claim() {
+        var size = new Quantity(Units.format(Units.roundUp(spec.volumeBytes(), Units.MI)));
+        return new PersistentVolumeClaimBuilder()
+                .withNewMetadata()
+                .withName(PodTemplates.DATA_VOLUME)
+                .endMetadata()
+                .withNewSpec()
+                .withAccessModes("ReadWriteOnce")
+                .withNewResources()
+                .addToRequests("storage", size)
+                .endResources()
+                .endSpec()
+                .build();
+    }
+
+    /** Kubernetes brings pods back by itself, but only the operator restarts them. */
+    private StatefulSetBuilder statefulSet(Component component, int replicas, PodTemplateSpec template) {
+        return new StatefulSetBuilder()
+                .withMetadata(metadata(names.statefulSet(component), names.selector(component)))
+                .withNewSpec()
+                .withReplicas(replicas)
+                .withServiceName(names.headlessService(component))
+                .withSelector(templates.selector(component))
+                .withPodManagementPolicy("Parallel")
+                .withNewUpdateStrategy()
+                .withType("OnDelete")
+                .endUpdateStrategy()
+                .withTemplate(template)
+                .endSpec();
+    }
+
+    private ConfigMap configMap() {
+        return new ConfigMapBuilder()
+                .withMetadata(metadata(names.configMap(), names.labels()))
+                .addToData(PodTemplates.configKey(DATA), settings().dataFile())
+                .addToData(PodTemplates.configKey(SENTINEL), settings().sentinelFile())
+                .build();
+    }
+
+    /** A pod needs its name to become ready. */
+    private Service headlessService(Component component) {
+        return service(names.headlessService(component), component)
+                .withClusterIP("None")
+                .withPublishNotReadyAddresses(true)
+                .endSpec()
+                .build();
+    }
+
+    private Service roleService(String name, String role) {
+        return service(name, DATA)
+                .addToSelector(Names.ROLE_LABEL, role)
+                .endSpec()
+                .build();
+    }
+
+    private ServiceFluent<ServiceBuilder>.SpecNested<ServiceBuilder> service(String name, Component component) {
+        return new ServiceBuilder()
+                .withMetadata(metadata(name, names.selector(component)))
+                .withNewSpec()
+                .withSelector(names.selector(component))
+                .addNewPort()
+                .withName(PodTemplates.PORT_NAME)
+                .withPort(component.port())
+                .withProtocol("TCP")
+                .endPort();
+    }
+
+    private PodDisruptionBudget budget(Component component, int maxUnavailable) {
+        return new PodDisruptionBudgetBuilder()
+                .withMetadata(metadata(names.statefulSet(component), names.selector(component)))
+                .withNewSpec()
+                .withSelector(templates.selector(component))
+                .withNewMaxUnavailable(maxUnavailable)
+                .endSpec()
+                .build();
+    }
+
+    private ObjectMeta metadata(String name, Map<String, String> labels) {
+        return new ObjectMetaBuilder()
+                .withNamespace(names.namespace())
+                .withName(name)
+                .withLabels(labels)
+                .addNewOwnerReference()
+                .withApiVersion(resource.getApiVersion())
+                .withKind(resource.getKind())
+                .withName(names.name())
+                .withUid(resource.getMetadata().getUid())
+                .withController(true)
+                .endOwnerReference()
+                .build();
+    }
+}

@@ -1,0 +1,36 @@
+package io.redisha.operator.resources;
+
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import io.redisha.operator.api.RedisHASpec;
+import java.util.Optional;
+import java.util.SortedMap;
+
+/**
+ * The parts of the spec that take effect only once it is safe. They are kept on the data StatefulSet, so that an
+ * operator that restarts carries on from them.
+ *
+ * @param configRevision rises with each change of {@code config} that needs a restart
+ */
+public record InForce(
+        int replicas,
+        int minReplicasToWrite,
+        long maxMemoryBytes,
+        SortedMap<String, String> config,
+        int configRevision) {
+    static final String ANNOTATION = "redisha.io/in-force";
+    private static final KubernetesSerialization JSON = new KubernetesSerialization();
+
+    public static InForce atCreation(RedisHASpec spec) {
+        return new InForce(spec.replicas(), spec.minReplicasToWrite(), spec.maxMemoryBytes(), spec.settings(), 0);
+    }
+
+    public static Optional<InForce> recordedOn(StatefulSet data) {
+        return Optional.ofNullable(data.getMetadata().getAnnotations().get(ANNOTATION))
+                .map(json -> JSON.unmarshal(json, InForce.class));
+    }
+
+    String toJson() {
+        return JSON.asJson(this);
+    }
+}

@@ -1,0 +1,235 @@
+package io.redisha.operator.resources;
+
+import static io.redisha.operator.api.Units.MI;
+import static io.redisha.operator.resources.Component.DATA;
+import static io.redisha.operator.resources.Component.SENTINEL;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodAffinityTermBuilder;
+import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Probe;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
+import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.api.model.WeightedPodAffinityTerm;
+import io.redisha.operator.api.Units;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The pods. Whatever is in a template changes only by a restart, so live settings stay out of it. */
+public record PodTemplates(Names names, Platform platform) {
+    static final int HTTP_PORT = 8080;
+    static final String DATA_VOLUME = "data";
+    static final String DATA_FOLDER = "/data";
+    static final String PORT_NAME = "redis";
+
+    private static final String CONFIG_FOLDER = "/etc/redisha/config";
+    private static final String AUTH_FOLDER = "/etc/redisha/auth";
+    static final String PASSWORD_FILE = AUTH_FOLDER + "/" + Blueprint.PASSWORD_KEY;
+
+    private static final String SIZED_PREFIX = "sized.redisha.io/";
+    private static final long USER = 65532;
+    private static final long SENTINEL_HEAP = 48 * MI;
+    private static final long SENTINEL_DIRECT = 16 * MI;
+    private static final long SLOW_SAVE_BYTES_PER_SECOND = 16 * MI;
+
+    /** The settings that this pod's memory was sized for, which during a rollout are not the spec's. */
+    public static Map<String, String> sizedSettings(Pod pod) {
+        var settings = new TreeMap<String, String>();
+        pod.getMetadata().getAnnotations().forEach((key, value) -> {
+            if (key.startsWith(SIZED_PREFIX)) {
+                settings.put(key.substring(SIZED_PREFIX.length()), value);
+            }
+        });
+        return settings;
+    }
+
+    static String configKey(Component component) {
+        return component.label() + ".conf";
+    }
+
+    PodTemplateSpec data(Sizing sizing, int configRevision, boolean ephemeral) {
+        ContainerBuilder container = container(DATA, "100m", sizing.pod(), sizing.heap(), sizing.direct())
+                .addToArgs("--replica-announce-ip", ownHost(DATA))
+                .addToVolumeMounts(mount(DATA_VOLUME, DATA_FOLDER));
+        var annotations = new TreeMap<>(Map.of("redisha.io/config-revision", Integer.toString(configRevision)));
+        sizing.settings().forEach((name, value) -> {
+            container.addToArgs("--" + name).addAllToArgs(Settings.words(value));
+            annotations.put(SIZED_PREFIX + name, value);
+        });
+        PodSpecBuilder pod = pod(DATA, container.build())
+                .withTerminationGracePeriodSeconds(30 + sizing.data() / SLOW_SAVE_BYTES_PER_SECOND);
+        if (ephemeral) {
+            pod.addToVolumes(emptyDir(DATA_VOLUME));
+        }
+        return template(DATA, annotations, pod);
+    }
+
+    PodTemplateSpec sentinel() {
+        long memory = SENTINEL_HEAP + SENTINEL_DIRECT + Sizing.JVM;
+        ContainerBuilder container = container(SENTINEL, "25m", memory, SENTINEL_HEAP, SENTINEL_DIRECT)
+                .addToArgs("--sentinel", "announce-ip", ownHost(SENTINEL));
+        return template(SENTINEL, Map.of(), pod(SENTINEL, container.build()));
+    }
+
+    private PodTemplateSpec template(Component component, Map<String, String> annotations, PodSpecBuilder pod) {
+        return new PodTemplateSpec(
+                new ObjectMetaBuilder()
+                        .withLabels(names.selector(component))
+                        .withAnnotations(annotations)
+                        .build(),
+                pod.build());
+    }
+
+    private String ownHost(Component component) {
+        return names.podHost(component, "$(POD_NAME)");
+    }
+
+    private PodSpecBuilder pod(Component component, Container container) {
+        return new PodSpecBuilder()
+                .withContainers(container)
+                .withAutomountServiceAccountToken(false)
+                .withEnableServiceLinks(false)
+                .withSecurityContext(new PodSecurityContextBuilder()
+                        .withRunAsNonRoot(true)
+                        .withRunAsUser(USER)
+                        .withRunAsGroup(USER)
+                        .withFsGroup(USER)
+                        .withNewSeccompProfile()
+                        .withType("RuntimeDefault")
+                        .endSeccompProfile()
+                        .build())
+                .withTopologySpreadConstraints(
+                        spread(component, "kubernetes.io/hostname"), spread(component, "topology.kubernetes.io/zone"))
+                .withNewAffinity()
+                .withNewPodAntiAffinity()
+                .withPreferredDuringSchedulingIgnoredDuringExecution(apart(component))
+                .endPodAntiAffinity()
+                .endAffinity()
+                .withVolumes(
+                        new VolumeBuilder()
+                                .withName("config")
+                                .withNewConfigMap()
+                                .withName(names.configMap())
+                                .endConfigMap()
+                                .build(),
+                        new VolumeBuilder()
+                                .withName("auth")
+                                .withNewSecret()
+                                .withSecretName(names.secret())
+                                .endSecret()
+                                .build(),
+                        emptyDir("tmp"));
+    }
+
+    /** A preference, so that a group also runs on fewer nodes or zones than it has pods. */
+    private TopologySpreadConstraint spread(Component component, String topologyKey) {
+        return new TopologySpreadConstraintBuilder()
+                .withTopologyKey(topologyKey)
+                .withMaxSkew(1)
+                .withWhenUnsatisfiable("ScheduleAnyway")
+                .withLabelSelector(selector(component))
+                .build();
+    }
+
+    /** The scheduler ignores the spread constraints on nodes with no zone label, but not this. */
+    private WeightedPodAffinityTerm apart(Component component) {
+        return new WeightedPodAffinityTerm(
+                new PodAffinityTermBuilder()
+                        .withTopologyKey("kubernetes.io/hostname")
+                        .withLabelSelector(selector(component))
+                        .build(),
+                100);
+    }
+
+    LabelSelector selector(Component component) {
+        return new LabelSelectorBuilder()
+                .withMatchLabels(names.selector(component))
+                .build();
+    }
+
+    private ContainerBuilder container(Component component, String cpu, long memory, long heap, long direct) {
+        var limit = new Quantity(Units.format(memory));
+        String jvmOptions = "-Xmx" + heap / MI + "m -XX:MaxDirectMemorySize=" + direct / MI + "m";
+        return new ContainerBuilder()
+                .withName(component.label())
+                .withImage(platform.engineImage())
+                .withImagePullPolicy(platform.pullPolicy())
+                .withArgs(CONFIG_FOLDER + "/" + configKey(component))
+                .addNewEnv()
+                .withName("JDK_JAVA_OPTIONS")
+                .withValue(jvmOptions)
+                .endEnv()
+                .addNewEnv()
+                .withName("POD_NAME")
+                .withNewValueFrom()
+                .withNewFieldRef("v1", "metadata.name")
+                .endValueFrom()
+                .endEnv()
+                .withPorts(port(PORT_NAME, component.port()), port("http", HTTP_PORT))
+                .withNewResources()
+                .addToRequests("cpu", new Quantity(cpu))
+                .addToRequests("memory", limit)
+                .addToLimits("memory", limit)
+                .endResources()
+                .withReadinessProbe(probe("/readyz", 1, 2))
+                .withLivenessProbe(probe("/livez", 10, 6))
+                // The status quotes this to say why the engine would not start.
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .withSecurityContext(new SecurityContextBuilder()
+                        .withAllowPrivilegeEscalation(false)
+                        .withReadOnlyRootFilesystem(true)
+                        .withNewCapabilities()
+                        .withDrop("ALL")
+                        .endCapabilities()
+                        .build())
+                .withVolumeMounts(mount("config", CONFIG_FOLDER), mount("auth", AUTH_FOLDER), mount("tmp", "/tmp"));
+    }
+
+    private static Probe probe(String path, int periodSeconds, int failures) {
+        return new ProbeBuilder()
+                .withNewHttpGet()
+                .withPath(path)
+                .withNewPort("http")
+                .endHttpGet()
+                .withPeriodSeconds(periodSeconds)
+                .withTimeoutSeconds(2)
+                .withFailureThreshold(failures)
+                .build();
+    }
+
+    private static ContainerPort port(String name, int number) {
+        return new ContainerPortBuilder()
+                .withName(name)
+                .withContainerPort(number)
+                .withProtocol("TCP")
+                .build();
+    }
+
+    private static VolumeMount mount(String volume, String path) {
+        return new VolumeMountBuilder().withName(volume).withMountPath(path).build();
+    }
+
+    private static Volume emptyDir(String name) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withNewEmptyDir()
+                .endEmptyDir()
+                .build();
+    }
+}

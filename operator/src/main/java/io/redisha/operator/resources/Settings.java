@@ -1,0 +1,101 @@
+package io.redisha.operator.resources;
+
+import static io.redisha.operator.resources.Component.DATA;
+import static io.redisha.operator.resources.Component.SENTINEL;
+
+import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.api.Units;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What the engine is told, in its files at start-up and over the wire afterwards. */
+public record Settings(RedisHASpec spec, Names names, InForce inForce) {
+    public static final String MIN_REPLICAS_TO_WRITE = "min-replicas-to-write";
+    public static final String MAX_LAG = "min-replicas-max-lag";
+    private static final String REPLICA_PRIORITY = "replica-priority";
+    private static final String MEMBERS = "group-members";
+
+    /** The keys of {@link #liveOnNode}. */
+    public static final List<String> LIVE_ON_NODE = List.of(MIN_REPLICAS_TO_WRITE, MAX_LAG, REPLICA_PRIORITY, MEMBERS);
+
+    private static final Duration SHORTEST_FAILOVER_TIMEOUT = Duration.ofSeconds(10);
+
+    /** For CONFIG SET. A pod that is being scaled away must not be promoted. */
+    public Map<String, String> liveOnNode(int ordinal) {
+        var settings = new TreeMap<>(sharedByNodes());
+        settings.put(REPLICA_PRIORITY, ordinal < spec.replicas() ? "100" : "0");
+        return settings;
+    }
+
+    /** For SENTINEL SET. */
+    public Map<String, String> liveOnSentinel() {
+        long downAfterMillis = Units.duration(spec.sentinel().downAfter()).toMillis();
+        return new TreeMap<>(Map.of(
+                "quorum", Integer.toString(spec.sentinel().effectiveQuorum()),
+                "down-after-milliseconds", Long.toString(downAfterMillis),
+                "failover-timeout", Long.toString(Math.max(SHORTEST_FAILOVER_TIMEOUT.toMillis(), 5 * downAfterMillis)),
+                "members", members(),
+                "peers",
+                        String.join(
+                                " ", names.addresses(SENTINEL, spec.sentinel().replicas()))));
+    }
+
+    String dataFile() {
+        ConfigFile file = listening(DATA);
+        file.line("masterauth-file", PodTemplates.PASSWORD_FILE);
+        file.line("group-name", names.group());
+        file.line("dir", PodTemplates.DATA_FOLDER);
+        if (spec.storage().ephemeral()) {
+            file.line("save", "");
+        }
+        sharedByNodes().forEach((name, value) -> file.line(name, words(value)));
+        inForce.config().forEach((name, value) -> file.line(name, value));
+        return file.text();
+    }
+
+    String sentinelFile() {
+        String master = spec.sentinel().masterName();
+        String firstGuess = names.podHost(DATA, names.pods(DATA, 1).getFirst());
+        Map<String, String> live = liveOnSentinel();
+        live.remove("quorum");
+
+        ConfigFile file = listening(SENTINEL);
+        file.line("sentinel resolve-hostnames", "yes");
+        file.line("sentinel announce-hostnames", "yes");
+        file.line(
+                "sentinel monitor",
+                master,
+                firstGuess,
+                DATA.port(),
+                spec.sentinel().effectiveQuorum());
+        file.line("sentinel auth-pass-file", master, PodTemplates.PASSWORD_FILE);
+        file.line("sentinel group-name", master, names.group());
+        live.forEach((name, value) -> file.line("sentinel " + name, words(master + " " + value)));
+        return file.text();
+    }
+
+    private Map<String, String> sharedByNodes() {
+        return new TreeMap<>(Map.of(
+                MEMBERS, members(),
+                MIN_REPLICAS_TO_WRITE, Integer.toString(inForce.minReplicasToWrite()),
+                MAX_LAG, Long.toString(spec.replication().maxLagSeconds())));
+    }
+
+    private String members() {
+        return String.join(" ", names.addresses(DATA, inForce.replicas()));
+    }
+
+    private static ConfigFile listening(Component component) {
+        var file = new ConfigFile();
+        file.line("port", component.port());
+        file.line("http-port", PodTemplates.HTTP_PORT);
+        file.line("requirepass-file", PodTemplates.PASSWORD_FILE);
+        return file;
+    }
+
+    static List<String> words(String text) {
+        return List.of(text.split(" "));
+    }
+}

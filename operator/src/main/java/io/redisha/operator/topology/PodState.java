@@ -1,0 +1,37 @@
+package io.redisha.operator.topology;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Kubernetes says of a member's pod.
+ *
+ * @param host the stable DNS name by which the members know each other
+ * @param role the label that puts it in a Service
+ * @param trouble why it cannot run, if waiting is unlikely to mend that
+ */
+public record PodState(
+        String name,
+        String uid,
+        String host,
+        @Nullable String ip,
+        Phase phase,
+        String revision,
+        @Nullable String role,
+        Map<String, String> sizedSettings,
+        @Nullable String trouble) {
+
+    public enum Phase {
+        /** Its process has not started yet. */
+        PENDING,
+        /** Its process keeps ending. */
+        CRASHING,
+        RUNNING,
+        READY,
+        TERMINATING
+    }
+
+    public int ordinal() {
+        return Integer.parseInt(name.substring(name.lastIndexOf('-') + 1));
+    }
+}
