@@ -1,0 +1,147 @@
+package io.redisha.engine.persistence.rdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.redisha.engine.persistence.rdb.Contents.StoredKey;
+import java.lang.management.ManagementFactory;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RdbLoaderTest {
+    @ParameterizedTest
+    @EnumSource
+    void readsEachEncodingWholeOrByteByByte(Sample sample) {
+        assertThat(Contents.load(sample.snapshot(), () -> Integer.MAX_VALUE)).isEqualTo(sample.contents());
+        assertThat(Contents.load(sample.snapshot(), () -> 1)).isEqualTo(sample.contents());
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void damageWithNoChecksumNeverEscapesAsAnotherExceptionOrALeak(Sample sample) {
+        Random random = new Random(1);
+        byte[] snapshot = sample.snapshot();
+        for (int round = 0; round < 300; round++) {
+            byte[] damaged = snapshot.clone();
+            damaged[random.nextInt(Dialect.HEADER_BYTES, snapshot.length - Long.BYTES)] = (byte) random.nextInt();
+            assertThat(outcome(damaged)).matches("complete|incomplete|at byte \\d+ of the snapshot: .+");
+        }
+    }
+
+    @Test
+    void readsValkeysHashWhoseFieldsNoLongerExpire() {
+        byte[] snapshot = Hex.snapshot("VALKEY080", "16 ('k') 01 ('a') ('b') ffffffffffffffff");
+
+        assertThat(Contents.load(snapshot, () -> 1)).isEqualTo(Map.of(StoredKey.of("k"), Map.of("a", "b")));
+    }
+
+    @Test
+    void keepsExpiredKeysAndPassesOverHints() {
+        byte[] snapshot = Hex.snapshot("REDIS0009", """
+                fe03 fb0302 f4010203
+                fc0100000000000000 f805 00 ('idle') ('1')
+                fd02000000 f907 00 ('counted') ('2')
+                fe00 00 ('plain') ('3')""");
+
+        assertThat(Contents.load(snapshot, () -> 1))
+                .isEqualTo(Map.of(
+                        new StoredKey(3, "idle", 1),
+                        "1",
+                        new StoredKey(3, "counted", 2000),
+                        "2",
+                        StoredKey.of("plain"),
+                        "3"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"01 ('e') 00", "04 ('e') 00", "14 ('e') (07000000 0000 ff)", "0b ('e') (02000000 00000000)"})
+    void skipsAnEmptyCollectionAndItsExpiry(String empty) {
+        byte[] snapshot = Hex.snapshot("REDIS0011", "fc0100000000000000" + empty + "00 ('k') ('v')");
+
+        assertThat(Contents.load(snapshot, () -> 1)).isEqualTo(Map.of(StoredKey.of("k"), "v"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            15 ('k')                                              | a stream (RDB type 21) is not supported
+            1b ('k')                                              | a stream (RDB type 27) is not supported
+            07 ('k')                                              | a module's value (RDB type 7) is not supported
+            63 ('k')                                              | an unknown type (RDB type 99) is not supported
+            18 ('k') 0100000000000000 01 01 ('a') ('b')           | a hash field with an expiry is not supported
+            19 ('k') 0100000000000000 (0d000000 0300 010101010101 ff) | a hash field with an expiry is not supported
+            fc0100000000000000 00 ('k') ('v') 00 ('k') ('w')      | the key appears twice
+            00 ('k') ('v') 01 ('k') 01 ('a')                      | the key appears twice
+            02 ('k') 02 ('1') c001                                | a member appears twice
+            03 ('k') 02 ('a') 01'1' ('a') 01'2'                   | a member appears twice
+            04 ('k') 02 ('a') ('1') ('a') ('2')                   | a field appears twice
+            05 ('k') 01 ('a') 000000000000f87f                    | a score is not a number
+            11 ('k') (0f000000 0200 81'a'02 83'nan'04 ff)         | a score is not a number
+            00 ('k') 80 20000001                                  | a string of 536870913 bytes is over the limit
+            01 ('k') 81 ffffffffffffffff                          | a length does not fit
+            00 ('k') c3 02 80 10000000 0000                       | 2 bytes of LZF data cannot hold
+            00 ('k') c3 02 03 2005                                | damaged LZF data
+            12 ('k') 01 03 ('a')                                  | a list has a node of the unknown kind 3
+            0b ('k') (02000000 02000000 0200 0100)                | damaged intset: its entries do not ascend
+            0b ('k') (02000000 03000000 0100 0200)                | damaged intset: its count of entries is wrong
+            14 ('k') (09000000 0200 0101 ff)                      | damaged listpack: its count of entries is wrong
+            14 ('k') (09000000 0100 0102 ff)                      | damaged listpack: an entry's size is wrong
+            14 ('k') (09000000 0100 8501 ff)                      | damaged listpack: it ends too early
+            14 ('k') (09000000 0100 0101 00)                      | damaged listpack: it has no end mark
+            10 ('k') (09000000 0100 0101 ff)                      | damaged listpack: its last entry lacks its partner
+            0a ('k') (0d000000 0a000000 0100 01f1 ff)             | damaged ziplist: an entry's size is wrong
+            0a ('k') (0d000000 0b000000 0100 00f1 ff)             | damaged ziplist: the offset of its last entry
+            """)
+    void refusesAValueNamingItsKey(String body, String cause) {
+        assertThat(outcome(Hex.snapshot("REDIS0014", body))).contains("key k in database 0: " + cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            REDIS0015 | ""       | at byte 0 of the snapshot: RDB version 15 is not supported
+            VALKEY081 | ""       | at byte 0 of the snapshot: RDB version 81 is not supported
+            port 6379 | ""       | at byte 0 of the snapshot: it does not start as an RDB file does
+            REDIS0011 | fe00fe04 | at byte 11 of the snapshot: it uses database 4, but 'databases' is 4
+            REDIS0011 | f5 ('f') | at byte 9 of the snapshot: a function library is not supported
+            REDIS0011 | f7       | at byte 9 of the snapshot: a module's data is not supported
+            VALKEY080 | 16 ('k') 01 ('a') ('b') 0100000000000000 | a hash field with an expiry is not supported
+            REDIS0011 | 15 ('a' 0a 'b') | key "a\\x0ab" in database 0: a stream (RDB type 21) is not supported
+            """)
+    void refusesASnapshotNamingTheCause(String header, String body, String message) {
+        assertThat(outcome(Hex.snapshot(header, body))).endsWith(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"00 ('k') 80 20000000", "00 ('k') c3 80 10000000 80 20000000", "01 ('k') 80 7fffffff 3f"})
+    void allocatesNothingForBytesThatAreOnlyAnnounced(String body) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+
+        assertThat(isComplete(Hex.snapshot("REDIS0011", body))).isFalse();
+
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(64 << 20);
+    }
+
+    static boolean isComplete(byte[] bytes) {
+        return Contents.withKeyspace(keyspace -> {
+            RdbLoader loader = new RdbLoader(keyspace);
+            loader.feed(bytes, 0, bytes.length);
+            loader.abandon();
+            return loader.isComplete();
+        });
+    }
+
+    /** "complete", "incomplete", or why the bytes were refused. */
+    static String outcome(byte[] bytes) {
+        try {
+            return isComplete(bytes) ? "complete" : "incomplete";
+        } catch (RdbException refusal) {
+            return String.valueOf(refusal.getMessage());
+        }
+    }
+}

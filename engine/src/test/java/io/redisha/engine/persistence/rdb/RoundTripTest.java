@@ -1,0 +1,179 @@
+package io.redisha.engine.persistence.rdb;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.management.ThreadMXBean;
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.persistence.rdb.Contents.StoredKey;
+import io.redisha.engine.store.Database;
+import io.redisha.engine.store.Keyspace;
+import io.redisha.engine.store.Records;
+import io.redisha.engine.store.ValueType;
+import java.io.ByteArrayOutputStream;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RoundTripTest {
+    private static final int[] EDGE_LENGTHS = {0, 63, 64, 1023, 1024, 16_383, 16_384, 200_000};
+
+    private record Saved(Slice file, Map<StoredKey, Object> contents) {
+        byte[] bytes() {
+            return file.toArray();
+        }
+    }
+
+    static LongStream seeds() {
+        return LongStream.range(0, 20);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void loadsWhatWasWrittenFromPiecesOfAnySize(long seed) {
+        Random random = new Random(seed);
+        Saved saved = save(random, 8, true);
+
+        assertThat(Contents.load(saved.bytes(), () -> 1 + random.nextInt(1 << random.nextInt(17))))
+                .isEqualTo(saved.contents());
+    }
+
+    @Test
+    void leavesTheBytesThatFollowTheSnapshot() {
+        byte[] snapshot = save(new Random(1), 2, false).bytes();
+        byte[] stream = Arrays.copyOf(snapshot, snapshot.length + 40);
+        for (int split = 0; split < snapshot.length; split++) {
+            int head = split;
+            int taken = Contents.withKeyspace(keyspace -> {
+                RdbLoader loader = new RdbLoader(keyspace);
+                return loader.feed(stream, 0, head) + loader.feed(stream, head, stream.length - head);
+            });
+            assertThat(taken).isEqualTo(snapshot.length);
+        }
+    }
+
+    @Test
+    void aSnapshotCutAtAnyByteIsIncompleteAndLeaksNothing() {
+        byte[] snapshot = save(new Random(2), 3, false).bytes();
+        for (int length = 0; length < snapshot.length; length++) {
+            assertThat(RdbLoaderTest.isComplete(Arrays.copyOf(snapshot, length)))
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void aSnapshotWithAnyByteChangedNeverLoads() {
+        Random random = new Random(3);
+        byte[] snapshot = save(random, 3, false).bytes();
+        for (int at = 0; at < snapshot.length; at++) {
+            byte[] damaged = snapshot.clone();
+            damaged[at] ^= (byte) random.nextInt(1, 256);
+            assertThat(RdbLoaderTest.outcome(damaged)).as("byte %d", at).isNotEqualTo("complete");
+        }
+    }
+
+    @Test
+    void namesTheOffsetOfAWrongChecksum() {
+        byte[] snapshot = save(new Random(4), 1, false).bytes();
+        snapshot[snapshot.length - 1]++;
+
+        assertThatThrownBy(() -> Contents.load(snapshot, () -> 7))
+                .isInstanceOf(RdbException.class)
+                .hasMessageStartingWith("at byte %d of the snapshot: the checksum is", snapshot.length - Long.BYTES);
+    }
+
+    @Test
+    void carriesAuxiliaryFields() {
+        byte[] snapshot = save(new Random(5), 0, false).bytes();
+
+        Map<String, String> aux = Contents.withKeyspace(keyspace -> {
+            RdbLoader loader = new RdbLoader(keyspace);
+            loader.feed(snapshot, 0, snapshot.length);
+            return loader.aux();
+        });
+
+        assertThat(aux).isEqualTo(Map.of("redis-ver", "7.2.4", "redis-bits", "64", "repl-offset", "42"));
+    }
+
+    @Test
+    void writesALargeValueWithoutCopyingItToTheHeap() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int valueBytes = 32 << 20;
+
+        long allocated = Contents.withKeyspace(keyspace -> {
+            keyspace.database(0).putString(Slice.of("k"), Slice.of(new byte[valueBytes]), Records.NO_EXPIRY);
+            long before = threads.getCurrentThreadAllocatedBytes();
+            Contents.walk(keyspace, new RdbWriter(keyspace, (bytes, offset, length) -> {}));
+            return threads.getCurrentThreadAllocatedBytes() - before;
+        });
+
+        assertThat(allocated).isLessThan(valueBytes / 8);
+    }
+
+    private static Saved save(Random random, int keysOfEachType, boolean large) {
+        return Contents.withKeyspace(keyspace -> {
+            for (int i = 0; i < keysOfEachType; i++) {
+                for (ValueType type : ValueType.values()) {
+                    putKey(keyspace, type, random, large);
+                }
+            }
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            RdbWriter writer = new RdbWriter(keyspace, out::write);
+            writer.begin(Map.of("repl-offset", "42"));
+            // Under writes, a snapshot delivers the keys of all databases mixed.
+            List<Runnable> deliveries = new ArrayList<>();
+            Contents.walk(keyspace, (database, record) -> deliveries.add(() -> writer.accept(database, record)));
+            Collections.shuffle(deliveries, random);
+            for (Runnable delivery : deliveries) {
+                delivery.run();
+                if (random.nextInt(10) == 0) {
+                    writer.drain();
+                }
+            }
+            writer.finish();
+            return new Saved(Slice.of(out.toByteArray()), Contents.of(keyspace));
+        });
+    }
+
+    private static void putKey(Keyspace keyspace, ValueType type, Random random, boolean large) {
+        Database database = keyspace.database(random.nextInt(Contents.DATABASES));
+        Slice key = string(random, large);
+        long expiry = random.nextBoolean() ? Records.NO_EXPIRY : random.nextLong(1L << 42);
+        if (type == ValueType.STRING) {
+            database.putString(key, string(random, large), expiry);
+            return;
+        }
+        long record = database.putCollection(key, type, expiry);
+        for (int left = random.nextInt(large && random.nextInt(4) == 0 ? 700 : 4); left >= 0; left--) {
+            Slice element = string(random, large && left < 3);
+            switch (type) {
+                case LIST -> keyspace.lists().addLast(record, element);
+                case SET -> keyspace.sets().add(record, element);
+                case SORTED_SET -> keyspace.sortedSets().put(record, element, score(random));
+                default -> keyspace.hashes().put(record, element, string(random, large && left < 3));
+            }
+        }
+    }
+
+    private static double score(Random random) {
+        return random.nextInt(10) == 0 ? Double.POSITIVE_INFINITY : random.nextGaussian();
+    }
+
+    private static Slice string(Random random, boolean large) {
+        if (random.nextInt(4) == 0) {
+            return Slice.of(Long.toString(random.nextLong() >> random.nextInt(Long.SIZE)));
+        }
+        boolean edge = large && random.nextInt(4) == 0;
+        byte[] bytes = new byte[edge ? EDGE_LENGTHS[random.nextInt(EDGE_LENGTHS.length)] : random.nextInt(12)];
+        random.nextBytes(bytes);
+        return Slice.of(bytes);
+    }
+}
