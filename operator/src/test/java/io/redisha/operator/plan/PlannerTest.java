@@ -1,0 +1,130 @@
+package io.redisha.operator.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redisha.operator.topology.NodeReport.Activity;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.PodState.Phase;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class PlannerTest {
+    private final Scene scene = new Scene("{}");
+
+    @Test
+    void aHealthyGroupIsLeftAlone() {
+        assertThat(scene.next()).isEqualTo(new Step.Idle());
+    }
+
+    @Test
+    void changedSettingsArePutBackEvenWhileTheReplicasAreDown() {
+        scene.node(1).powerOff();
+        scene.node(2).powerOff();
+        scene.node(0).drift.putAll(Map.of("min-replicas-to-write", "0", "repl-backlog-size", "1"));
+        scene.admit();
+
+        assertThat(scene.next())
+                .isEqualTo(new Step.Configure(
+                        scene.node(0).pod(), Map.of("min-replicas-to-write", "1", "repl-backlog-size", "62914560")));
+    }
+
+    @Test
+    void aSentinelIsRetunedLive() {
+        scene.sentinels.getLast().drift.put("quorum", "1");
+
+        assertThat(scene.next())
+                .isEqualTo(new Step.Tune(scene.sentinels.getLast().pod(), Map.of("quorum", "2")));
+    }
+
+    @Test
+    void aRolloutRestartsTheMasterLastAfterOneSwitchover() {
+        scene.actors().forEach(actor -> actor.revision = Scene.OLD);
+        var history = new ArrayList<String>();
+
+        for (Step step = scene.next(); !(step instanceof Step.Idle) && history.size() < 10; step = scene.next()) {
+            if (step instanceof Step.Restart(PodState pod)) {
+                history.add(pod.name());
+                scene.actors()
+                        .filter(actor -> actor.name.equals(pod.name()))
+                        .forEach(actor -> actor.revision = Scene.NEW);
+            } else {
+                history.add(step.cause().reason());
+                scene.promote(1);
+            }
+        }
+
+        assertThat(history)
+                .containsExactly(
+                        "cache-sentinel-0",
+                        "cache-sentinel-1",
+                        "cache-sentinel-2",
+                        "cache-1",
+                        "cache-2",
+                        "SwitchingOver",
+                        "cache-0");
+    }
+
+    @Test
+    void aRolloutWaitsForASyncingReplica() {
+        scene.node(2).revision = Scene.OLD;
+        scene.node(1).activity = Activity.SYNCING;
+
+        assertThat(scene.next()).isInstanceOf(Step.Wait.class);
+        assertThat(scene.next().cause().message()).endsWith("cache-1 is Syncing");
+    }
+
+    @Test
+    void aPodThatCannotRunIsReplacedOnceTheSpecIsMended() {
+        scene.node(1).powerOff();
+        scene.node(1).phase = Phase.CRASHING;
+        scene.node(2).powerOff();
+        assertThat(scene.next()).isInstanceOf(Step.Wait.class);
+
+        scene.node(1).revision = Scene.OLD;
+        assertThat(scene.next()).isEqualTo(new Step.Restart(scene.node(1).pod()));
+    }
+
+    @Test
+    void aLonePodRestartsOnlyIfItHasAVolume() {
+        var durable = new Scene("replicas: 1");
+        durable.node(0).revision = Scene.OLD;
+        var ephemeral = new Scene("{replicas: 1, storage: {ephemeral: true}}");
+        ephemeral.node(0).revision = Scene.OLD;
+
+        assertThat(durable.next()).isEqualTo(new Step.Restart(durable.node(0).pod()));
+        assertThat(ephemeral.next()).isEqualTo(new Step.Idle());
+        assertThat(Obstacles.first(ephemeral.situation()).map(Cause::reason)).contains("RestartWouldLoseData");
+    }
+
+    @Property(seed = "1")
+    void aRunningPodIsRestartedOnlyIfAllOthersAreUpAndItIsNotTheMaster(
+            @ForAll @IntRange(max = 63) int outdated,
+            @ForAll @IntRange(max = 7) int down,
+            @ForAll @IntRange(max = 7) int alsoDown) {
+        var group = new Scene("{}");
+        List<Scene.Actor> actors = group.actors().toList();
+        for (int i = 0; i < actors.size(); i++) {
+            actors.get(i).revision = (outdated >> i & 1) == 1 ? Scene.OLD : Scene.NEW;
+            if (i == down || i == alsoDown) {
+                actors.get(i).powerOff();
+            }
+        }
+
+        switch (group.next()) {
+            case Step.Restart(PodState pod) -> {
+                assertThat(pod.name()).isNotEqualTo("cache-0");
+                assertThat(pod.revision()).isEqualTo(Scene.OLD);
+                assertThat(actors).allMatch(actor -> actor.activity != null || actor.name.equals(pod.name()));
+            }
+            case Step.Switchover _ -> assertThat(actors).allMatch(actor -> actor.activity != null);
+            default ->
+                assertThat(outdated == 0 || Math.min(down, alsoDown) < actors.size())
+                        .isTrue();
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package io.redisha.operator.plan;
+
+import static io.redisha.operator.resources.Component.DATA;
+import static io.redisha.operator.resources.Component.SENTINEL;
+
+import io.redisha.operator.api.Crd;
+import io.redisha.operator.api.RedisHA;
+import io.redisha.operator.resources.InForce;
+import io.redisha.operator.resources.Names;
+import io.redisha.operator.resources.Settings;
+import io.redisha.operator.topology.Member;
+import io.redisha.operator.topology.NodeReport;
+import io.redisha.operator.topology.NodeReport.Activity;
+import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.PodState.Phase;
+import io.redisha.operator.topology.Report;
+import io.redisha.operator.topology.SentinelReport;
+import io.redisha.operator.topology.Topology;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The input of a plan, to be edited by a test. It begins as a healthy, up-to-date group with cache-0 as master. */
+final class Scene {
+    static final String NEW = "new";
+    static final String OLD = "old";
+    private static final Names NAMES = new Names("shop", "cache", "cluster.local");
+
+    /** A pod and what it reports. A null activity is silence. */
+    static final class Actor {
+        final String name;
+        Phase phase = Phase.READY;
+        String revision = NEW;
+        String label;
+        String trouble;
+        Activity activity = Activity.FOLLOWING;
+        int master;
+        long epoch = 1;
+        long offset;
+        long lag;
+        long usedMemory;
+        final Map<String, String> drift = new HashMap<>();
+
+        Actor(String name) {
+            this.name = name;
+        }
+
+        void powerOff() {
+            activity = null;
+            phase = Phase.RUNNING;
+            lag = 60;
+        }
+
+        PodState pod() {
+            return new PodState(
+                    name,
+                    name,
+                    name,
+                    "10.0.0.1",
+                    phase,
+                    revision,
+                    label,
+                    Map.of("repl-backlog-size", "62914560"),
+                    trouble);
+        }
+    }
+
+    final List<Actor> nodes;
+    final List<Actor> sentinels;
+    final ConfigLedger ledger = new ConfigLedger(new HashMap<>(), new HashMap<>());
+    RedisHA resource;
+    InForce inForce;
+
+    Scene(String specYaml) {
+        resource = Crd.resource(specYaml);
+        inForce = InForce.atCreation(resource.getSpec());
+        nodes = NAMES.pods(DATA, inForce.replicas()).stream().map(Actor::new).toList();
+        sentinels = NAMES.pods(SENTINEL, 3).stream().map(Actor::new).toList();
+        nodes.forEach(node -> node.label = Names.REPLICA);
+        node(0).label = Names.MASTER;
+        node(0).activity = Activity.MASTER;
+    }
+
+    Actor node(int ordinal) {
+        return nodes.get(ordinal);
+    }
+
+    Stream<Actor> actors() {
+        return Stream.concat(nodes.stream(), sentinels.stream());
+    }
+
+    /** Everyone who answers turns to the new master. Labels stay as they were. */
+    void promote(int ordinal) {
+        actors().filter(actor -> actor.activity != null).forEach(actor -> {
+            actor.activity = Activity.FOLLOWING;
+            actor.master = ordinal;
+            actor.epoch++;
+        });
+        node(ordinal).activity = Activity.MASTER;
+    }
+
+    void edit(String specYaml) {
+        resource = Crd.resource(specYaml);
+        admit();
+    }
+
+    void admit() {
+        inForce = new Admission(resource.getSpec(), NAMES, topology(), ledger).next(inForce);
+    }
+
+    Step next() {
+        return Planner.next(situation());
+    }
+
+    Situation situation() {
+        return new Situation(settings(), topology(), ledger, Map.of(DATA, NEW, SENTINEL, NEW));
+    }
+
+    Topology topology() {
+        return new Topology(
+                nodes.stream().map(node -> member(node, this::nodeReport)).toList(),
+                sentinels.stream()
+                        .map(sentinel -> member(sentinel, this::sentinelReport))
+                        .toList(),
+                true);
+    }
+
+    private Settings settings() {
+        return new Settings(resource.getSpec(), NAMES, inForce);
+    }
+
+    private static <R extends Report> Member<R> member(Actor actor, Function<Actor, R> report) {
+        return new Member<>(actor.pod(), actor.activity == null ? null : report.apply(actor), "does not answer");
+    }
+
+    private NodeReport nodeReport(Actor node) {
+        var live = new HashMap<>(settings().liveOnNode(nodes.indexOf(node)));
+        live.putAll(node.pod().sizedSettings());
+        live.putAll(node.drift);
+        Map<String, Long> lags = nodes.stream()
+                .filter(other -> other.activity == null || other.activity == Activity.FOLLOWING)
+                .filter(other -> node(other.master).equals(node) && !other.equals(node))
+                .collect(Collectors.toMap(other -> other.name, other -> other.lag));
+        boolean synced = node.activity != Activity.AWAITING_MASTER;
+        return new NodeReport(
+                node.name,
+                node.activity,
+                node(node.master).name,
+                synced,
+                node.offset,
+                lags,
+                node.usedMemory,
+                false,
+                live);
+    }
+
+    private SentinelReport sentinelReport(Actor sentinel) {
+        var live = new HashMap<>(settings().liveOnSentinel());
+        live.putAll(sentinel.drift);
+        return new SentinelReport(node(sentinel.master).name, sentinel.epoch, true, live);
+    }
+}

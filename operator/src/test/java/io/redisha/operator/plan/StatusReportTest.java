@@ -1,0 +1,97 @@
+package io.redisha.operator.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redisha.operator.api.RedisHAStatus;
+import io.redisha.operator.api.Units;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class StatusReportTest {
+    private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
+    private final Scene scene = new Scene("{}");
+
+    @Test
+    void anIdleGroupIsWrittenOnce() {
+        assertThat(update(0, 0).map(RedisHAStatus::summary)).contains("Healthy");
+
+        scene.nodes.forEach(node -> node.offset = 1400);
+        scene.node(1).lag = 1;
+        assertThat(update(1000, 1)).isEmpty();
+    }
+
+    @Test
+    void figuresOfABusyGroupWaitButFactsDoNot() {
+        update(0, 0);
+        scene.node(0).offset = 50 * Units.MI;
+        assertThat(update(5, Units.MI)).isEmpty();
+        assertThat(update(20, Units.MI).orElseThrow().backlog())
+                .isEqualTo(new RedisHAStatus.Backlog("60Mi", "1Mi", 60L));
+
+        scene.promote(1);
+        assertThat(update(21, Units.MI).map(RedisHAStatus::master)).contains("cache-1");
+    }
+
+    @Test
+    void aMasterWithoutReplicasIsNotReadyAndThatIsNews() {
+        RedisHAStatus before = update(0, 0).orElseThrow();
+        scene.node(1).powerOff();
+        scene.node(2).powerOff();
+        RedisHAStatus after = update(60, 0).orElseThrow();
+
+        assertThat(after.condition("Ready").orElseThrow().lastTransitionTime()).isEqualTo("2030-01-01T00:01:00Z");
+        assertThat(after.condition("Stalled").orElseThrow().lastTransitionTime())
+                .isEqualTo("2030-01-01T00:00:00Z");
+        assertThat(News.between(before, after).bad())
+                .extracting(Cause::reason)
+                .containsExactly("NotEnoughReplicas", "FailoverImpossible");
+    }
+
+    @Test
+    void withOneSentinelLeftWritesGoOnButFailoverIsImpossible() {
+        scene.sentinels.get(0).powerOff();
+        scene.sentinels.get(1).powerOff();
+        RedisHAStatus status = update(0, 0).orElseThrow();
+
+        assertThat(status.condition("Ready").orElseThrow().status()).isEqualTo("True");
+        assertThat(status.summary()).isEqualTo("FailoverImpossible");
+    }
+
+    @Test
+    void aBacklogThatIsOutrunSaysWhatToDeclare() {
+        var condition = update(0, 3 * Units.MI)
+                .orElseThrow()
+                .condition("BacklogSufficient")
+                .orElseThrow();
+
+        assertThat(condition.status()).isEqualTo("False");
+        assertThat(condition.message()).endsWith("writeRate to 4Mi");
+    }
+
+    @Test
+    void theWriteRateCoversTheWindowAndThenForgets() {
+        var rate = new WriteRate();
+        var seen = new ArrayList<Long>();
+        for (int second = 0; second <= 100; second += 10) {
+            seen.add(rate.observe(START.plusSeconds(second), 900L * Math.min(second, 60), Duration.ofSeconds(30)));
+        }
+
+        assertThat(seen).containsExactly(0L, 300L, 600L, 900L, 900L, 900L, 900L, 600L, 300L, 0L, 0L);
+    }
+
+    private Optional<RedisHAStatus> update(int second, long writeRate) {
+        var report = new StatusReport(
+                scene.resource,
+                scene.situation(),
+                scene.next(),
+                Optional.empty(),
+                writeRate,
+                START.plusSeconds(second));
+        Optional<RedisHAStatus> update = report.update();
+        update.ifPresent(scene.resource::setStatus);
+        return update;
+    }
+}

@@ -1,0 +1,115 @@
+package io.redisha.operator.resources;
+
+import static io.redisha.operator.resources.Component.DATA;
+import static io.redisha.operator.resources.Component.SENTINEL;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.redisha.operator.api.Crd;
+import io.redisha.operator.api.RedisHA;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BlueprintTest {
+    @Test
+    void dataServicesSelectALabelThatNoNewPodHas() {
+        Blueprint blueprint = blueprint("{}");
+
+        assertThat(find(blueprint, Service.class, "cache-master").getSpec().getSelector())
+                .containsEntry(Names.ROLE_LABEL, "master");
+        assertThat(find(blueprint, Service.class, "cache-replicas").getSpec().getSelector())
+                .containsEntry(Names.ROLE_LABEL, "replica");
+        assertThat(template(blueprint, DATA).getMetadata().getLabels()).doesNotContainKey(Names.ROLE_LABEL);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0, 1", "2, 0, 1", "2, 1, 0", "3, 1, 1", "5, 1, 1", "5, 2, 2", "5, 3, 1"})
+    void drainsLeaveEnoughPodsToWrite(int replicas, int minReplicas, int mayLeave) {
+        Blueprint blueprint =
+                blueprint("{replicas: %d, replication: {minReplicasToWrite: %d}}".formatted(replicas, minReplicas));
+
+        assertThat(find(blueprint, PodDisruptionBudget.class, "cache")
+                        .getSpec()
+                        .getMaxUnavailable()
+                        .getIntVal())
+                .isEqualTo(mayLeave);
+    }
+
+    @Test
+    void liveSettingsChangeNoPodTemplate() {
+        Blueprint edited = blueprint(
+                "{replicas: 5, replication: {maxLag: 9s}, sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5}}");
+
+        assertThat(template(edited, DATA)).isEqualTo(template(blueprint("{}"), DATA));
+        assertThat(template(edited, SENTINEL)).isEqualTo(template(blueprint("{}"), SENTINEL));
+    }
+
+    @Test
+    void aPodTellsWhichLimitsItWasSizedFor() {
+        PodTemplateSpec template = template(blueprint("replication: {writeRate: 2Mi}"), DATA);
+        Pod pod = new PodBuilder().withMetadata(template.getMetadata()).build();
+
+        assertThat(PodTemplates.sizedSettings(pod)).containsEntry("repl-backlog-size", "125829120");
+        assertThat(template.getSpec().getContainers().getFirst().getArgs())
+                .containsSequence("--repl-backlog-size", "125829120");
+    }
+
+    @Test
+    void onlyAnEphemeralGroupHasNoClaim() {
+        assertThat(blueprint("{}").statefulSet(DATA).getSpec().getVolumeClaimTemplates())
+                .hasSize(1);
+        assertThat(blueprint("storage: {ephemeral: true}")
+                        .statefulSet(DATA)
+                        .getSpec()
+                        .getVolumeClaimTemplates())
+                .isEmpty();
+    }
+
+    @Test
+    void whatIsInForceCanBeReadBackFromTheStatefulSet() {
+        String spec = "config: {timeout: 5}";
+
+        assertThat(InForce.recordedOn(blueprint(spec).statefulSet(DATA)))
+                .contains(InForce.atCreation(Crd.resource(spec).getSpec()));
+    }
+
+    @Test
+    void aSettingWithSpacesAndQuotesStaysOneArgument() {
+        assertThat(blueprint("config: {Proc-Title-Template: 'a \"b\" #c'}")
+                        .settings()
+                        .dataFile())
+                .endsWith("\nproc-title-template \"a \\x22b\\x22 #c\"\n");
+    }
+
+    @Property(seed = "1")
+    void noTextCanEndItsQuotesOrItsLine(@ForAll String text) {
+        assertThat(ConfigFile.quote(text)).matches("[-\\w.:/]+|\"(?:[ !#-\\[\\]-~]|\\\\x[0-9a-f]{2})*+\"");
+    }
+
+    private static Blueprint blueprint(String specYaml) {
+        RedisHA resource = Crd.resource(specYaml);
+        return new Blueprint(
+                resource, new Platform("engine", "Never", "cluster.local"), InForce.atCreation(resource.getSpec()));
+    }
+
+    private static PodTemplateSpec template(Blueprint blueprint, Component component) {
+        return blueprint.statefulSet(component).getSpec().getTemplate();
+    }
+
+    private static <T extends HasMetadata> T find(Blueprint blueprint, Class<T> type, String name) {
+        return blueprint.supportingObjects().stream()
+                .filter(object -> type.isInstance(object)
+                        && object.getMetadata().getName().equals(name))
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow();
+    }
+}
