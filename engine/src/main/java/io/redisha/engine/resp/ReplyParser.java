@@ -40,7 +40,7 @@ final class ReplyParser {
         if (newline < 0) {
             return null;
         }
-        if (newline - position < 2 || depth > MAX_DEPTH) {
+        if (newline - position < 2 || !endsLine(newline - 1) || depth > MAX_DEPTH) {
             throw new IllegalArgumentException("the reply is not RESP2");
         }
         byte type = input.array()[position];
@@ -63,6 +63,9 @@ final class ReplyParser {
         if (length + 2L > input.end() - position) {
             return null;
         }
+        if (!endsLine(position + length)) {
+            throw new IllegalArgumentException("a string in the reply is not of its stated length");
+        }
         Reply reply = new Reply.Text(text(position, length));
         position += length + 2;
         return reply;
@@ -81,6 +84,10 @@ final class ReplyParser {
             elements.add(element);
         }
         return new Reply.Array(List.copyOf(elements));
+    }
+
+    private boolean endsLine(int at) {
+        return input.array()[at] == '\r' && input.array()[at + 1] == '\n';
     }
 
     private String text(int from, int length) {
