@@ -5,7 +5,6 @@ import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.WRITE;
 import static io.redisha.engine.store.ValueType.STRING;
 
-import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Span;
@@ -37,26 +36,12 @@ final class CounterCommands {
     private void add(Call call, long increment) {
         Slice key = call.arg(1);
         long record = call.read(key, STRING);
-        long sum;
-        try {
-            sum = Math.addExact(record == Records.NONE ? 0 : integerIn(call, record), increment);
-        } catch (ArithmeticException e) {
-            throw CommandException.error("increment or decrement would overflow");
-        }
+        long old = record == Records.NONE
+                ? 0
+                : Integers.parseStored(call, Records.value(record, view), CommandException.NOT_AN_INTEGER);
+        long sum = Integers.sum(old, increment);
         Strings.putKeepingExpiry(call, key, call.scratch().decimal(sum), record);
         call.reply().integer(sum);
-    }
-
-    private long integerIn(Call call, long record) {
-        Span text = Records.value(record, view);
-        if (text.length() > Longs.MAX_LENGTH) {
-            throw CommandException.NOT_AN_INTEGER;
-        }
-        try {
-            return Longs.parse(call.scratch().copyOf(text));
-        } catch (NumberFormatException e) {
-            throw CommandException.NOT_AN_INTEGER;
-        }
     }
 
     private void incrbyfloat(Call call) {

@@ -6,6 +6,7 @@ public final class DataCommands {
 
     public static void register(CommandTable table) {
         KeyCommands.register(table);
+        KeySearchCommands.register(table);
         ExpiryCommands.register(table);
         DatabaseCommands.register(table);
         StringCommands.register(table);
