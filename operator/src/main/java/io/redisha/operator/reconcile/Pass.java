@@ -32,6 +32,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One reconcile of one group: route, make the objects, take one step, report. It never waits for the group. */
 final class Pass {
@@ -69,10 +70,10 @@ final class Pass {
 
         var blueprint =
                 new Blueprint(resource, platform, new Admission(spec, names, topology, link.ledger()).next(inForce()));
-        var revisions = new HashMap<Component, String>();
+        Map<Component, String> revisions = Map.of();
         Optional<Cause> blocked = Optional.empty();
         try {
-            revisions.putAll(makeObjects(blueprint, link));
+            revisions = makeObjects(blueprint, link);
         } catch (Blocked e) {
             blocked = Optional.of(e.obstacle());
         }
@@ -112,7 +113,8 @@ final class Pass {
 
     /** Pods that are running have a password already, and a new one would split the group. */
     private String firstPassword() {
-        if (!nodes.isEmpty() || !sentinels.isEmpty()) {
+        if (Stream.concat(nodes.stream(), sentinels.stream())
+                .anyMatch(pod -> pod.phase() != PodState.Phase.TERMINATING)) {
             throw new Blocked(
                     "SecretMissing",
                     "Secret " + names.secret() + " is missing, and pods that use it still exist."
