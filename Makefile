@@ -1,28 +1,88 @@
 # Where programs are installed. Several checkouts can share one folder.
-TOOLS ?= $(CURDIR)/.tools
+TOOLS ?= .tools
+override TOOLS := $(abspath $(TOOLS))
+# More arguments for Maven, such as -Dquick or -Dtest=FailoverTest.
+MAVEN_FLAGS ?=
 
-export JAVA_HOME := $(shell hack/find-jdk.sh)
+JAVA_HOME := $(shell hack/find-jdk.sh)
+# Without this, Testcontainers would remove a k3s cluster as soon as the program that started it ends.
+TESTCONTAINERS_REUSE_ENABLE := true
+# Maven 3.8 prints colour codes even in batch mode.
+MAVEN_OPTS += -Djansi.mode=strip
+export MAVEN_OPTS TOOLS JAVA_HOME TESTCONTAINERS_REUSE_ENABLE
 
-# Each is a conda-forge environment in $(TOOLS).
-packages.kubernetes-client := kubernetes-client=1.34.3 kubernetes-helm=4.2.0
-packages.kubernetes-server := kubernetes-server=1.34.3 coredns=1.8.4
-packages.shellcheck := shellcheck=0.11.0
+maven := mvn --batch-mode --no-transfer-progress "-Dredisha.tools=$(TOOLS)" "-Dredisha.dist=$(CURDIR)/dist" \
+	$(MAVEN_FLAGS)
+package := $(maven) --quiet -Dmaven.test.skip -DincludeScope=runtime package dependency:copy-dependencies
+e2e := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredisha.tools=$(TOOLS)" \
+	"-Dredisha.root=$(CURDIR)" -cp 'e2e/target/classes:e2e/target/dependency/*' io.redisha.e2e.Main
+sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
-installed = $(patsubst %,$(TOOLS)/%/.installed,$(1))
+.NOTPARALLEL:
+.PHONY: help build images demo test test-local test-cluster lint format cluster-up deploy cluster-down clean jdk
 
-.PHONY: cluster-up cluster-down
+help:
+	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 15
 
-cluster-up: $(call installed,kubernetes-client kubernetes-server node)
-	hack/cluster/namespaces/up.sh $(TOOLS)
+build: dist/.built ## Build the programs into dist/bin
 
-cluster-down:
-	hack/cluster/namespaces/down.sh
+images: dist/images/.built ## Build the image archives into dist/images
 
-$(TOOLS)/node/.installed:
-	hack/cluster/namespaces/install-node-tools.sh $(@D)
+demo: deploy ## Start a group on a local cluster, delete its master under writes, and print the outage
+	@$(e2e) demo
+
+test: lint test-local test-cluster ## Run all of the checks and tests
+
+test-local: build ## Run the tests that need no cluster
+	@hack/install-tools.sh redis redis72 valkey
+	$(maven) test
+
+test-cluster: images ## Run the cluster tests, on the local cluster if it is up and on one of their own if not
+	@hack/install-tools.sh kubernetes-client
+	$(maven) --projects e2e --activate-profiles cluster test
+
+lint: | jdk ## Check formatting, the shell scripts and the chart
+	@hack/install-tools.sh shellcheck kubernetes-client
+	$(maven) --quiet spotless:check
+	find hack .ci/run -name '*.sh' -o -name run | xargs "$(TOOLS)/shellcheck/bin/shellcheck"
+	KUBECONFIG=/dev/null "$(TOOLS)/kubernetes-client/bin/helm" lint --strict charts/redisha
+
+format: | jdk ## Format the Java sources
+	$(maven) --quiet spotless:apply
+
+cluster-up: e2e/target/.built ## Start the local cluster, unless it is up
+	@hack/install-tools.sh kubernetes-client
+	@$(e2e) up
+
+deploy: images cluster-up ## Load the images into the local cluster and install the chart
+	@$(e2e) deploy
+
+cluster-down: e2e/target/.built ## Stop the local cluster and delete its data
+	@$(e2e) down
+
+clean: ## Delete what was built
+	rm -rf dist target */target hack/images/target
+
+jdk:
+	@test -n "$(JAVA_HOME)" || { echo "Missing JDK 25: install one (apt-get install openjdk-25-jdk-headless," \
+		"or https://adoptium.net), and set JAVA_HOME if it is not under /usr/lib/jvm." >&2; exit 1; }
+	@hack/require.sh mvn
+
+dist/.runtime: hack/build-runtime.sh | jdk
+	hack/build-runtime.sh
 	@touch $@
 
-$(TOOLS)/%/.installed:
-	@hack/require.sh micromamba
-	micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge $(packages.$*)
+dist/.built: dist/.runtime $(call sources,engine operator) hack/build-dist.sh hack/launcher.sh | jdk
+	@rm -rf engine/target/dependency operator/target/dependency engine/target/*.jar operator/target/*.jar
+	$(package) --projects engine,operator
+	hack/build-dist.sh
+	@touch $@
+
+e2e/target/.built: $(call sources,e2e) | jdk
+	@rm -rf e2e/target/dependency e2e/target/*.jar
+	$(package) --projects e2e
+	@touch $@
+
+dist/images/.built: dist/.built e2e/target/.built hack/images/build.sh hack/images/pom.xml charts/redisha/Chart.yaml
+	hack/images/build.sh
 	@touch $@

@@ -11,7 +11,6 @@ how_to_get() {
   gcc) echo "apt-get install gcc libc6-dev" ;;
   ip) echo "apt-get install iproute2" ;;
   nft) echo "apt-get install nftables" ;;
-  objcopy) echo "apt-get install binutils" ;;
   pgrep | sysctl) echo "apt-get install procps" ;;
   unshare | nsenter) echo "apt-get install util-linux" ;;
   *) echo "apt-get install $1" ;;

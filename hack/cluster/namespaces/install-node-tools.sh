@@ -1,16 +1,17 @@
 #!/bin/bash
-# install-node-tools.sh FOLDER: unpacks Debian's containerd, runc, CNI plugins and etcd, and builds the pause image.
+# install-node-tools.sh FOLDER PACKAGE...: unpacks the nodes' programs from Debian, and builds the pause image.
 # Installing the packages would start their services on the machine.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 "$HERE/../../require.sh" apt-get dpkg gcc
 
-target=$(realpath -m "${1:?Usage: $0 FOLDER}")
+target=$(realpath -m "${1:?Usage: $0 FOLDER PACKAGE...}")
+shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
-apt-get -qq -o APT::Sandbox::User="$(id -un)" download containerd runc containernetworking-plugins etcd-server ||
+apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$@" ||
   die "Could not download the nodes' programs. If apt has no package lists yet, run: apt-get update"
 for package in *.deb; do dpkg --extract "$package" debian; done
 mkdir -p "$target"/{bin,cni}

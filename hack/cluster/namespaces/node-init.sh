@@ -20,15 +20,15 @@ set_up_network() {
 }
 
 mount_own_cgroups() {
+  umount -R /sys
+  mount -t sysfs -o ro sysfs /sys
   if has_cgroup_v2; then
-    remount_sys
     mount -t cgroup2 cgroup2 /sys/fs/cgroup
     mkdir /sys/fs/cgroup/init # the root can pass controllers on to pods only once it is empty
     echo $$ >/sys/fs/cgroup/init/cgroup.procs
     pass_controllers_on /sys/fs/cgroup
     return
   fi
-  remount_sys
   mount -t tmpfs cgroup /sys/fs/cgroup
   local controllers
   while IFS=: read -r _ controllers _; do
@@ -36,11 +36,6 @@ mount_own_cgroups() {
     mkdir "/sys/fs/cgroup/${controllers#name=}"
     mount -t cgroup -o "${controllers/#name=/none,name=}" cgroup "/sys/fs/cgroup/${controllers#name=}"
   done </proc/self/cgroup
-}
-
-remount_sys() {
-  umount -R /sys
-  mount -t sysfs -o ro sysfs /sys
 }
 
 mount_own_files() {

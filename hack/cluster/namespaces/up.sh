@@ -1,13 +1,14 @@
 #!/bin/bash
-# up.sh TOOLS: starts the cluster with the programs in that folder, and returns once its nodes are ready.
+# Starts the cluster, and returns once its nodes are ready.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
-tools=$(realpath "${1:?Usage: $0 TOOLS}")
+tools=${TOOLS:-$HERE/../../../.tools}
 
 ((EUID == 0)) || die "A cluster in namespaces needs root. Run this as root, or start a Docker engine to use k3s."
 "$HERE/../../require.sh" ip nft iptables conntrack openssl unshare nsenter pgrep sysctl
 ! hub_pid >/dev/null || die "The local cluster is already running. Stop it with: make cluster-down"
 "$HERE/down.sh" # what a reboot left behind
+"$HERE/../../install-tools.sh" kubernetes-client kubernetes-server node
 
 mkdir -p "$STATE"/{bin,log,pki}
 chmod 700 "$STATE"

@@ -1,0 +1,13 @@
+#!/bin/bash
+# Links dist/runtime: the part of the JDK that the launchers and the images run on.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+modules=java.base,java.logging,jdk.unsupported # the engine's
+modules+=,java.management,java.naming,java.net.http,java.sql # the operator's and Jedis'
+
+rm -rf dist/runtime
+"$JAVA_HOME/bin/jlink" --add-modules "$modules" --strip-java-debug-attributes --no-man-pages --no-header-files \
+  --output dist/runtime
+# With a class data archive, the JVM maps the JDK's classes instead of parsing them at each start.
+dist/runtime/bin/java -Xshare:dump >/dev/null

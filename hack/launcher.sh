@@ -1,0 +1,9 @@
+#!/bin/sh
+# Replaces itself with the JVM, so the process ID and signals are the program's.
+self=$0
+[ ! -L "$self" ] || self=$(readlink -f "$self")
+case $self in
+*/*) dist=${self%/*}/.. ;;
+*) dist=.. ;;
+esac
+exec "$dist/runtime/bin/java" "@$dist/lib/%MODULE%/jvm.options" -cp "$dist/lib/%MODULE%/*" %MAIN% "$@"
