@@ -9,4 +9,63 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>redisha-e2e</artifactId>
+
+  <properties>
+    <redisha.root>${project.basedir}/..</redisha.root>
+    <redisha.tools>${redisha.root}/.tools</redisha.tools>
+    <redisha.dist>${redisha.root}/dist</redisha.dist>
+    <groups>!cluster</groups>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.14.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-k3s</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <redisha.root>${redisha.root}</redisha.root>
+            <redisha.tools>${redisha.tools}</redisha.tools>
+            <redisha.dist>${redisha.dist}</redisha.dist>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Runs the tests that need a cluster, in place of the others. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <groups>cluster</groups>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,69 @@
+package io.redisha.e2e;
+
+import io.redisha.e2e.client.Route;
+import io.redisha.e2e.client.WriteReport;
+import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Folders;
+import io.redisha.e2e.cluster.Namespace;
+import io.redisha.e2e.cluster.Pod;
+import io.redisha.e2e.group.Group;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+
+/** Deletes a group's master under writes, and prints what its clients saw. */
+final class Demo {
+    private static final String EXAMPLE = "crds/examples/minimal.yaml";
+    private static final String ROW = "  %-22s %10s %14s %8s %6s%n";
+
+    private Demo() {}
+
+    static void run(Cluster cluster) throws IOException {
+        Namespace namespace = cluster.namespace("demo");
+        namespace.delete(true); // an earlier demo's pods run the images of that time
+        namespace.create();
+        IO.println("Applying " + EXAMPLE + " in the namespace demo");
+        try (Group group = Group.apply(namespace, Files.readString(Folders.CHECKOUT.resolve(EXAMPLE)))) {
+            IO.println("\n" + namespace.kubectl("get", "redishas").run() + "\n");
+            print(deleteMasterUnderWrites(group));
+        }
+        IO.println("""
+
+                The cluster is still up, with a kubeconfig of its own. Try:
+
+                  hack/cluster/in.sh kubectl -n demo get redishas,pods,services
+                  hack/cluster/in.sh kubectl -n demo describe redisha cache
+                  hack/cluster/in.sh bash     # a shell with the cluster's kubectl and helm
+                  make cluster-down
+
+                docs/install.md shows how to connect a client.""");
+    }
+
+    private static List<WriteReport> deleteMasterUnderWrites(Group group) {
+        IO.println("Writing from a pod, through Jedis' Sentinel pool and through the master Service");
+        group.client().startWriters();
+        group.awaitWrites(Route.values());
+
+        Pod master = group.master();
+        IO.println("Deleting the master, " + master.name());
+        group.delete(List.of(master));
+        group.awaitWrites(Route.values());
+        group.awaitHealthy();
+        IO.println("The master is now " + group.master().name() + ", and the group is whole again\n");
+        return group.client().stopWriters();
+    }
+
+    private static void print(List<WriteReport> reports) {
+        System.out.printf(ROW, "Writes through", "Outage", "Acknowledged", "Failed", "Lost");
+        for (WriteReport report : reports) {
+            String route = switch (report.route()) {
+                case SENTINEL -> "the Sentinel pool";
+                case MASTER_SERVICE -> "the master Service";
+            };
+            System.out.printf(
+                    ROW, route, report.outageMillis() + " ms", report.acknowledged(), report.failed(), report.lost());
+        }
+        IO.println(
+                "\nOutage is the longest wait between two acknowledgements. Lost writes were acknowledged and are gone.");
+    }
+}

@@ -1,0 +1,42 @@
+package io.redisha.e2e;
+
+import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Command;
+import java.io.IOException;
+
+final class Main {
+    private Main() {}
+
+    static void main(String[] arguments) throws IOException {
+        try {
+            switch (String.join(" ", arguments)) {
+                case "up" -> up();
+                case "deploy" -> deploy();
+                case "demo" -> Demo.run(running());
+                case "down" -> Cluster.stop();
+                default -> throw new Command.Failed("Give one of: up, deploy, demo, down");
+            }
+        } catch (Command.Failed e) {
+            System.err.println(e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private static void up() {
+        Cluster cluster = Cluster.running().orElseGet(() -> {
+            IO.println("Starting a cluster of three nodes");
+            return Cluster.start();
+        });
+        IO.println("The cluster is up (" + cluster.providerName() + "). Try: hack/cluster/in.sh kubectl get nodes");
+    }
+
+    private static void deploy() {
+        IO.println("Loading the images, and installing the chart in the namespace " + Cluster.OPERATOR_NAMESPACE);
+        running().deploy();
+    }
+
+    private static Cluster running() {
+        return Cluster.running()
+                .orElseThrow(() -> new Command.Failed("No local cluster is running. Start one with: make cluster-up"));
+    }
+}

@@ -1,0 +1,118 @@
+package io.redisha.e2e.client;
+
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.RedisClient;
+import redis.clients.jedis.RedisSentinelClient;
+import redis.clients.jedis.UnifiedJedis;
+import redis.clients.jedis.util.SafeEncoder;
+
+final class JedisClient implements Client {
+    /** Short, as a writer's outage cannot be measured more finely than a connection takes to give up. */
+    private static final int WRITER_TIMEOUT_MILLIS = 250;
+
+    private static final int CONNECT_TIMEOUT_MILLIS = 1_000;
+    private static final int REPLY_TIMEOUT_MILLIS = 10_000;
+    private static final int CHURN_VALUE_BYTES = 64 * 1024;
+    private static final int CHURN_KEYS = 16;
+
+    private final String group;
+    private final String masterName;
+    private final JedisClientConfig anonymous = DefaultJedisClientConfig.builder()
+            .serverDefaultProtocol()
+            .connectionTimeoutMillis(CONNECT_TIMEOUT_MILLIS)
+            .socketTimeoutMillis(REPLY_TIMEOUT_MILLIS)
+            .build();
+    private final JedisClientConfig patient;
+    private final JedisClientConfig impatient;
+    private final Map<Route, Writer> writers = new EnumMap<>(Route.class);
+
+    JedisClient(String group, String masterName, String password) {
+        this.group = group;
+        this.masterName = masterName;
+        this.patient = DefaultJedisClientConfig.builder()
+                .from(anonymous)
+                .password(password)
+                .build();
+        this.impatient = DefaultJedisClientConfig.builder()
+                .password(password)
+                .timeoutMillis(WRITER_TIMEOUT_MILLIS)
+                .build();
+    }
+
+    @Override
+    public String call(String host, int port, String... command) {
+        return send(new HostAndPort(host, port), patient, command);
+    }
+
+    @Override
+    public String callWithoutPassword(String host, int port, String... command) {
+        return send(new HostAndPort(host, port), anonymous, command);
+    }
+
+    private static String send(HostAndPort address, JedisClientConfig config, String... command) {
+        try (var jedis = new Jedis(address, config)) {
+            Object reply = jedis.sendCommand(
+                    () -> SafeEncoder.encode(command[0]), Arrays.copyOfRange(command, 1, command.length));
+            return String.valueOf(SafeEncoder.encodeObject(reply));
+        }
+    }
+
+    @Override
+    public void churn(long bytes) {
+        String value = "x".repeat(CHURN_VALUE_BYTES);
+        try (UnifiedJedis master = connect(Route.SENTINEL, patient)) {
+            for (long write = 0; write < Math.ceilDiv(bytes, CHURN_VALUE_BYTES); write++) {
+                master.set("churn:" + write % CHURN_KEYS, value);
+            }
+        }
+    }
+
+    @Override
+    public void startWriters() {
+        for (Route route : Route.values()) {
+            writers.computeIfAbsent(route, _ -> new Writer(route, connect(route, impatient)));
+        }
+    }
+
+    @Override
+    public int acknowledged(Route route) {
+        return Objects.requireNonNull(writers.get(route), "The writers are not running")
+                .acknowledged();
+    }
+
+    @Override
+    public List<WriteReport> stopWriters() {
+        try (UnifiedJedis master = connect(Route.SENTINEL, patient)) {
+            List<WriteReport> reports =
+                    writers.values().stream().map(writer -> writer.stop(master)).toList();
+            writers.clear();
+            return reports;
+        }
+    }
+
+    private UnifiedJedis connect(Route route, JedisClientConfig config) {
+        return switch (route) {
+            case SENTINEL ->
+                RedisSentinelClient.builder()
+                        .masterName(masterName)
+                        .sentinels(Set.of(new HostAndPort(group + "-sentinel", 26379)))
+                        .sentinelClientConfig(patient)
+                        .clientConfig(config)
+                        .build();
+            case MASTER_SERVICE ->
+                RedisClient.builder()
+                        .hostAndPort(group + "-master", 6379)
+                        .clientConfig(config)
+                        .build();
+        };
+    }
+}

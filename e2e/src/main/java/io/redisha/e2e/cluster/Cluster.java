@@ -1,0 +1,123 @@
+package io.redisha.e2e.cluster;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The machine's one local cluster. It has a kubeconfig of its own, and never reads or writes the user's. */
+public final class Cluster {
+    public static final String OPERATOR_NAMESPACE = "redisha-system";
+
+    private static final List<ClusterProvider> PROVIDERS = List.of(new NamespaceProvider(), new K3sProvider());
+    private static final Command INSIDE = Command.script("hack/cluster/in.sh");
+    private static final Command KUBECTL = INSIDE.with("kubectl");
+
+    private final ClusterProvider provider;
+
+    private Cluster(ClusterProvider provider) {
+        this.provider = provider;
+    }
+
+    public static Optional<Cluster> running() {
+        return PROVIDERS.stream()
+                .filter(ClusterProvider::exists)
+                .filter(_ -> KUBECTL.with("get", "--raw=/version").succeeds())
+                .map(Cluster::new)
+                .findFirst();
+    }
+
+    public static Cluster start() {
+        ClusterProvider provider = chooseProvider();
+        stop();
+        try {
+            provider.start();
+            for (String node : ClusterProvider.NODES) {
+                KUBECTL.with("wait", "node/" + node, "--for=create", "--timeout=3m")
+                        .run();
+            }
+            KUBECTL.with("wait", "nodes", "--all", "--for=condition=Ready", "--timeout=3m")
+                    .run();
+        } catch (RuntimeException e) {
+            stop();
+            throw e;
+        }
+        return new Cluster(provider);
+    }
+
+    public static void stop() {
+        PROVIDERS.stream().filter(ClusterProvider::exists).forEach(ClusterProvider::stop);
+    }
+
+    private static ClusterProvider chooseProvider() {
+        String name = System.getenv().getOrDefault("CLUSTER_PROVIDER", "").toLowerCase(Locale.ROOT);
+        if (name.isEmpty()) {
+            return K3sProvider.dockerAnswers() ? new K3sProvider() : new NamespaceProvider();
+        }
+        return PROVIDERS.stream()
+                .filter(provider -> provider.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new Command.Failed("CLUSTER_PROVIDER must be namespaces or k3s, not " + name));
+    }
+
+    public String providerName() {
+        return provider.name();
+    }
+
+    public List<String> nodes() {
+        return ClusterProvider.NODES;
+    }
+
+    public Namespace namespace(String name) {
+        return new Namespace(KUBECTL, name);
+    }
+
+    /** Loads the images that `make images` built, and installs or upgrades the chart. */
+    public void deploy() {
+        nodes().parallelStream().forEach(this::loadImages);
+        Namespace namespace = namespace(OPERATOR_NAMESPACE);
+        namespace.create();
+        String chart = Folders.CHECKOUT.resolve("charts/redisha").toString();
+        // A rebuilt image keeps its tag, so Helm would leave the old operator running. Nor does it upgrade a CRD.
+        namespace.kubectl("delete", "pods", "--all").run();
+        KUBECTL.with("apply", "--server-side", "--force-conflicts", "--filename", chart + "/crds")
+                .run();
+        INSIDE.with("helm", "upgrade", "--install", "redisha", chart, "--skip-crds", "--wait", "--timeout=3m")
+                .with("--namespace", OPERATOR_NAMESPACE)
+                .run();
+    }
+
+    private void loadImages(String node) {
+        for (String image : List.of("engine", "operator", "client")) {
+            provider.onNode(node)
+                    .with("ctr", "--namespace", "k8s.io", "images", "import", "-")
+                    .run(Folders.CHECKOUT.resolve("dist/images/" + image + ".tar"));
+        }
+    }
+
+    /** Silently drops all packets between two pods. */
+    public Fault partition(Pod one, Pod other) {
+        Fault there = drop(one, other);
+        Fault back = drop(other, one);
+        return () -> {
+            there.close();
+            back.close();
+        };
+    }
+
+    /** Drops large packets one way, so that a handshake succeeds and a bulk transfer hangs. */
+    public Fault stallTransfers(Pod from, Pod to) {
+        return drop(from, to, "--match", "length", "--length", "1000:65535");
+    }
+
+    /** Empty if the provider cannot cut a node's power. */
+    public Optional<PowerSwitch> powerSwitch() {
+        return provider.powerSwitch();
+    }
+
+    private Fault drop(Pod from, Pod to, String... match) {
+        Command iptables = provider.onNode(from.node()).with("iptables", "--wait", "--table", "mangle");
+        String[] rule = {"FORWARD", "--source", from.ip(), "--destination", to.ip(), "--jump", "DROP"};
+        iptables.with("--insert").with(rule).with(match).run();
+        return () -> iptables.with("--delete").with(rule).with(match).run();
+    }
+}

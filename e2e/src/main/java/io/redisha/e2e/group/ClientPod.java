@@ -1,0 +1,57 @@
+package io.redisha.e2e.group;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.redisha.e2e.client.Client;
+import io.redisha.e2e.client.Wire;
+import io.redisha.e2e.cluster.Namespace;
+import java.io.PrintWriter;
+import java.lang.ProcessBuilder.Redirect;
+
+/** An application's pod. It gets the password from the group's Secret, and sees the cluster's DNS and Services. */
+final class ClientPod implements AutoCloseable {
+    private final Namespace namespace;
+    private final String pod;
+    private final Process attachment;
+    private final Client client;
+
+    /** With an empty node, the scheduler chooses one. */
+    ClientPod(Namespace namespace, String group, String node) {
+        this.namespace = namespace;
+        String masterName = namespace.get("redisha/" + group, "{.spec.sentinel.masterName}");
+        this.pod = namespace.kubectl("create", "--filename=-", "--output=name").run("""
+                apiVersion: v1
+                kind: Pod
+                metadata: {generateName: client-}
+                spec:
+                  nodeName: "%s"
+                  restartPolicy: Never
+                  securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
+                  containers:
+                    - name: client
+                      image: redisha/e2e-client:local
+                      imagePullPolicy: Never
+                      args: ["%s", "%s"]
+                      stdin: true
+                      stdinOnce: true
+                      env: [{name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: %s-auth, key: password}}}]
+                      securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+                """.formatted(
+                        node, group, masterName, group));
+        namespace.kubectl("wait", pod, "--for=condition=Ready", "--timeout=2m").run();
+        // Its standard error is in the pod's log.
+        this.attachment = namespace.kubectl("attach", pod, "--stdin", "--quiet").start(Redirect.DISCARD);
+        this.client = Wire.connect(attachment.inputReader(UTF_8), new PrintWriter(attachment.outputWriter(UTF_8)));
+    }
+
+    Client client() {
+        return client;
+    }
+
+    @Override
+    public void close() {
+        namespace.kubectl("delete", pod, "--ignore-not-found", "--wait=false").run();
+        attachment.descendants().forEach(ProcessHandle::destroy);
+        attachment.destroy();
+    }
+}

@@ -1,0 +1,165 @@
+package io.redisha.e2e.group;
+
+import io.redisha.e2e.client.Client;
+import io.redisha.e2e.client.Route;
+import io.redisha.e2e.cluster.Namespace;
+import io.redisha.e2e.cluster.Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+
+/** An applied RedisHA, and a client pod beside it. Closing it removes the client and leaves the RedisHA. */
+public final class Group implements AutoCloseable {
+    public static final int DATA_PORT = 6379;
+    public static final int SENTINEL_PORT = 26379;
+
+    private final Namespace namespace;
+    private final String name;
+    private ClientPod clientPod;
+
+    private Group(Namespace namespace, String name) {
+        this.namespace = namespace;
+        this.name = name;
+        this.clientPod = new ClientPod(namespace, name, "");
+    }
+
+    /** Applies the manifest of one RedisHA, and returns when the group is healthy. */
+    public static Group apply(Namespace namespace, String manifest) {
+        String resource = namespace.apply(manifest);
+        namespace
+                .kubectl("wait", resource, "--for=condition=Ready", "--timeout=3m")
+                .run();
+        var group = new Group(namespace, resource.substring(resource.indexOf('/') + 1));
+        group.awaitHealthy();
+        return group;
+    }
+
+    /** Polls, and takes an exception for "not yet", as pods come and go meanwhile. */
+    public static ConditionFactory eventually(String what) {
+        return Awaitility.await(what)
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(300))
+                .atMost(Duration.ofMinutes(2))
+                .ignoreExceptions();
+    }
+
+    public Namespace namespace() {
+        return namespace;
+    }
+
+    public Client client() {
+        return clientPod.client();
+    }
+
+    public void moveClientTo(String node) {
+        clientPod.close();
+        clientPod = new ClientPod(namespace, name, node);
+    }
+
+    public String masterService() {
+        return name + "-master";
+    }
+
+    public String replicasService() {
+        return name + "-replicas";
+    }
+
+    public String sentinelService() {
+        return name + "-sentinel";
+    }
+
+    public String get(String jsonPath) {
+        return namespace.get("redisha/" + name, jsonPath);
+    }
+
+    public List<Pod> dataPods() {
+        return podsNumbered(name);
+    }
+
+    public List<Pod> sentinelPods() {
+        return podsNumbered(sentinelService());
+    }
+
+    private List<Pod> podsNumbered(String prefix) {
+        return namespace.pods().stream()
+                .filter(pod -> pod.name().matches(prefix + "-[0-9]+"))
+                .toList();
+    }
+
+    /** The master that the resource's status names. */
+    public Pod master() {
+        return namespace.pod(get("{.status.master}"));
+    }
+
+    public List<Pod> replicas() {
+        String master = get("{.status.master}");
+        return dataPods().stream().filter(pod -> !pod.name().equals(master)).toList();
+    }
+
+    public String call(String host, String... command) {
+        return client().call(host, DATA_PORT, command);
+    }
+
+    public Info info(String host) {
+        return Info.parse(call(host, "INFO"));
+    }
+
+    /** The pods that answer a number of new connections to a Service. */
+    public List<String> answerers(String service, int connections) {
+        return IntStream.range(0, connections)
+                .mapToObj(_ -> info(service).pod())
+                .toList();
+    }
+
+    /** Deletes pods gracefully, and waits until they have gone. */
+    public void delete(List<Pod> pods) {
+        namespace
+                .kubectl("delete", "pods")
+                .with(pods.stream().map(Pod::name).toArray(String[]::new))
+                .run();
+    }
+
+    /** Waits for a hundred more acknowledgements on each route. */
+    public void awaitWrites(Route... routes) {
+        for (Route route : routes) {
+            int before = client().acknowledged(route);
+            eventually("writes through " + route).until(() -> client().acknowledged(route) >= before + 100);
+        }
+    }
+
+    /** The status can lag behind a fault, so the pods and the master Service must bear it out. */
+    public void awaitHealthy() {
+        eventually(name + " to be healthy").untilAsserted(() -> {
+            String[] fields = get("{.status.summary},{.status.master},{.spec.replicas},{.spec.sentinel.replicas}")
+                    .split(",", -1);
+            String master = fields[1];
+            check(fields[0].equals("Healthy"), "the status is " + fields[0]);
+            List<Pod> dataPods = dataPods();
+            checkReady(dataPods, Integer.parseInt(fields[2]));
+            checkReady(sentinelPods(), Integer.parseInt(fields[3]));
+            for (Pod pod : dataPods) {
+                Info info = info(pod.ip());
+                check(pod.name().equals(master) ? info.isMaster() : info.isLinkedToMaster(), pod + " reports " + info);
+            }
+            check(info(masterService()).pod().equals(master), "the master Service does not lead to " + master);
+        });
+    }
+
+    private static void checkReady(List<Pod> pods, int expected) {
+        check(pods.stream().filter(Pod::ready).count() == expected, "the pods are " + pods);
+    }
+
+    private static void check(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new AssertionError(otherwise);
+        }
+    }
+
+    @Override
+    public void close() {
+        clientPod.close();
+    }
+}
