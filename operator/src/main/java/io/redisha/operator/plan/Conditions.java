@@ -87,8 +87,8 @@ final class Conditions {
         return new Finding(
                 false,
                 "WriteRateTooHigh",
-                "The backlog does not cover reconnectTime at the observed write rate. Raise spec.replication.writeRate to "
-                        + rate);
+                "The backlog does not cover reconnectTime at the observed write rate."
+                        + " Raise spec.replication.writeRate to " + rate);
     }
 
     private static Finding failoverImpossible(String why, String details) {

@@ -22,7 +22,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.exceptions.JedisException;
 
-/** The operator's connections to one group, and what it remembers between reconciles. One reconcile uses it at a time. */
+/** The connections to one group, and what is remembered between its reconciles. One reconcile uses it at a time. */
 final class GroupLink implements AutoCloseable {
     /** A step that has not worked is not worth repeating sooner. */
     private static final Duration REPEAT_AFTER = Duration.ofSeconds(2);
