@@ -1,0 +1,40 @@
+package io.redisha.e2e.interop;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** All that a server holds, by {@code database/key}. */
+record DifferentialData(Map<String, List<String>> values, Map<String, Long> expiries) {
+    private static final int DATABASES = 16;
+
+    static DifferentialData of(ServerProcess server) throws IOException {
+        DifferentialData data = new DifferentialData(new TreeMap<>(), new TreeMap<>());
+        try (DifferentialConnection connection = new DifferentialConnection(server)) {
+            for (int database = 0; database < DATABASES; database++) {
+                connection.ask("SELECT", Integer.toString(database));
+                for (String key : connection.ask("KEYS", "*").texts()) {
+                    String type = connection.ask("TYPE", key).text();
+                    String name = database + "/" + key + " (" + type + ")";
+                    data.values.put(name, value(connection, key, type).texts());
+                    data.expiries.put(
+                            name,
+                            Long.valueOf(connection.ask("PEXPIRETIME", key).text()));
+                }
+            }
+        }
+        return data;
+    }
+
+    private static DifferentialReply value(DifferentialConnection connection, String key, String type) {
+        return switch (type) {
+            case "string" -> connection.ask("GET", key);
+            case "list" -> connection.ask("LRANGE", key, "0", "-1");
+            case "set" -> connection.ask("SMEMBERS", key).sorted(1);
+            case "zset" -> connection.ask("ZRANGE", key, "0", "-1", "WITHSCORES");
+            case "hash" -> connection.ask("HGETALL", key).sorted(2);
+            default -> throw new AssertionError(key + " is listed, but its type is " + type);
+        };
+    }
+}
