@@ -114,6 +114,10 @@ final class SortedSetAlgebra {
             input.visit((member, score) -> {
                 double weighted = zeroIfNaN(score * input.weight);
                 double total = sortedSets.score(result, member);
+                if (total == 0) {
+                    // A stored zero is not replaced by the equal one of the other sign.
+                    sortedSets.remove(result, member);
+                }
                 return put(result, member, Double.isNaN(total) ? weighted : aggregate.apply(total, weighted));
             });
         }
