@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 class DifferentialTest {
     private static final List<Named<DifferentialFamily>> FAMILIES = List.of(
             named("strings", new DifferentialStrings()), //
+            named("sorted sets", new DifferentialSortedSets()),
             named("keys", new DifferentialKeys()));
 
     private static final long SEED = Long.getLong("differential.seed", 1);
