@@ -105,7 +105,7 @@ final class ListSearches {
     }
 
     static void lrem(Call call) {
-        long count = call.negatableInteger(2);
+        long count = Math.max(call.integer(2), -ALL);
         long list = call.write(call.arg(1), LIST);
         long removed = list == NONE
                 ? 0
