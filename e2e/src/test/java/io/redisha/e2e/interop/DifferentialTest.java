@@ -21,6 +21,9 @@ import org.junit.jupiter.params.provider.FieldSource;
 class DifferentialTest {
     private static final List<Named<DifferentialFamily>> FAMILIES = List.of(
             named("strings", new DifferentialStrings()), //
+            named("hashes", new DifferentialHashes()),
+            named("sets", new DifferentialSets()),
+            named("lists", new DifferentialLists()),
             named("sorted sets", new DifferentialSortedSets()),
             named("keys", new DifferentialKeys()));
 
