@@ -3,7 +3,9 @@ package io.redisha.engine.command;
 import io.redisha.engine.bytes.Slice;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** One row of the command table. */
 public final class Command {
@@ -13,6 +15,7 @@ public final class Command {
     private final int arity;
     private final Handler handler;
     private final Keys keys;
+    private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     private final int flagBits;
     private final List<Command> subcommands = new ArrayList<>();
 
@@ -30,6 +33,7 @@ public final class Command {
         this.keys = keys;
         int bits = 0;
         for (Flag flag : flags) {
+            this.flags.add(flag);
             bits |= flag.bit();
         }
         flagBits = bits;
@@ -60,6 +64,10 @@ public final class Command {
 
     public Keys keys() {
         return keys;
+    }
+
+    public Set<Flag> flags() {
+        return Collections.unmodifiableSet(flags);
     }
 
     public boolean has(Flag flag) {

@@ -23,6 +23,7 @@ public final class RespWriter {
     private byte[] buffer = new byte[SMALLEST_BYTES];
     private int position;
     private boolean resp3;
+    private @Nullable String lastError;
 
     public RespWriter(ByteSink sink) {
         this.sink = sink;
@@ -71,7 +72,13 @@ public final class RespWriter {
 
     /** @param message starts with its code, such as {@code ERR} */
     public RespWriter error(String message) {
+        lastError = message;
         return line('-', message);
+    }
+
+    /** The latest error that was written, for a connection whose replies nobody reads. */
+    public @Nullable String lastError() {
+        return lastError;
     }
 
     public RespWriter integer(long value) {

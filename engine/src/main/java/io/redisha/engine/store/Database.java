@@ -41,6 +41,11 @@ public final class Database {
         return findLive(key, hash(key));
     }
 
+    /** Whether the key is stored, expired or not. Unlike a lookup, this never deletes. */
+    public boolean contains(Slice key) {
+        return index.get(table.keys, key) != Records.NONE;
+    }
+
     /** The key's record, whose collection may then be changed, or {@link Records#NONE}. */
     public long findForWrite(Slice key) {
         long hash = hash(key);

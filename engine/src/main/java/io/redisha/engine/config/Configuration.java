@@ -1,0 +1,73 @@
+package io.redisha.engine.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command line asks for: {@code [file] [--name value ...] [--sentinel]}.
+ *
+ * @param sentinelDirectives the {@code sentinel ...} lines, which the sentinel reads itself
+ */
+public record Configuration(
+        Settings settings, @Nullable Path file, boolean sentinel, List<Directive> sentinelDirectives) {
+    private static final String COMMAND_LINE = "the command line";
+
+    /** @throws ConfigException naming the first line or option that is wrong */
+    public static Configuration parse(List<String> arguments) {
+        // A launcher may put --sentinel ahead of the file.
+        int fileAt = arguments.size() > 1
+                        && arguments.getFirst().equals("--sentinel")
+                        && Files.isRegularFile(Path.of(arguments.get(1)))
+                ? 1
+                : 0;
+        List<String> options = new ArrayList<>(arguments);
+        Path file = null;
+        List<Directive> directives = new ArrayList<>();
+        if (!options.isEmpty() && !options.get(fileAt).startsWith("--")) {
+            file = Path.of(options.remove(fileAt)).toAbsolutePath();
+            directives.addAll(ConfigFile.read(file));
+        }
+        directives.addAll(parseOptions(options));
+
+        boolean sentinel = arguments.contains("--sentinel");
+        Settings settings = new Settings();
+        if (sentinel) {
+            settings.apply(new Directive("port", List.of("26379"), COMMAND_LINE));
+            settings.apply(new Directive("protected-mode", List.of("no"), COMMAND_LINE));
+        }
+        List<Directive> sentinelDirectives = new ArrayList<>();
+        for (Directive directive : directives) {
+            if (!directive.name().equals("sentinel")) {
+                settings.apply(directive);
+            } else if (!sentinel) {
+                throw directive.refuse("this directive needs --sentinel");
+            } else if (!directive.arguments().isEmpty()) {
+                sentinelDirectives.add(directive);
+            }
+        }
+        return new Configuration(settings, file, sentinel, List.copyOf(sentinelDirectives));
+    }
+
+    private static List<Directive> parseOptions(List<String> options) {
+        List<Directive> directives = new ArrayList<>();
+        int at = 0;
+        while (at < options.size()) {
+            // One argument may hold a whole line, as in '--port 6380'.
+            List<String> words =
+                    new ArrayList<>(ConfigFile.split(options.get(at++).getBytes(UTF_8), COMMAND_LINE));
+            String name = words.removeFirst().substring(2);
+            boolean needsValue = words.isEmpty() && !name.equals("sentinel") && !name.equals("save");
+            while (at < options.size() && (needsValue || !options.get(at).startsWith("--"))) {
+                words.add(options.get(at++));
+                needsValue = false;
+            }
+            directives.addAll(ConfigFile.expand(new Directive(name, words, COMMAND_LINE), 0));
+        }
+        return directives;
+    }
+}

@@ -1,0 +1,195 @@
+package io.redisha.engine.config;
+
+import io.redisha.engine.net.Address;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting of a server, under Redis' names and with Redis' defaults. */
+public final class Settings {
+    private static final long MIB = 1024 * 1024;
+    private static final Format<Integer> COUNT = Format.integer(0, Integer.MAX_VALUE);
+    private static final Format<Integer> POSITIVE = Format.integer(1, Integer.MAX_VALUE);
+    private static final Format<Integer> PORT = Format.integer(0, Address.MAX_PORT);
+
+    private final Map<String, Setting<?>> byName = new TreeMap<>();
+    private final List<Runnable> listeners = new ArrayList<>();
+
+    public final Setting<Integer> port = fixed("port", Format.integer(1, Address.MAX_PORT), 6379);
+    public final Setting<List<String>> bind = fixed("bind", Format.WORDS, List.of("*", "-::*"));
+    public final Setting<Integer> tcpBacklog = fixed("tcp-backlog", POSITIVE, 511);
+    public final Setting<Integer> httpPort = fixed("http-port", PORT, 0);
+    public final Setting<String> logFile = fixed("logfile", Format.TEXT, "");
+    public final Setting<String> logLevel =
+            fixed("loglevel", Format.oneOf("debug", "verbose", "notice", "warning", "nothing"), "notice");
+    public final Setting<String> pidFile = fixed("pidfile", Format.TEXT, "");
+
+    public final Setting<Boolean> protectedMode = live("protected-mode", Format.YES_NO, true);
+    public final Setting<String> password = live("requirepass", Format.TEXT, "");
+    public final Setting<Integer> maxClients = live("maxclients", POSITIVE, 10_000);
+    public final Setting<Integer> idleSeconds = live("timeout", COUNT, 0);
+    public final Setting<Long> maxBulkBytes = live("proto-max-bulk-len", Format.memory(MIB, 512 * MIB), 512 * MIB);
+    public final Setting<Long> maxInputBytes =
+            live("client-query-buffer-limit", Format.memory(MIB, 2000 * MIB), 1024 * MIB);
+    public final Setting<OutputLimits> outputLimits =
+            live("client-output-buffer-limit", OutputLimits.FORMAT, OutputLimits.DEFAULT);
+
+    public final Setting<Integer> databases = fixed("databases", Format.integer(1, 65_536), 16);
+    public final Setting<Long> maxMemory = live("maxmemory", Format.memory(0, Long.MAX_VALUE), 0L);
+    public final Setting<String> evictionPolicy = live("maxmemory-policy", Format.only("noeviction"), "noeviction");
+
+    public final Setting<String> directory =
+            fixed("dir", Format.oneWord(Settings::existingFolder, text -> text), existingFolder(""));
+    public final Setting<String> snapshotName =
+            fixed("dbfilename", Format.oneWord(Settings::fileName, text -> text), "dump.rdb");
+    public final Setting<List<SavePoint>> savePoints = live(
+            "save",
+            SavePoint.FORMAT,
+            List.of(new SavePoint(3600, 1), new SavePoint(300, 100), new SavePoint(60, 10_000)));
+    public final Setting<Boolean> stopWritesOnSaveError = live("stop-writes-on-bgsave-error", Format.YES_NO, true);
+    public final Setting<Integer> shutdownSeconds = live("shutdown-timeout", COUNT, 10);
+
+    public final Setting<Optional<Address>> replicaOf =
+            fixed("replicaof", new Format<>(Settings::master, Settings::print), Optional.empty());
+    public final Setting<String> masterUser = live("masteruser", Format.TEXT, "");
+    public final Setting<String> masterPassword = live("masterauth", Format.TEXT, "");
+    public final Setting<Long> backlogBytes = live("repl-backlog-size", Format.memory(1, Long.MAX_VALUE), MIB);
+    public final Setting<Integer> replicationTimeoutSeconds = live("repl-timeout", POSITIVE, 60);
+    public final Setting<Integer> pingSeconds = live("repl-ping-replica-period", POSITIVE, 10);
+    public final Setting<Integer> minReplicas = live("min-replicas-to-write", COUNT, 0);
+    public final Setting<Integer> maxLagSeconds = live("min-replicas-max-lag", COUNT, 10);
+    public final Setting<Integer> priority = live("replica-priority", COUNT, 100);
+    public final Setting<Boolean> announced = live("replica-announced", Format.YES_NO, true);
+    public final Setting<Boolean> serveStaleData = live("replica-serve-stale-data", Format.YES_NO, true);
+    public final Setting<Boolean> replicaReadOnly = live("replica-read-only", Format.YES_NO, true);
+    public final Setting<String> announceHost =
+            live("replica-announce-ip", Format.oneWord(Settings::host, text -> text), "");
+    public final Setting<Integer> announcePort = live("replica-announce-port", PORT, 0);
+    public final Setting<String> groupName = fixed("group-name", Format.TEXT, "");
+    public final Setting<List<Address>> members = live("group-members", Format.ADDRESSES, List.of());
+
+    public Settings() {
+        InertSettings.FIXED_VALUES.forEach((name, value) -> live(name, Format.only(value), value));
+        InertSettings.HARMLESS.forEach((name, value) -> live(name, Format.WORDS, Format.words(List.of(value))));
+    }
+
+    /** Applies one directive of the start-up configuration. */
+    public void apply(Directive directive) {
+        try {
+            switch (directive.name()) {
+                case "requirepass-file" ->
+                    password.prepare(readSecret(directive)).run();
+                case "masterauth-file" ->
+                    masterPassword.prepare(readSecret(directive)).run();
+                case "save" ->
+                    savePoints
+                            .prepare(withEarlierSavePoints(directive.arguments()))
+                            .run();
+                default -> {
+                    Setting<?> setting = find(directive.name());
+                    if (setting == null) {
+                        throw directive.refuse("unknown or unsupported setting");
+                    }
+                    setting.prepare(directive.arguments()).run();
+                }
+            }
+        } catch (IllegalArgumentException e) {
+            throw directive.refuse(String.valueOf(e.getMessage()));
+        }
+    }
+
+    public @Nullable Setting<?> find(String name) {
+        return byName.get(name.toLowerCase(Locale.ROOT));
+    }
+
+    /** Every setting under each of its names. */
+    public Map<String, Setting<?>> all() {
+        return Collections.unmodifiableMap(byName);
+    }
+
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    /** Runs the results of {@link Setting#prepare} and tells the listeners. */
+    public void change(List<Runnable> changes) {
+        changes.forEach(Runnable::run);
+        listeners.forEach(Runnable::run);
+    }
+
+    public int announcedPort() {
+        return announcePort.get() == 0 ? port.get() : announcePort.get();
+    }
+
+    /** Where others are told to find this node, if its configuration says so. */
+    public @Nullable Address announcedAddress() {
+        return announceHost.get().isEmpty() ? null : new Address(announceHost.get(), announcedPort());
+    }
+
+    /** Lines of {@code save} add up, and an empty one clears them. */
+    private List<String> withEarlierSavePoints(List<String> arguments) {
+        if (!savePoints.wasGiven() || Format.words(arguments).isEmpty()) {
+            return arguments;
+        }
+        return Stream.concat(Stream.of(savePoints.print()), arguments.stream()).toList();
+    }
+
+    private static List<String> readSecret(Directive directive) {
+        return List.of(ConfigFile.readSecret(Path.of(Format.TEXT.parser().parse(directive.arguments(), ""))));
+    }
+
+    private <T> Setting<T> live(String name, Format<T> format, T value) {
+        return register(name, new Setting<>(format, value, true));
+    }
+
+    private <T> Setting<T> fixed(String name, Format<T> format, T value) {
+        return register(name, new Setting<>(format, value, false));
+    }
+
+    private <T> Setting<T> register(String name, Setting<T> setting) {
+        byName.put(name, setting);
+        byName.put(name.replaceAll("\\breplica(?=s?\\b|of)", "slave").replace("listpack", "ziplist"), setting);
+        return setting;
+    }
+
+    private static String existingFolder(String text) {
+        Path folder = Path.of(text).toAbsolutePath().normalize();
+        if (!Files.isDirectory(folder)) {
+            throw new IllegalArgumentException(folder + " is not a folder");
+        }
+        return folder.toString();
+    }
+
+    private static String fileName(String text) {
+        if (text.isEmpty() || text.contains("/") || text.contains("\\")) {
+            throw new IllegalArgumentException("dbfilename can't be a path, just a filename");
+        }
+        return text;
+    }
+
+    private static String host(String text) {
+        return text.isEmpty() ? text : new Address(text, 0).host();
+    }
+
+    private static Optional<Address> master(List<String> arguments, Optional<Address> old) {
+        List<String> words = Format.words(arguments);
+        if (words.size() != 2) {
+            throw new IllegalArgumentException("wrong number of arguments");
+        }
+        return Format.join(words).equalsIgnoreCase("no one")
+                ? Optional.empty()
+                : Optional.of(Address.of(words.get(0), words.get(1)));
+    }
+
+    private static String print(Optional<Address> master) {
+        return master.map(address -> address.host() + " " + address.port()).orElse("");
+    }
+}

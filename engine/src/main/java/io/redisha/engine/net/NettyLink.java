@@ -1,0 +1,200 @@
+package io.redisha.engine.net;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+@SuppressWarnings("FutureReturnValueIgnored") // Failures of writes and closes arrive through the pipeline.
+final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
+    private static final Logger LOG = LoggerFactory.getLogger(NettyLink.class);
+    private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(256 * 1024, 1024 * 1024);
+
+    private final Function<Link, Listener> listenerSource;
+    private final boolean outgoing;
+    private @Nullable Listener listener;
+    private @Nullable Channel channel;
+    private boolean closed;
+    private boolean closing;
+
+    NettyLink(Function<Link, Listener> listenerSource, boolean outgoing) {
+        this.listenerSource = listenerSource;
+        this.outgoing = outgoing;
+    }
+
+    void connecting(ChannelFuture connection) {
+        channel = connection.channel();
+        connection.addListener(result -> {
+            if (!result.isSuccess()) {
+                fail(result.cause());
+            }
+        });
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void fail(Throwable cause) {
+        if (!closed) {
+            close();
+            // A connect timeout is a subclass of ConnectException, but it is silence and no refusal.
+            boolean refused = cause instanceof ConnectException
+                    && String.valueOf(cause.getMessage()).contains("refused");
+            listener().onClosed(new Failure(Objects.toString(cause.getMessage(), cause.toString()), refused));
+        }
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        channel = context.channel();
+        channel.config().setWriteBufferWaterMark(WATER_MARK);
+        if (!closed) {
+            Listener opened = listener();
+            if (outgoing) {
+                opened.onOpen();
+            }
+        }
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf data = (ByteBuf) message;
+        try {
+            if (!closed && !closing) {
+                listener().onData(data);
+            }
+        } finally {
+            data.release();
+        }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        context.executor().execute(() -> {
+            if (!closed && !closing && isWritable()) {
+                listener().onWritable();
+            }
+        });
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        fail(new IOException("connection closed"));
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (!(cause instanceof IOException)) {
+            LOG.error("Closing the connection with {}", context.channel().remoteAddress(), cause);
+        }
+        failLater(cause);
+    }
+
+    /** A write can fail inside the listener's own call, which must not be re-entered. */
+    private void failLater(Throwable cause) {
+        closing = true;
+        channel().eventLoop().execute(() -> fail(cause));
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+        if (closed || closing) {
+            return;
+        }
+        Channel open = channel();
+        try {
+            open.write(open.alloc().ioBuffer(length).writeBytes(bytes, offset, length), open.voidPromise());
+        } catch (OutOfMemoryError e) {
+            LOG.warn("Closing the connection with {}: no memory is left for unsent replies", open.remoteAddress());
+            failLater(e);
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (!closed) {
+            channel().flush();
+        }
+    }
+
+    @Override
+    public long pendingBytes() {
+        if (closed || !channel().isActive()) {
+            return 0;
+        }
+        return isWritable()
+                ? WATER_MARK.high() + 1 - channel().bytesBeforeUnwritable()
+                : WATER_MARK.low() - 1 + channel().bytesBeforeWritable();
+    }
+
+    @Override
+    public boolean isWritable() {
+        return channel().isWritable();
+    }
+
+    @Override
+    public void setReading(boolean reading) {
+        channel().config().setAutoRead(reading);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        if (channel != null) {
+            channel.close();
+        }
+    }
+
+    @Override
+    public void closeWhenSent() {
+        if (!closed && !closing) {
+            closing = true;
+            channel().writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+        }
+    }
+
+    @Override
+    public Address localAddress() {
+        return toAddress(channel().localAddress());
+    }
+
+    @Override
+    public Address remoteAddress() {
+        return toAddress(channel().remoteAddress());
+    }
+
+    private static Address toAddress(@Nullable SocketAddress address) {
+        // A connection that was reset straight after it opened has no addresses any more.
+        return address instanceof InetSocketAddress inet
+                ? new Address(NetUtil.toAddressString(inet.getAddress()), inet.getPort())
+                : new Address("?", 0);
+    }
+
+    private Channel channel() {
+        return requireNonNull(channel, "the link is not open");
+    }
+
+    private Listener listener() {
+        if (listener == null) {
+            listener = listenerSource.apply(this);
+        }
+        return listener;
+    }
+}

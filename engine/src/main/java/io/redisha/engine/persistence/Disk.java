@@ -1,0 +1,34 @@
+package io.redisha.engine.persistence;
+
+import java.io.Closeable;
+import java.io.IOException;
+
+/** The files of one folder. Nothing is durable until it has been synced. */
+public interface Disk {
+    /** Starts an empty file in place of any that has the name. */
+    File create(String name) throws IOException;
+
+    /** @throws NoSuchFileException if there is none */
+    File open(String name) throws IOException;
+
+    /** Replaces the target atomically. */
+    void rename(String from, String to) throws IOException;
+
+    /** Does nothing if there is no such file. */
+    void delete(String name) throws IOException;
+
+    /** Makes creations, renames and deletions durable. */
+    void syncFolder() throws IOException;
+
+    /** The file's full name, for messages. */
+    String describe(String name);
+
+    interface File extends Closeable {
+        void append(byte[] bytes, int offset, int length) throws IOException;
+
+        /** Returns how many bytes it read, or -1 at the end. */
+        int read(long position, byte[] target) throws IOException;
+
+        void sync() throws IOException;
+    }
+}

@@ -1,0 +1,93 @@
+package io.redisha.engine.persistence;
+
+import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.persistence.rdb.RdbException;
+import io.redisha.engine.persistence.rdb.RdbLoader;
+import io.redisha.engine.store.Keyspace;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Loads a snapshot file into the keyspace a piece at a time, so that the server goes on answering meanwhile. */
+public final class FileLoad {
+    private static final int PIECE_BYTES = 128 * 1024;
+
+    private final EventLoop loop;
+    private final Disk disk;
+    private final String name;
+    private final RdbLoader loader;
+    private final Consumer<Result> done;
+    private final byte[] piece = new byte[PIECE_BYTES];
+    private Disk.@Nullable File file;
+    private long position;
+    private int pieceLength;
+
+    public sealed interface Result {}
+
+    public record Loaded(Map<String, String> aux) implements Result {}
+
+    public record Missing() implements Result {}
+
+    /** The keyspace may hold part of the file. */
+    public record Failed(String reason) implements Result {}
+
+    private FileLoad(EventLoop loop, Disk disk, String name, Keyspace keyspace, Consumer<Result> done) {
+        this.loop = loop;
+        this.disk = disk;
+        this.name = name;
+        this.done = done;
+        loader = new RdbLoader(keyspace);
+    }
+
+    public static void start(EventLoop loop, Disk disk, String name, Keyspace keyspace, Consumer<Result> done) {
+        new FileLoad(loop, disk, name, keyspace, done).readPiece();
+    }
+
+    private void readPiece() {
+        EventLoop.DiskWork read = () -> {
+            if (file == null) {
+                file = disk.open(name);
+            }
+            pieceLength = file.read(position, piece);
+        };
+        loop.offload(read, this::loadPiece);
+    }
+
+    private void loadPiece(@Nullable IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            finish(new Missing());
+        } else if (failure != null) {
+            fail(failure.toString());
+        } else if (pieceLength < 0) {
+            fail("the file is cut off at byte " + position);
+        } else {
+            try {
+                position += loader.feed(piece, 0, pieceLength);
+            } catch (RdbException e) {
+                fail(String.valueOf(e.getMessage()));
+                return;
+            }
+            if (loader.isComplete()) {
+                finish(new Loaded(loader.aux()));
+            } else {
+                readPiece();
+            }
+        }
+    }
+
+    private void fail(String reason) {
+        loader.abandon();
+        finish(new Failed(disk.describe(name) + ": " + reason));
+    }
+
+    private void finish(Result result) {
+        EventLoop.DiskWork close = () -> {
+            if (file != null) {
+                file.close();
+            }
+        };
+        loop.offload(close, ignored -> done.accept(result));
+    }
+}

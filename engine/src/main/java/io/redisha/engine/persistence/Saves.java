@@ -1,0 +1,150 @@
+package io.redisha.engine.persistence;
+
+import io.redisha.engine.config.SavePoint;
+import io.redisha.engine.config.Settings;
+import io.redisha.engine.net.EventLoop;
+import java.io.IOException;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Saves the snapshot file, when asked to and at the save points. */
+public final class Saves {
+    private static final Logger LOG = LoggerFactory.getLogger(Saves.class);
+    private static final long RETRY_MILLIS = 5000;
+
+    private final EventLoop loop;
+    private final Disk disk;
+    private final Settings settings;
+    private final Snapshotter snapshotter;
+    private final Supplier<Map<String, String>> aux;
+    private @Nullable Save current;
+    private final LongSupplier changeCount;
+    private long savedChanges;
+    private long savedAtUnixMillis;
+    private long triedAtUnixMillis;
+    private boolean failed;
+
+    /** @param aux gives the fields to store beside the data, at the snapshot's instant */
+    public Saves(
+            EventLoop loop,
+            Disk disk,
+            Settings settings,
+            Snapshotter snapshotter,
+            Supplier<Map<String, String>> aux,
+            LongSupplier changeCount) {
+        this.changeCount = changeCount;
+        this.loop = loop;
+        this.disk = disk;
+        this.settings = settings;
+        this.snapshotter = snapshotter;
+        this.aux = aux;
+        savedAtUnixMillis = loop.unixMillis();
+    }
+
+    public long unsavedChanges() {
+        return changeCount.getAsLong() - savedChanges;
+    }
+
+    public long savedAtUnixSeconds() {
+        return savedAtUnixMillis / 1000;
+    }
+
+    public boolean isSaving() {
+        return current != null;
+    }
+
+    public boolean hasFailed() {
+        return failed;
+    }
+
+    public void tick() {
+        long now = loop.unixMillis();
+        if (current != null || (failed && now - triedAtUnixMillis < RETRY_MILLIS)) {
+            return;
+        }
+        for (SavePoint point : settings.savePoints.get()) {
+            if (unsavedChanges() >= point.changes() && now - savedAtUnixMillis >= 1000 * point.seconds()) {
+                save(failure -> {});
+                return;
+            }
+        }
+    }
+
+    /** Saves the data as it is from now on, in place of any save that is running. */
+    public void save(Consumer<@Nullable IOException> done) {
+        cancel();
+        triedAtUnixMillis = loop.unixMillis();
+        current = new Save(done);
+        snapshotter.submit(current);
+    }
+
+    public void cancel() {
+        if (current != null) {
+            current.cancel();
+            current = null;
+        }
+    }
+
+    private final class Save implements Snapshotter.Job {
+        private final String name = settings.snapshotName.get();
+        private final FileSink file =
+                new FileSink(loop, disk, name + "." + settings.port.get() + ".saving", snapshotter::resume);
+        private final Consumer<@Nullable IOException> done;
+        private long changesAtStart;
+        private boolean cancelled;
+
+        Save(Consumer<@Nullable IOException> done) {
+            this.done = done;
+        }
+
+        @Override
+        public Map<String, String> begin() {
+            changesAtStart = changeCount.getAsLong();
+            return aux.get();
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            file.write(bytes, offset, length);
+        }
+
+        @Override
+        public boolean isBusy() {
+            return file.isBusy();
+        }
+
+        @Override
+        public void end() {
+            file.commit(name, this::committed);
+        }
+
+        void cancel() {
+            cancelled = true;
+            snapshotter.cancel(this);
+            file.discard();
+            loop.execute(() -> done.accept(new IOException("the save was cancelled")));
+        }
+
+        private void committed(@Nullable IOException failure) {
+            if (cancelled) {
+                return;
+            }
+            current = null;
+            failed = failure != null;
+            if (failure == null) {
+                savedChanges = changesAtStart;
+                savedAtUnixMillis = loop.unixMillis();
+                LOG.info("Saved {}", disk.describe(name));
+            } else {
+                file.discard();
+                LOG.error("Cannot save {}: {}", disk.describe(name), failure.toString());
+            }
+            done.accept(failure);
+        }
+    }
+}

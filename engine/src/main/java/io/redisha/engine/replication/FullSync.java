@@ -1,0 +1,90 @@
+package io.redisha.engine.replication;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.redisha.engine.persistence.Snapshotter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** One snapshot, streamed to all the replicas that were waiting when it began. */
+final class FullSync implements Snapshotter.Job {
+    private final Node node;
+    private final ReplicationStream stream;
+    private final Runnable onProgress;
+    private final Supplier<Map<String, String>> aux;
+    private final List<Replica> receivers = new ArrayList<>();
+    private final List<SnapshotFeed> feeds = new ArrayList<>();
+    private final String endMark;
+    private boolean begun;
+
+    FullSync(Node node, ReplicationStream stream, Supplier<Map<String, String>> aux, Runnable onProgress) {
+        this.node = node;
+        this.stream = stream;
+        this.aux = aux;
+        this.onProgress = onProgress;
+        endMark = History.randomId(node.random());
+        node.snapshotter().submit(this);
+    }
+
+    boolean hasBegun() {
+        return begun;
+    }
+
+    void add(Replica replica) {
+        receivers.add(replica);
+    }
+
+    /** Returns whether that was the last receiver, in which case the snapshot is given up. */
+    boolean remove(Replica replica) {
+        receivers.remove(replica);
+        feeds.remove(replica.feed);
+        if (receivers.isEmpty()) {
+            node.snapshotter().cancel(this);
+        }
+        return receivers.isEmpty();
+    }
+
+    @Override
+    public Map<String, String> begin() {
+        begun = true;
+        stream.selectAgain();
+        for (Replica replica : receivers) {
+            replica.state = Replica.State.RECEIVING_SNAPSHOT;
+            replica.sentOffset = stream.offset();
+            if (replica.speaksPsync) {
+                replica.send("+FULLRESYNC " + stream.history().id() + " " + stream.offset() + "\r\n");
+            }
+            replica.send("$EOF:" + endMark + "\r\n");
+            replica.feed = new SnapshotFeed(replica.link, node.disk(), node.temporaryName("sending"));
+            feeds.add(replica.feed);
+        }
+        return aux.get();
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+        for (SnapshotFeed feed : feeds) {
+            feed.write(bytes, offset, length);
+        }
+    }
+
+    @Override
+    public boolean isBusy() {
+        return feeds.stream().anyMatch(SnapshotFeed::isBusy);
+    }
+
+    @Override
+    public void endTurn() {
+        onProgress.run();
+    }
+
+    @Override
+    public void end() {
+        write(endMark.getBytes(UTF_8), 0, endMark.length());
+        feeds.forEach(SnapshotFeed::end);
+        feeds.clear();
+        onProgress.run();
+    }
+}

@@ -1,0 +1,36 @@
+package io.redisha.engine.replication;
+
+import java.util.HexFormat;
+import java.util.random.RandomGenerator;
+
+/**
+ * Names the sequence of writes that a node's data came from. A promotion starts a new history that shares the old one
+ * up to an offset, which lets the other replicas go on without a full sync.
+ *
+ * @param forkOffset how much is shared with the previous history, or -1 if there is none
+ * @param generation how many promotions lie behind it
+ */
+public record History(String id, String previousId, long forkOffset, long generation) {
+    private static final int ID_BYTES = 20;
+    private static final String NO_ID = "0".repeat(2 * ID_BYTES);
+
+    static History named(String id, long generation) {
+        return new History(id, NO_ID, -1, generation);
+    }
+
+    /** Forty hexadecimal digits, the form of Redis' replication and run IDs. */
+    public static String randomId(RandomGenerator random) {
+        byte[] id = new byte[ID_BYTES];
+        random.nextBytes(id);
+        return HexFormat.of().formatHex(id);
+    }
+
+    History fork(String newId, long offset) {
+        return new History(newId, id, offset, generation + 1);
+    }
+
+    /** Whether a node that is this far into that history holds a prefix of this one. */
+    boolean continues(String otherId, long offset) {
+        return otherId.equalsIgnoreCase(id) || (otherId.equalsIgnoreCase(previousId) && offset <= forkOffset);
+    }
+}

@@ -1,0 +1,326 @@
+package io.redisha.engine.replication;
+
+import static java.util.Objects.requireNonNull;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.config.Settings;
+import io.redisha.engine.net.Address;
+import io.redisha.engine.net.Link;
+import io.redisha.engine.resp.InputBuffer;
+import io.redisha.engine.resp.RespWriter;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection to a master: the handshake, a snapshot if one is needed, and then the stream. */
+final class MasterLink implements Link.Listener {
+    private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
+    private static final int MAX_LINE_BYTES = 64 * 1024;
+
+    /** Shorter than repl-timeout, since a name may lead to an address that its pod has left. */
+    private static final long CONNECT_TIMEOUT_MILLIS = 1000;
+
+    private static final long ACK_PERIOD_MILLIS = 1000;
+    private static final long KEEP_ALIVE_MILLIS = 250;
+
+    enum State {
+        CONNECTING("connecting"),
+        HANDSHAKE("handshake"),
+        RECEIVING("sync"),
+        /** The whole snapshot is here and is taking the old data's place. That goes on even if the link breaks. */
+        LOADING("sync"),
+        STREAMING("connected"),
+        CLOSED("connect");
+
+        final String publicName;
+
+        State(String publicName) {
+            this.publicName = publicName;
+        }
+    }
+
+    private final Upstream upstream;
+    private final Node node;
+    private final ReplicationStream stream;
+    private final Link link;
+    private final RespWriter out;
+    private final InputBuffer input = new InputBuffer();
+    private final Queue<Consumer<String>> awaitedLines = new ArrayDeque<>();
+    private State state = State.CONNECTING;
+    private boolean broken;
+    private @Nullable SnapshotTransfer transfer;
+    private @Nullable Intake intake;
+    private @Nullable Applier applier;
+    private long heardAtMillis;
+    private long spokeAtMillis;
+    private boolean ackWanted;
+
+    MasterLink(Upstream upstream, Node node, ReplicationStream stream, Address master) {
+        this.upstream = upstream;
+        this.node = node;
+        this.stream = stream;
+        heardAtMillis = node.nowMillis();
+        link = node.loop().connect(master, this);
+        out = new RespWriter(link::write);
+    }
+
+    State state() {
+        return state;
+    }
+
+    long heardAtMillis() {
+        return heardAtMillis;
+    }
+
+    @Override
+    public void onOpen() {
+        state = State.HANDSHAKE;
+        Settings settings = node.settings();
+        String password = settings.masterPassword.get();
+        if (!password.isEmpty()) {
+            String user = settings.masterUser.get();
+            ask(this::requireOk, user.isEmpty() ? List.of("AUTH", password) : List.of("AUTH", user, password));
+        }
+        ask(this::requireOk, List.of("REPLCONF", "listening-port", Integer.toString(settings.announcedPort())));
+        if (!settings.announceHost.get().isEmpty()) {
+            ask(this::requireOk, List.of("REPLCONF", "ip-address", settings.announceHost.get()));
+        }
+        if (!settings.groupName.get().isEmpty()) {
+            ask(this::requireOk, List.of("REPLCONF", "group-name", settings.groupName.get()));
+        }
+        ask(this::requestStream, List.of("REPLCONF", "capa", "eof", "capa", "psync2"));
+        flush();
+    }
+
+    private void ask(Consumer<String> onReply, List<String> command) {
+        out.strings(command);
+        awaitedLines.add(onReply);
+    }
+
+    private void requireOk(String reply) {
+        if (!reply.equals("+OK")) {
+            fail("the master answered " + reply);
+        }
+    }
+
+    private void requestStream(String capabilityReply) {
+        ask(
+                this::onSyncReply,
+                stream.isActive()
+                        ? List.of("PSYNC", stream.history().id(), Long.toString(stream.offset() + 1))
+                        : List.of("PSYNC", "?", "-1"));
+        flush();
+    }
+
+    private void onSyncReply(String reply) {
+        Matcher partial = Pattern.compile("\\+CONTINUE(?: (\\w{40}))?").matcher(reply);
+        Matcher full = Pattern.compile("\\+FULLRESYNC (\\w{40}) (\\d{1,18})").matcher(reply);
+        if (partial.matches() && stream.isActive()) {
+            LOG.info("Resuming by partial sync at offset {}", stream.offset());
+            upstream.onContinued(Objects.requireNonNullElse(
+                    partial.group(1), stream.history().id()));
+            startStreaming();
+        } else if (full.matches()) {
+            LOG.info("Starting a full sync");
+            awaitedLines.add(header -> receiveSnapshot(header, full.group(1), Long.parseLong(full.group(2))));
+        } else {
+            fail("the master answered " + reply);
+        }
+    }
+
+    private void receiveSnapshot(String header, String historyId, long offset) {
+        try {
+            transfer = new SnapshotTransfer(header);
+        } catch (NumberFormatException e) {
+            fail("the master sent no snapshot but " + header);
+            return;
+        }
+        state = State.RECEIVING;
+        intake = Intake.start(node, upstream.hasDataToLose(), new IntakeEvents(historyId, offset));
+    }
+
+    @Override
+    public void onData(ByteBuf data) {
+        heardAtMillis = node.nowMillis();
+        if (applier != null) {
+            applier.feed(data);
+            return;
+        }
+        input.append(data);
+        while (state == State.HANDSHAKE) {
+            String line = input.takeLine();
+            if (line == null) {
+                if (input.size() > MAX_LINE_BYTES) {
+                    fail("the master does not speak Redis' protocol");
+                }
+                return;
+            }
+            // A master that is preparing a snapshot sends blank lines.
+            if (!line.isEmpty()) {
+                awaitedLines.remove().accept(line);
+            }
+        }
+        if (state == State.RECEIVING) {
+            takeSnapshotBytes(requireNonNull(transfer), requireNonNull(intake));
+        }
+    }
+
+    private void takeSnapshotBytes(SnapshotTransfer transfer, Intake intake) {
+        boolean complete = transfer.take(input, intake);
+        if (state == State.RECEIVING) {
+            link.setReading(!complete && !intake.isBusy());
+            if (complete) {
+                state = State.LOADING;
+                intake.end();
+            }
+        }
+    }
+
+    private void startStreaming() {
+        state = State.STREAMING;
+        heardAtMillis = node.nowMillis();
+        applier = upstream.onStreaming(link, new ApplierEvents());
+        link.setReading(true);
+        acknowledge();
+        ByteBuf early = Unpooled.wrappedBuffer(input.array(), input.start(), input.size());
+        input.consume(input.size());
+        input.trim();
+        applier.feed(early);
+    }
+
+    void tick() {
+        long now = node.nowMillis();
+        long patience = state == State.CONNECTING ? CONNECT_TIMEOUT_MILLIS : node.timeoutMillis();
+        if (state != State.LOADING && now - heardAtMillis > patience) {
+            fail("the master has been silent for " + patience + " ms");
+        } else if (state == State.STREAMING && now - spokeAtMillis >= ACK_PERIOD_MILLIS) {
+            acknowledge();
+        } else if ((state == State.RECEIVING || state == State.LOADING) && now - spokeAtMillis >= KEEP_ALIVE_MILLIS) {
+            out.raw(Slice.of("\n"));
+            flush();
+        }
+    }
+
+    private void acknowledge() {
+        ackWanted = false;
+        out.array(3).bulk("REPLCONF").bulk("ACK").bulk(stream.offset());
+        flush();
+    }
+
+    private void flush() {
+        spokeAtMillis = node.nowMillis();
+        out.drain();
+        link.flush();
+    }
+
+    @Override
+    public void onClosed(Link.Failure failure) {
+        if (state == State.LOADING) {
+            broken = true;
+        } else {
+            fail(failure.reason());
+        }
+    }
+
+    private void fail(String reason) {
+        if (state != State.CLOSED) {
+            close();
+            upstream.onBroken(reason);
+        }
+    }
+
+    /** Must not be called while the state is {@link State#LOADING}, except by the load itself. */
+    void close() {
+        State was = state;
+        state = State.CLOSED;
+        link.close();
+        if (was == State.RECEIVING) {
+            requireNonNull(intake).cancel();
+        }
+        if (applier != null) {
+            applier.close();
+        }
+    }
+
+    private final class IntakeEvents implements Intake.Listener {
+        private final String historyId;
+        private final long offset;
+
+        IntakeEvents(String historyId, long offset) {
+            this.historyId = historyId;
+            this.offset = offset;
+        }
+
+        @Override
+        public void onLoadStart() {
+            upstream.onLoadStart();
+        }
+
+        @Override
+        public void onLoaded(Map<String, String> aux) {
+            LOG.info("Loaded the master's snapshot, taken at offset {}", offset);
+            upstream.onLoaded(historyId, offset, aux);
+            if (broken) {
+                fail("connection closed");
+            } else {
+                startStreaming();
+            }
+        }
+
+        @Override
+        public void onFailed(String reason, boolean dataLost) {
+            if (dataLost) {
+                upstream.onLoadFailed();
+            }
+            fail("the full sync failed: " + reason);
+        }
+
+        @Override
+        public void onProgress() {
+            if (state == State.RECEIVING) {
+                link.setReading(!requireNonNull(intake).isBusy());
+            }
+        }
+    }
+
+    private final class ApplierEvents implements Applier.Listener {
+        @Override
+        public void onApplied(Bytes wire, int database) {
+            stream.copy(wire, database);
+        }
+
+        @Override
+        public void onDrained() {
+            if (ackWanted) {
+                acknowledge();
+            }
+        }
+
+        @Override
+        public void onAckRequest() {
+            ackWanted = true;
+        }
+
+        @Override
+        public void onDiverged(String reason) {
+            upstream.onDiverged();
+            fail("a command from the master failed here, so a full sync is needed: " + reason);
+        }
+
+        @Override
+        public void onKilled() {
+            fail("the link was closed here");
+        }
+    }
+}

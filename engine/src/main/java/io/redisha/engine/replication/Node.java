@@ -1,0 +1,30 @@
+package io.redisha.engine.replication;
+
+import io.redisha.engine.config.Settings;
+import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.persistence.Disk;
+import io.redisha.engine.persistence.Snapshotter;
+import io.redisha.engine.store.Keyspace;
+import java.util.random.RandomGenerator;
+
+/** The parts of a data node that replication works with. */
+public record Node(
+        EventLoop loop,
+        Disk disk,
+        Settings settings,
+        Keyspace keyspace,
+        Snapshotter snapshotter,
+        RandomGenerator random) {
+    /** The port keeps apart servers that share a folder, and a fixed name leaves at most one file after crashes. */
+    String temporaryName(String purpose) {
+        return settings.snapshotName.get() + "." + settings.port.get() + "." + purpose;
+    }
+
+    long nowMillis() {
+        return loop.monotonicMillis();
+    }
+
+    long timeoutMillis() {
+        return 1000L * settings.replicationTimeoutSeconds.get();
+    }
+}

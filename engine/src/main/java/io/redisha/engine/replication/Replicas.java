@@ -1,0 +1,266 @@
+package io.redisha.engine.replication;
+
+import io.redisha.engine.command.CommandException;
+import io.redisha.engine.command.InfoWriter;
+import io.redisha.engine.config.OutputLimits;
+import io.redisha.engine.config.Settings;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The master's side: answers {@code PSYNC}, sends each replica its part of the stream, and drops those that fall behind. */
+public final class Replicas {
+    private static final Logger LOG = LoggerFactory.getLogger(Replicas.class);
+
+    private final Node node;
+    private final Settings settings;
+    private final ReplicationStream stream;
+    private final Supplier<Map<String, String>> aux;
+    private final Runnable onChange;
+    private final List<Replica> attached = new ArrayList<>();
+    private final List<FullSync> syncs = new ArrayList<>();
+    private final byte[] piece = new byte[Backlog.BLOCK_BYTES];
+    private long fullSyncs;
+    private long partialSyncs;
+    private long refusedPartialSyncs;
+
+    /** @param onChange is run when a replica comes, goes or acknowledges */
+    Replicas(Node node, ReplicationStream stream, Supplier<Map<String, String>> aux, Runnable onChange) {
+        this.node = node;
+        this.settings = node.settings();
+        this.stream = stream;
+        this.aux = aux;
+        this.onChange = onChange;
+    }
+
+    public List<Replica> all() {
+        return Collections.unmodifiableList(attached);
+    }
+
+    /** How many have acknowledged an offset. */
+    public int countAt(long offset) {
+        int count = 0;
+        for (int i = 0; i < attached.size(); i++) {
+            count += attached.get(i).isOnline() && attached.get(i).ackedOffset >= offset ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** How many are within {@code min-replicas-max-lag}. */
+    public int countGood() {
+        int count = 0;
+        for (int i = 0; i < attached.size(); i++) {
+            count += attached.get(i).isOnline() && lagSeconds(attached.get(i)) <= settings.maxLagSeconds.get() ? 1 : 0;
+        }
+        return count;
+    }
+
+    /** @param offset how much of that history the replica has */
+    void attach(Replica replica, String historyId, long offset) {
+        stream.activate();
+        Backlog backlog = stream.backlog();
+        replica.heardAtMillis = node.nowMillis();
+        if (stream.history().continues(historyId, offset) && offset >= backlog.start() && offset <= backlog.end()) {
+            LOG.info("Replica {} resumes by partial sync, {} bytes behind", replica.address, backlog.end() - offset);
+            partialSyncs++;
+            replica.state = Replica.State.ONLINE;
+            replica.sentOffset = offset;
+            replica.send("+CONTINUE " + stream.history().id() + "\r\n");
+        } else if (replica.readsEndMark) {
+            LOG.info("Replica {} needs a full sync: {}", replica.address, whyNoPartialSync(historyId, offset));
+            fullSyncs++;
+            refusedPartialSyncs += historyId.equals("?") ? 0 : 1;
+            replica.state = Replica.State.AWAITING_SNAPSHOT;
+            if (syncs.isEmpty() || syncs.getLast().hasBegun()) {
+                syncs.add(new FullSync(node, stream, aux, this::send));
+            }
+            syncs.getLast().add(replica);
+        } else {
+            throw CommandException.error("a full sync is streamed, which needs REPLCONF capa eof");
+        }
+        attached.add(replica);
+        send();
+        onChange.run();
+    }
+
+    private String whyNoPartialSync(String historyId, long offset) {
+        if (historyId.equals("?")) {
+            return "it has no history";
+        }
+        return stream.history().continues(historyId, offset)
+                        && offset < stream.backlog().start()
+                ? "it is " + (stream.offset() - offset) + " bytes behind, and repl-backlog-size is "
+                        + settings.backlogBytes.get()
+                : "its history is not part of this one";
+    }
+
+    public void acknowledge(Replica replica, long offset) {
+        replica.heardAtMillis = node.nowMillis();
+        if (replica.state == Replica.State.LOADING) {
+            LOG.info("Replica {} has loaded its snapshot", replica.address);
+            replica.state = Replica.State.ONLINE;
+            send();
+        }
+        if (replica.isOnline()) {
+            replica.ackedOffset = Math.max(replica.ackedOffset, Math.min(offset, replica.sentOffset));
+            onChange.run();
+        }
+    }
+
+    /** A replica that is loading shows that it is alive with blank lines. */
+    public void heardFrom(Replica replica) {
+        replica.heardAtMillis = node.nowMillis();
+    }
+
+    /** Call it when a replica's link has room again. */
+    public void onWritable(Replica replica) {
+        if (!replica.isOnline()) {
+            heardFrom(replica);
+        }
+        send();
+        node.snapshotter().resume();
+    }
+
+    public void remove(Replica replica) {
+        if (attached.remove(replica)) {
+            LOG.info("Replica {} has disconnected", replica.address);
+            leaveSync(replica);
+            node.snapshotter().resume();
+            onChange.run();
+        }
+    }
+
+    private void leaveSync(Replica replica) {
+        syncs.removeIf(sync -> sync.remove(replica));
+        if (replica.feed != null) {
+            replica.feed.close();
+            replica.feed = null;
+        }
+    }
+
+    public void disconnectAll() {
+        List.copyOf(attached).forEach(Replica::disconnect);
+    }
+
+    /** Drops the replicas that a snapshot is being taken for, so that another can be taken now. */
+    public void disconnectSyncing() {
+        attached.stream().filter(replica -> !replica.isOnline()).toList().forEach(Replica::disconnect);
+    }
+
+    /** Sends each replica what its link has room for, then frees what neither the backlog nor a replica needs. */
+    void send() {
+        Backlog backlog = stream.backlog();
+        long oldestNeeded = backlog.end() - settings.backlogBytes.get();
+        // Backwards, since a replica may be dropped on the way.
+        for (int i = attached.size() - 1; i >= 0; i--) {
+            Replica replica = attached.get(i);
+            if (replica.state == Replica.State.AWAITING_SNAPSHOT) {
+                continue;
+            }
+            if (replica.isOnline()) {
+                sendStream(replica, backlog);
+            }
+            if (replica.sentOffset < oldestNeeded && isOverLimit(replica)) {
+                drop(replica, "more is pending for it than client-output-buffer-limit allows");
+            } else if (replica.feed != null) {
+                sendSnapshot(replica, replica.feed);
+            }
+        }
+        for (int i = 0; i < attached.size(); i++) {
+            if (attached.get(i).state != Replica.State.AWAITING_SNAPSHOT) {
+                oldestNeeded = Math.min(oldestNeeded, attached.get(i).sentOffset);
+            }
+        }
+        backlog.dropBefore(oldestNeeded);
+    }
+
+    private void sendStream(Replica replica, Backlog backlog) {
+        if (replica.sentOffset < backlog.end()) {
+            while (replica.sentOffset < backlog.end() && replica.link.isWritable()) {
+                int count = backlog.read(replica.sentOffset, piece);
+                replica.link.write(piece, 0, count);
+                replica.sentOffset += count;
+            }
+            replica.link.flush();
+        }
+    }
+
+    private void sendSnapshot(Replica replica, SnapshotFeed feed) {
+        try {
+            feed.pump();
+        } catch (IOException e) {
+            drop(replica, "its snapshot cannot be queued on disk: " + e);
+            return;
+        }
+        if (feed.isComplete()) {
+            leaveSync(replica);
+            replica.state = Replica.State.LOADING;
+            heardFrom(replica);
+            if (replica.wantsSnapshotOnly) {
+                replica.link.closeWhenSent();
+            }
+        }
+    }
+
+    private boolean isOverLimit(Replica replica) {
+        OutputLimits.Limit limit = settings.outputLimits.get().replica().atLeast(settings.backlogBytes.get());
+        return replica.limitWatch.isExceeded(limit, stream.offset() - replica.sentOffset, node.nowMillis());
+    }
+
+    void tick() {
+        for (Replica replica : List.copyOf(attached)) {
+            if (replica.state == Replica.State.AWAITING_SNAPSHOT) {
+                replica.send("\n");
+                heardFrom(replica);
+            } else if (replica.feed != null && replica.link.isWritable()) {
+                heardFrom(replica);
+            } else if (node.nowMillis() - replica.heardAtMillis > node.timeoutMillis()) {
+                drop(replica, "it has been silent for longer than repl-timeout");
+            } else if (stream.offset() - replica.sentOffset <= settings.backlogBytes.get()) {
+                // Only so that the soft limit's clock starts again.
+                isOverLimit(replica);
+            }
+        }
+    }
+
+    private static void drop(Replica replica, String reason) {
+        LOG.warn("Dropping replica {}: {}", replica.address, reason);
+        replica.disconnect();
+    }
+
+    private long lagSeconds(Replica replica) {
+        return (node.nowMillis() - replica.heardAtMillis) / 1000;
+    }
+
+    void describe(InfoWriter info) {
+        info.field("connected_slaves", attached.size());
+        if (settings.minReplicas.get() > 0) {
+            info.field("min_slaves_good_slaves", countGood());
+        }
+        for (int i = 0; i < attached.size(); i++) {
+            Replica replica = attached.get(i);
+            info.field(
+                    "slave" + i,
+                    "ip=" + replica.address.host() + ",port=" + replica.address.port() + ",state="
+                            + replica.state.publicName + ",offset=" + replica.ackedOffset + ",lag="
+                            + lagSeconds(replica));
+        }
+    }
+
+    public void describeSyncs(InfoWriter info) {
+        info.field("sync_full", fullSyncs)
+                .field("sync_partial_ok", partialSyncs)
+                .field("sync_partial_err", refusedPartialSyncs);
+    }
+
+    public void resetCounts() {
+        fullSyncs = 0;
+        partialSyncs = 0;
+        refusedPartialSyncs = 0;
+    }
+}

@@ -1,0 +1,187 @@
+package io.redisha.engine.replication;
+
+import static java.util.Objects.requireNonNull;
+
+import io.redisha.engine.command.InfoWriter;
+import io.redisha.engine.net.Address;
+import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.net.Link;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The replica's side: keeps a {@link MasterLink} to the chosen master, and connects again when it breaks. */
+final class Upstream {
+    private static final Logger LOG = LoggerFactory.getLogger(Upstream.class);
+    private static final long FIRST_RETRY_MILLIS = 10;
+    private static final long LAST_RETRY_MILLIS = 500;
+
+    /** A full sync costs the master much, so one that keeps failing is tried less often. */
+    private static final long LAST_SYNC_RETRY_MILLIS = 10_000;
+
+    private final Node node;
+    private final ReplicationStream stream;
+    private final Replicas replicas;
+    private final Replication.Host host;
+    private @Nullable Address master;
+    private @Nullable MasterLink link;
+    private EventLoop.@Nullable Timer retry;
+    private long retryMillis = FIRST_RETRY_MILLIS;
+    private boolean syncFailed;
+    private String lastFailure = "";
+    private boolean loading;
+    private boolean synced;
+    private boolean wasUp;
+    private long downSinceMillis;
+
+    Upstream(Node node, ReplicationStream stream, Replicas replicas, Replication.Host host) {
+        this.node = node;
+        this.stream = stream;
+        this.replicas = replicas;
+        this.host = host;
+    }
+
+    @Nullable
+    Address master() {
+        return master;
+    }
+
+    MasterLink.State state() {
+        return link == null ? MasterLink.State.CLOSED : link.state();
+    }
+
+    boolean isUp() {
+        return state() == MasterLink.State.STREAMING;
+    }
+
+    boolean isSyncing() {
+        return state() == MasterLink.State.RECEIVING || state() == MasterLink.State.LOADING;
+    }
+
+    /** Whether the keyspace holds part of a snapshot. */
+    boolean isLoading() {
+        return loading;
+    }
+
+    /** Whether the data has been a master's, or in step with one, since the process started. */
+    boolean hasSynced() {
+        return synced;
+    }
+
+    void markSynced() {
+        synced = true;
+    }
+
+    void follow(Address master) {
+        stop();
+        this.master = master;
+        connect();
+    }
+
+    void stop() {
+        noteDown();
+        if (link != null) {
+            link.close();
+            link = null;
+        }
+        if (retry != null) {
+            retry.cancel();
+        }
+        master = null;
+        retryMillis = FIRST_RETRY_MILLIS;
+        lastFailure = "";
+    }
+
+    private void connect() {
+        syncFailed = false;
+        link = new MasterLink(this, node, stream, requireNonNull(master));
+    }
+
+    void tick() {
+        if (link != null) {
+            link.tick();
+        }
+    }
+
+    boolean hasDataToLose() {
+        return !node.keyspace().isEmpty();
+    }
+
+    void onContinued(String historyId) {
+        if (!historyId.equals(stream.history().id())) {
+            stream.fork(historyId);
+            // They learn the new name by reconnecting.
+            replicas.disconnectAll();
+        }
+    }
+
+    void onLoadStart() {
+        loading = true;
+        synced = false;
+        replicas.disconnectAll();
+        host.beforeDataReplaced();
+        stream.forget();
+    }
+
+    void onLoaded(String historyId, long offset, Map<String, String> aux) {
+        loading = false;
+        stream.restart(historyId, offset, aux);
+    }
+
+    void onLoadFailed() {
+        loading = false;
+        syncFailed = true;
+    }
+
+    void onDiverged() {
+        synced = false;
+        syncFailed = true;
+        replicas.disconnectAll();
+        stream.forget();
+    }
+
+    Applier onStreaming(Link connection, Applier.Listener listener) {
+        synced = true;
+        wasUp = true;
+        downSinceMillis = -1;
+        retryMillis = FIRST_RETRY_MILLIS;
+        lastFailure = "";
+        return host.openApplier(connection, stream.database(), listener);
+    }
+
+    void onBroken(String reason) {
+        noteDown();
+        link = null;
+        if (!reason.equals(lastFailure)) {
+            LOG.warn("No link to master {}: {}", master, reason);
+        }
+        lastFailure = reason;
+        retry = node.loop().schedule(Duration.ofMillis(retryMillis), this::connect);
+        retryMillis = Math.min(2 * retryMillis, syncFailed ? LAST_SYNC_RETRY_MILLIS : LAST_RETRY_MILLIS);
+    }
+
+    private void noteDown() {
+        if (downSinceMillis == -1) {
+            downSinceMillis = node.nowMillis();
+        }
+    }
+
+    void describe(InfoWriter info) {
+        long now = node.nowMillis();
+        info.field("master_host", master == null ? "?" : master.host())
+                .field("master_port", master == null ? 0 : master.port())
+                .field("master_link_status", isUp() ? "up" : "down")
+                .field("master_last_io_seconds_ago", link != null && isUp() ? (now - link.heardAtMillis()) / 1000 : -1)
+                .field("master_sync_in_progress", isSyncing())
+                .field("slave_read_repl_offset", stream.offset())
+                .field("slave_repl_offset", stream.offset());
+        if (!isUp()) {
+            info.field("master_link_down_since_seconds", wasUp ? (now - downSinceMillis) / 1000 : -1);
+        }
+        info.field("slave_priority", node.settings().priority.get())
+                .field("slave_read_only", node.settings().replicaReadOnly.get())
+                .field("replica_announced", node.settings().announced.get());
+    }
+}

@@ -1,0 +1,221 @@
+package io.redisha.engine.server;
+
+import io.netty.buffer.ByteBuf;
+import io.redisha.engine.command.Call;
+import io.redisha.engine.command.Caller;
+import io.redisha.engine.command.Command;
+import io.redisha.engine.config.OutputLimits;
+import io.redisha.engine.net.Link;
+import io.redisha.engine.replication.Replica;
+import io.redisha.engine.resp.InputBuffer;
+import io.redisha.engine.resp.RequestParser;
+import io.redisha.engine.resp.RespWriter;
+import org.jspecify.annotations.Nullable;
+
+/** One connection: its buffers, and the state that its commands have set. */
+final class Client implements Link.Listener, Caller {
+    /** How much a client that cannot run just now may send before the rest has to wait in the network. */
+    private static final int WAITING_INPUT_BYTES = 256 * 1024;
+
+    enum ReplyMode {
+        ON,
+        OFF,
+        SKIP_NEXT,
+        SKIP
+    }
+
+    final long id;
+    final Link link;
+    final long createdAtMillis;
+    final InputBuffer input = new InputBuffer();
+    final RequestParser parser = new RequestParser();
+    final RespWriter reply = new RespWriter(this::send);
+    final Call call;
+    final Subscriptions subscriptions = new Subscriptions();
+    final Transaction transaction = new Transaction();
+    final OutputLimits.Watch limitWatch = new OutputLimits.Watch();
+    private final Server server;
+
+    String name = "";
+    String libraryName = "";
+    String libraryVersion = "";
+    boolean authenticated;
+    boolean hasWritten;
+    ReplyMode replyMode = ReplyMode.ON;
+    long activeAtMillis;
+
+    @Nullable
+    Command lastCommand;
+
+    /** The stream's offset after this client's latest write, which is what {@code WAIT} waits for. */
+    long writtenOffset;
+
+    /** Set once the client has begun a replica's handshake. */
+    @Nullable
+    Replica replica;
+
+    /** Set on the link from this node's master. */
+    @Nullable
+    MasterClient master;
+
+    /** Whether it is in the list of clients to flush. */
+    boolean flushPending;
+
+    private boolean suspended;
+    private boolean postponed;
+    private boolean reading = true;
+    private boolean closing;
+    private boolean closed;
+
+    Client(Server server, long id, Link link) {
+        this.server = server;
+        this.id = id;
+        this.link = link;
+        call = new Call(server.keyspace, server.writes, server.scratch, this, reply);
+        createdAtMillis = server.loop.monotonicMillis();
+        activeAtMillis = createdAtMillis;
+        authenticated = server.settings.password.get().isEmpty();
+    }
+
+    static Client of(Call call) {
+        return (Client) call.caller();
+    }
+
+    boolean isReplica() {
+        return replica != null && replica.isAttached();
+    }
+
+    /** The class that {@code CLIENT LIST} and {@code CLIENT KILL} select by. */
+    String type() {
+        if (master != null) {
+            return "master";
+        }
+        return isReplica() ? "replica" : subscriptions.isEmpty() ? "normal" : "pubsub";
+    }
+
+    boolean canRun() {
+        return !suspended && !postponed && !closing;
+    }
+
+    boolean isBlocked() {
+        return suspended || postponed;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    @Override
+    public void onData(ByteBuf data) {
+        if (closing) {
+            return;
+        }
+        if (master == null
+                && input.size() + transaction.queuedBytes() + data.readableBytes()
+                        > server.settings.maxInputBytes.get()) {
+            refuse("ERR the request is larger than client-query-buffer-limit");
+            return;
+        }
+        try {
+            input.append(data);
+        } catch (OutOfMemoryError e) {
+            refuse("OOM the request does not fit in the server's heap");
+            return;
+        }
+        proceed();
+    }
+
+    private void proceed() {
+        server.dispatcher.process(this);
+        boolean wanted = canRun() || input.size() < WAITING_INPUT_BYTES;
+        if (wanted != reading && !closed) {
+            reading = wanted;
+            link.setReading(wanted);
+        }
+    }
+
+    @Override
+    public boolean maySuspend() {
+        return master == null && !transaction.isExecuting();
+    }
+
+    @Override
+    public Runnable suspend() {
+        suspended = true;
+        return () -> server.loop.execute(() -> {
+            suspended = false;
+            proceed();
+        });
+    }
+
+    /** Leaves the next command unread until {@link #retry}. */
+    void postpone() {
+        postponed = true;
+    }
+
+    void retry() {
+        postponed = false;
+        proceed();
+    }
+
+    /** Replies that are on their way still go out. */
+    void setReplyMode(ReplyMode mode) {
+        reply.drain();
+        replyMode = mode;
+    }
+
+    private void send(byte[] bytes, int offset, int length) {
+        if (master == null && !isReplica() && (replyMode == ReplyMode.ON || replyMode == ReplyMode.SKIP_NEXT)) {
+            link.write(bytes, offset, length);
+        }
+    }
+
+    void flushSoon() {
+        server.clients.flushSoon(this);
+    }
+
+    void flush() {
+        reply.drain();
+        if (closing) {
+            link.closeWhenSent();
+        } else {
+            link.flush();
+        }
+    }
+
+    /** Sends a last error, and closes. */
+    void refuse(String error) {
+        if (master != null) {
+            master.diverge(error);
+        } else {
+            reply.error(error);
+            closeAfterReply();
+        }
+    }
+
+    void closeAfterReply() {
+        closing = true;
+        flushSoon();
+    }
+
+    void close() {
+        if (!closed) {
+            closing = true;
+            closed = true;
+            link.close();
+            server.onClosed(this);
+        }
+    }
+
+    @Override
+    public void onWritable() {
+        if (replica != null) {
+            server.node().replication.replicas().onWritable(replica);
+        }
+    }
+
+    @Override
+    public void onClosed(Link.Failure failure) {
+        close();
+    }
+}

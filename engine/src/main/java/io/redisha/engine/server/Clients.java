@@ -1,0 +1,146 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.config.OutputLimits;
+import io.redisha.engine.config.Settings;
+import io.redisha.engine.net.Address;
+import io.redisha.engine.net.Link;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All connections, their limits, and the flush that ends each turn of the loop. */
+final class Clients {
+    private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
+    private static final long TRIM_AFTER_IDLE_MILLIS = 2000;
+    private static final String PROTECTED =
+            "DENIED Running in protected mode because no password is set. Only connections"
+                    + " from the loopback interface are accepted. Set requirepass, or set protected-mode to no.";
+
+    private final Server server;
+    private final Settings settings;
+    private final Map<Long, Client> byId = new LinkedHashMap<>();
+    private final List<Client> unflushed = new ArrayList<>();
+    private final List<Client> postponed = new ArrayList<>();
+    private final Runnable flushTask = this::flush;
+    private boolean flushScheduled;
+    private long lastId;
+    long acceptedCount;
+    long rejectedCount;
+
+    Clients(Server server) {
+        this.server = server;
+        settings = server.settings;
+    }
+
+    Client accept(Link link) {
+        Client client = open(link);
+        if (byId.size() > settings.maxClients.get()) {
+            rejectedCount++;
+            client.refuse("ERR max number of clients reached");
+        } else if (settings.protectedMode.get()
+                && settings.password.get().isEmpty()
+                && !isLoopback(link.remoteAddress())) {
+            rejectedCount++;
+            client.refuse(PROTECTED);
+        } else {
+            acceptedCount++;
+        }
+        return client;
+    }
+
+    private static boolean isLoopback(Address peer) {
+        return peer.host().startsWith("127.") || peer.host().equals("::1");
+    }
+
+    Client open(Link link) {
+        Client client = new Client(server, ++lastId, link);
+        byId.put(client.id, client);
+        return client;
+    }
+
+    void remove(Client client) {
+        byId.remove(client.id);
+    }
+
+    /** A copy, so that clients can be closed while it is walked. */
+    List<Client> all() {
+        return List.copyOf(byId.values());
+    }
+
+    void postpone(Client client) {
+        client.postpone();
+        postponed.add(client);
+    }
+
+    /** Lets every postponed command try again. */
+    void retryPostponed() {
+        if (!postponed.isEmpty()) {
+            List<Client> waiting = List.copyOf(postponed);
+            postponed.clear();
+            server.loop.execute(() -> waiting.forEach(Client::retry));
+        }
+    }
+
+    void flushSoon(Client client) {
+        if (!client.flushPending) {
+            client.flushPending = true;
+            unflushed.add(client);
+            flushSoon();
+        }
+    }
+
+    void flushSoon() {
+        if (!flushScheduled) {
+            flushScheduled = true;
+            server.loop.execute(flushTask);
+        }
+    }
+
+    /** Replicas go first: a write that a client has seen acknowledged is then safe from a crash of this process. */
+    private void flush() {
+        server.mode().beforeReplies();
+        for (int i = 0; i < unflushed.size(); i++) {
+            Client client = unflushed.get(i);
+            client.flushPending = false;
+            client.flush();
+            enforceOutputLimit(client);
+        }
+        unflushed.clear();
+        flushScheduled = false;
+    }
+
+    void enforceOutputLimit(Client client) {
+        OutputLimits limits = settings.outputLimits.get();
+        OutputLimits.Limit limit = client.subscriptions.isEmpty() ? limits.normal() : limits.pubsub();
+        if ((limit.hardBytes() > 0 || limit.softBytes() > 0)
+                && client.master == null
+                && !client.isReplica()
+                && client.limitWatch.isExceeded(limit, client.link.pendingBytes(), server.loop.monotonicMillis())) {
+            LOG.warn("Closing client {}: more is pending for it than client-output-buffer-limit allows", client.id);
+            client.close();
+        }
+    }
+
+    void everySecond() {
+        postponed.removeIf(Client::isClosed);
+        long now = server.loop.monotonicMillis();
+        long timeoutMillis = 1000L * settings.idleSeconds.get();
+        for (Client client : all()) {
+            long idleMillis = now - client.activeAtMillis;
+            if (idleMillis > TRIM_AFTER_IDLE_MILLIS) {
+                client.input.trim();
+                client.reply.trim();
+            }
+            if (timeoutMillis > 0
+                    && idleMillis > timeoutMillis
+                    && client.canRun()
+                    && client.type().equals("normal")) {
+                client.close();
+            }
+            enforceOutputLimit(client);
+        }
+    }
+}

@@ -1,0 +1,239 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.command.Command;
+import io.redisha.engine.command.DataCommands;
+import io.redisha.engine.command.InfoWriter;
+import io.redisha.engine.config.Settings;
+import io.redisha.engine.net.Link;
+import io.redisha.engine.persistence.Disk;
+import io.redisha.engine.persistence.FileLoad;
+import io.redisha.engine.persistence.Saves;
+import io.redisha.engine.persistence.Snapshotter;
+import io.redisha.engine.replication.Applier;
+import io.redisha.engine.replication.History;
+import io.redisha.engine.replication.Node;
+import io.redisha.engine.replication.Replication;
+import io.redisha.engine.store.Database;
+import io.redisha.engine.store.ExpiryRule;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The mode that holds data: it loads and saves the keyspace, replicates it, and keeps it tidy. */
+final class DataNode implements Mode, Replication.Host {
+    private static final Logger LOG = LoggerFactory.getLogger(DataNode.class);
+
+    final Server server;
+    final Replication replication;
+    final Saves saves;
+    final Pauses pauses;
+    final Waits waits;
+    final Handover handover;
+    final Shutdown shutdown;
+
+    private final Settings settings;
+    private final Disk disk;
+    private final String runId;
+    private final Admission admission;
+    private final Housekeeping housekeeping;
+    private boolean starting = true;
+
+    DataNode(Server server, Disk disk, RandomGenerator random) {
+        this.server = server;
+        this.disk = disk;
+        settings = server.settings;
+        runId = History.randomId(random);
+        Snapshotter snapshotter = new Snapshotter(server.loop, server.keyspace);
+        replication =
+                new Replication(new Node(server.loop, disk, settings, server.keyspace, snapshotter, random), this);
+        saves = new Saves(server.loop, disk, settings, snapshotter, replication::aux, () -> server.writes.changeCount);
+        pauses = new Pauses(server.loop, server.clients::retryPostponed);
+        waits = new Waits(server.loop, replication);
+        handover = new Handover(this);
+        shutdown = new Shutdown(this);
+        admission = new Admission(this);
+        housekeeping = new Housekeeping(server.loop, server.keyspace, this::prepareKeyspace);
+        server.keyspace.setExpiryListener(server.writes);
+        settings.onChange(this::applySettings);
+
+        DataCommands.register(server.commands);
+        new TransactionCommands(server).register(server.commands);
+        new ConfigCommands(this).register(server.commands);
+        new ReplicationCommands(this).register(server.commands);
+        new NodeCommands(this).register(server.commands);
+    }
+
+    private void applySettings() {
+        server.keyspace.setMaxStringBytes(settings.maxBulkBytes.get());
+        flushSoon();
+    }
+
+    @Override
+    public void start() {
+        applySettings();
+        admission.start();
+        FileLoad.start(server.loop, disk, settings.snapshotName.get(), server.keyspace, result -> {
+            switch (result) {
+                case FileLoad.Loaded loaded -> started(loaded.aux());
+                case FileLoad.Missing _ -> started(Map.of());
+                case FileLoad.Failed failed -> {
+                    LOG.error("Cannot load {}", failed.reason());
+                    server.exit(1);
+                }
+            }
+        });
+    }
+
+    private void started(Map<String, String> aux) {
+        starting = false;
+        replication.start(aux);
+        LOG.info(
+                "Ready to accept connections, with {} keys",
+                server.keyspace.databases().stream().mapToLong(Database::size).sum());
+        server.clients.retryPostponed();
+    }
+
+    /** Whether the node is still reading its own snapshot, so that it has no role yet. */
+    boolean isStarting() {
+        return starting;
+    }
+
+    boolean acceptsWrites() {
+        return replication.isMaster() || !settings.replicaReadOnly.get();
+    }
+
+    boolean isLoading() {
+        return starting || replication.isLoading();
+    }
+
+    @Override
+    public String name() {
+        return "standalone";
+    }
+
+    @Override
+    public String role() {
+        return replication.isMaster() ? "master" : "replica";
+    }
+
+    @Override
+    public String runId() {
+        return runId;
+    }
+
+    @Override
+    public boolean isReady() {
+        return replication.isReady();
+    }
+
+    @Override
+    public Map<String, Consumer<InfoWriter>> infoSections() {
+        return new NodeInfo(this).sections();
+    }
+
+    @Override
+    public void terminate() {
+        shutdown.terminate();
+    }
+
+    @Override
+    public void tick() {
+        replication.tick(pauses.holdsWrites());
+        if (!isLoading()) {
+            if (!shutdown.isUnderWay()) {
+                saves.tick();
+            }
+            housekeeping.start();
+        }
+    }
+
+    @Override
+    public void beforeBatch(Client client) {
+        if (client.master == null) {
+            prepareKeyspace();
+        } else {
+            server.keyspace.setTime(server.loop.unixMillis(), ExpiryRule.IGNORE);
+            server.writes.recordTo(null);
+        }
+    }
+
+    /** Call it again after any command that changes the role or pauses writes. */
+    void prepareKeyspace() {
+        boolean master = replication.isMaster();
+        server.keyspace.setTime(
+                server.loop.unixMillis(), master && !pauses.holdsWrites() ? ExpiryRule.DELETE : ExpiryRule.HIDE);
+        server.writes.recordTo(master && replication.stream().isActive() ? replication.stream() : null);
+    }
+
+    @Override
+    public boolean mustWait(Client client, Command command) {
+        return admission.mustWait(client, command);
+    }
+
+    @Override
+    public @Nullable String refusal(Client client, Command command) {
+        return admission.refusal(client, command);
+    }
+
+    @Override
+    public void beforeReplies() {
+        replication.flush();
+    }
+
+    @Override
+    public void onClosed(Client client) {
+        waits.cancel(client);
+        if (client.replica != null) {
+            replication.replicas().remove(client.replica);
+        }
+        if (client.master != null) {
+            client.master.listener().onKilled();
+        }
+    }
+
+    @Override
+    public void close() {
+        housekeeping.stop();
+        saves.cancel();
+        replication.close();
+    }
+
+    @Override
+    public Applier openApplier(Link link, int database, Applier.Listener listener) {
+        Client client = server.clients.open(link);
+        client.call.select(server.keyspace.database(database));
+        return new MasterClient(client, listener);
+    }
+
+    @Override
+    public void flushSoon() {
+        server.clients.flushSoon();
+    }
+
+    @Override
+    public void beforeDataReplaced() {
+        saves.cancel();
+        server.keyspace.databases().forEach(server.writes::databaseChanging);
+    }
+
+    @Override
+    public void onReplicaProgress() {
+        waits.check();
+        handover.check();
+        shutdown.check();
+    }
+
+    @Override
+    public void onDemoted() {
+        waits.abort();
+        // Clients that stayed would be stranded on READONLY, as most look for a new master only when disconnected.
+        for (Client client : server.clients.all()) {
+            if (client.hasWritten) {
+                client.closeAfterReply();
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.command.Command;
+import io.redisha.engine.command.CommandException;
+import io.redisha.engine.command.Flag;
+import io.redisha.engine.command.Keys;
+import io.redisha.engine.resp.Request;
+import io.redisha.engine.store.Database;
+import io.redisha.engine.store.Prefetcher;
+import io.redisha.engine.store.Records;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs what a client has sent. Requests are parsed a batch at a time, so that the keys of the whole batch can be
+ * fetched from memory together before the first command runs.
+ */
+final class Dispatcher {
+    private static final int BATCH_SIZE = 32;
+    private static final int LARGE_REQUEST_BYTES = 64 * 1024;
+
+    private final Server server;
+    private final Request[] requests = new Request[BATCH_SIZE];
+    private final @Nullable Command[] commands = new Command[BATCH_SIZE];
+    private final Prefetcher prefetcher = new Prefetcher();
+    long commandCount;
+
+    Dispatcher(Server server) {
+        this.server = server;
+        forgetRequests();
+    }
+
+    void process(Client client) {
+        client.activeAtMillis = server.loop.monotonicMillis();
+        boolean large = client.input.size() > LARGE_REQUEST_BYTES && client.input.capacity() > 16 * LARGE_REQUEST_BYTES;
+        boolean more = client.canRun();
+        while (more) {
+            int count = parseBatch(client);
+            if (count > 1) {
+                prefetch(client.call.db(), count);
+            }
+            more = count > 0 && runBatch(client, count) && client.input.size() > 0;
+            if (count == 0 && client.parser.error() != null) {
+                client.refuse("ERR Protocol error: " + client.parser.error());
+            }
+        }
+        if (large) {
+            forgetRequests();
+        }
+        if (client.master == null) {
+            client.flushSoon();
+        } else if (!client.isClosed()) {
+            client.master.listener().onDrained();
+        }
+    }
+
+    /** The reused requests would keep a large buffer alive. */
+    private void forgetRequests() {
+        Arrays.setAll(requests, i -> new Request());
+    }
+
+    private int parseBatch(Client client) {
+        client.parser.setLimits(
+                client.master == null ? server.settings.maxBulkBytes.get() : Records.MAX_STRING_BYTES,
+                client.authenticated);
+        // What may follow AUTH depends on its result.
+        int limit = client.authenticated ? BATCH_SIZE : 1;
+        int position = client.input.start();
+        int count = 0;
+        while (count < limit && client.parser.parse(client.input, position, requests[count])) {
+            Request request = requests[count];
+            position += request.wire().length();
+            commands[count++] = request.count() == 0 ? null : server.commands.find(request);
+        }
+        return count;
+    }
+
+    private void prefetch(Database database, int count) {
+        if (!Prefetcher.helps(database)) {
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            Command command = commands[i];
+            if (command != null && command.keys().first() > 0) {
+                Keys keys = command.keys();
+                int last = keys.lastOf(requests[i].count());
+                int at = keys.first();
+                while (at <= last && prefetcher.add(database, requests[i].argument(at))) {
+                    at += keys.step();
+                }
+            }
+        }
+        prefetcher.run();
+    }
+
+    /** Returns whether the client can go on. */
+    private boolean runBatch(Client client, int count) {
+        server.mode().beforeBatch(client);
+        for (int i = 0; i < count; i++) {
+            Request request = requests[i];
+            if (dispatch(client, commands[i], request)) {
+                client.input.consume(request.wire().length());
+                afterCommand(client, request);
+            } else {
+                server.clients.postpone(client);
+            }
+            if (!client.canRun()) {
+                client.parser.rewind();
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns false if the command has to wait. */
+    private boolean dispatch(Client client, @Nullable Command command, Request request) {
+        if (command == null) {
+            if (request.count() > 0) {
+                reject(client, null, server.commands.describeUnknown(request));
+            } else if (client.replica != null) {
+                server.node().replication.replicas().heardFrom(client.replica);
+            }
+            return true;
+        }
+        client.lastCommand = command;
+        String refusal = refusal(client, command, request);
+        if (refusal == null && client.master == null) {
+            if (server.mode().mustWait(client, command)) {
+                return false;
+            }
+            refusal = server.mode().refusal(client, command);
+        }
+        if (refusal != null) {
+            reject(client, command, refusal);
+        } else if (client.transaction.isOpen() && !command.has(Flag.TRANSACTION_CONTROL)) {
+            client.transaction.queue(command, request);
+            client.reply.status("QUEUED");
+        } else {
+            run(client, command, request);
+        }
+        return true;
+    }
+
+    void run(Client client, Command command, Request request) {
+        commandCount++;
+        client.call.run(command, request);
+        server.writes.afterCommand(client);
+    }
+
+    private @Nullable String refusal(Client client, Command command, Request request) {
+        if (!command.accepts(request.count())) {
+            return CommandException.wrongArity(command.name()).reply();
+        }
+        if (!client.authenticated
+                && !command.has(Flag.NO_AUTH)
+                && !server.settings.password.get().isEmpty()) {
+            return "NOAUTH Authentication required.";
+        }
+        if (client.transaction.isOpen() && command.has(Flag.NO_MULTI)) {
+            return "ERR Command not allowed inside a transaction";
+        }
+        if (!client.subscriptions.isEmpty() && !client.reply.isResp3() && !command.has(Flag.SUBSCRIBED)) {
+            return "ERR Can't execute '" + command.name()
+                    + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context";
+        }
+        return null;
+    }
+
+    private void reject(Client client, @Nullable Command command, String error) {
+        if (command != null && Transaction.isExec(command) && client.transaction.isOpen()) {
+            server.watches.endTransaction(client);
+            client.reply.error("EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
+        } else {
+            client.transaction.spoil();
+            client.reply.error(error);
+        }
+    }
+
+    private static void afterCommand(Client client, Request request) {
+        if (client.master != null) {
+            client.master.afterCommand(request);
+        } else if (client.replyMode == Client.ReplyMode.SKIP_NEXT) {
+            client.setReplyMode(Client.ReplyMode.SKIP);
+        } else if (client.replyMode == Client.ReplyMode.SKIP) {
+            client.setReplyMode(Client.ReplyMode.ON);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package io.redisha.engine.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.redisha.engine.config.ConfigException;
+import io.redisha.engine.config.Configuration;
+import io.redisha.engine.config.Settings;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** {@code redisha-server [redis.conf] [--name value ...] [--sentinel]} */
+public final class Main {
+    private static final String USAGE = """
+            Usage: redisha-server [redis.conf] [--name value ...]
+                   redisha-server [sentinel.conf] --sentinel [--name value ...]
+                   redisha-server --version | --help
+
+            Each option is a line of the configuration file, as in: --port 6380 --replicaof 127.0.0.1 6379""";
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        switch (args.length == 0 ? "" : args[0]) {
+            case "-h", "--help" -> System.out.println(USAGE);
+            case "-v", "--version" ->
+                System.out.println("RedisHA server v=" + Server.VERSION + " redis=" + Server.REDIS_VERSION);
+            // Halting skips the shutdown hook, which would ask for another shutdown.
+            default -> Runtime.getRuntime().halt(run(List.of(args)));
+        }
+    }
+
+    private static int run(List<String> arguments) {
+        try {
+            Configuration configuration = Configuration.parse(arguments);
+            configureLogging(configuration.settings());
+            RunningServer server = RunningServer.start(configuration);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                server.terminate();
+                Runtime.getRuntime().halt(server.awaitExit());
+            }));
+            return server.awaitExit();
+        } catch (ConfigException | IOException | InvalidPathException e) {
+            System.err.println("Cannot start: " + e.getMessage());
+            return 1;
+        }
+    }
+
+    /** Must come before the first logger is made. */
+    private static void configureLogging(Settings settings) {
+        String level = switch (settings.logLevel.get()) {
+            case "debug", "verbose" -> "debug";
+            case "warning" -> "warn";
+            case "nothing" -> "off";
+            default -> "info";
+        };
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", level);
+        if (!settings.logFile.get().isEmpty()) {
+            Path file = Path.of(settings.directory.get()).resolve(settings.logFile.get());
+            try {
+                System.setOut(new PrintStream(
+                        Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND),
+                        true,
+                        UTF_8));
+            } catch (IOException e) {
+                throw new ConfigException("cannot open the log file: " + e);
+            }
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.redisha.engine.server;
+
+import static io.redisha.engine.command.Flag.ADMIN;
+import static io.redisha.engine.command.Flag.FAST;
+import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.MAY_REPLICATE;
+import static io.redisha.engine.command.Flag.NO_MULTI;
+import static io.redisha.engine.command.Flag.PUBSUB;
+import static io.redisha.engine.command.Flag.STALE;
+
+import io.redisha.engine.command.Call;
+import io.redisha.engine.command.CommandException;
+import io.redisha.engine.command.CommandTable;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Saving, pausing and stopping a data node, and its {@code PUBLISH}. */
+final class NodeCommands {
+    private final DataNode node;
+
+    NodeCommands(DataNode node) {
+        this.node = node;
+    }
+
+    void register(CommandTable table) {
+        table.family("admin")
+                .add("save", 1, this::save, ADMIN, NO_MULTI)
+                .add("bgsave", -1, this::saveInBackground, ADMIN)
+                .add("lastsave", 1, call -> call.reply().integer(node.saves.savedAtUnixSeconds()), LOADING, STALE, FAST)
+                .add("shutdown", -1, this::shutdown, ADMIN, LOADING, STALE, NO_MULTI);
+        table.family("connection")
+                .add("client|pause", -3, this::pause, ADMIN, LOADING, STALE)
+                .add("client|unpause", 2, this::unpause, ADMIN, LOADING, STALE);
+        table.family("pubsub").add("publish", 3, this::publish, PUBSUB, LOADING, STALE, FAST, MAY_REPLICATE);
+    }
+
+    private void save(Call call) {
+        requireNoSave();
+        Runnable resume = call.caller().suspend();
+        node.saves.save(failure -> {
+            if (failure == null) {
+                call.reply().ok();
+            } else {
+                call.reply().error("ERR " + failure);
+            }
+            resume.run();
+        });
+    }
+
+    private void saveInBackground(Call call) {
+        if (call.count() > 2 || (call.count() == 2 && !call.arg(1).is("schedule"))) {
+            throw CommandException.SYNTAX;
+        }
+        requireNoSave();
+        node.saves.save(failure -> {});
+        call.reply().status("Background saving started");
+    }
+
+    private void requireNoSave() {
+        if (node.saves.isSaving() || node.shutdown.isUnderWay()) {
+            throw CommandException.error("Background save already in progress");
+        }
+    }
+
+    private void shutdown(Call call) {
+        Set<String> options = IntStream.range(1, call.count())
+                .mapToObj(i -> call.text(i).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+        if (options.equals(Set.of("abort"))) {
+            if (!node.shutdown.abort()) {
+                throw CommandException.error("No shutdown in progress.");
+            }
+            call.reply().ok();
+            return;
+        }
+        if (!Set.of("save", "nosave", "now", "force").containsAll(options)
+                || options.containsAll(Set.of("save", "nosave"))) {
+            throw CommandException.SYNTAX;
+        }
+        if (node.shutdown.isUnderWay()) {
+            throw CommandException.error("A shutdown is already in progress.");
+        }
+        boolean save = options.contains("save") || (node.shutdown.savesByDefault() && !options.contains("nosave"));
+        Runnable resume = call.caller().suspend();
+        node.shutdown.start(new Shutdown.Options(save, options.contains("now"), options.contains("force")), () -> {
+            call.reply().error("ERR Errors trying to SHUTDOWN. Check logs.");
+            resume.run();
+        });
+    }
+
+    private void pause(Call call) {
+        if (call.count() > 4) {
+            throw CommandException.SYNTAX;
+        }
+        boolean all = call.count() == 3 || call.arg(3).is("all");
+        if (!all && !call.arg(3).is("write")) {
+            throw CommandException.error("CLIENT PAUSE mode must be WRITE or ALL");
+        }
+        node.pauses.holdFor(ReplicationCommands.timeout(call, 2), all);
+        node.prepareKeyspace();
+        call.reply().ok();
+    }
+
+    private void unpause(Call call) {
+        node.pauses.lift(Pauses.Reason.CLIENT_PAUSE);
+        node.prepareKeyspace();
+        call.reply().ok();
+    }
+
+    private void publish(Call call) {
+        if (node.server.writes.isRecording()) {
+            call.replicateAs("PUBLISH", 2).bulk(call.arg(1)).bulk(call.arg(2));
+        }
+        call.reply().integer(node.server.pubSub.publish(call.arg(1), call.arg(2)));
+    }
+}

@@ -1,0 +1,203 @@
+package io.redisha.engine.server;
+
+import static io.redisha.engine.command.Flag.ADMIN;
+import static io.redisha.engine.command.Flag.BLOCKING;
+import static io.redisha.engine.command.Flag.FAST;
+import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_MULTI;
+import static io.redisha.engine.command.Flag.STALE;
+
+import io.redisha.engine.command.Call;
+import io.redisha.engine.command.CommandException;
+import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.net.Address;
+import io.redisha.engine.replication.Replica;
+import io.redisha.engine.replication.Replication;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+final class ReplicationCommands {
+    private static final CommandException BAD_TIMEOUT =
+            CommandException.error("timeout is not an integer or out of range");
+
+    private final DataNode node;
+    private final Replication replication;
+
+    ReplicationCommands(DataNode node) {
+        this.node = node;
+        replication = node.replication;
+    }
+
+    void register(CommandTable table) {
+        table.family("admin")
+                .add("replicaof", 3, this::replicaOf, ADMIN, LOADING, STALE)
+                .add("slaveof", 3, this::replicaOf, ADMIN, LOADING, STALE)
+                .add("replconf", -1, this::configure, ADMIN, LOADING, STALE)
+                .add("psync", -3, call -> sync(call, call.text(1), call.integer(2)), ADMIN, NO_MULTI)
+                .add("sync", 1, call -> sync(call, null, -1), ADMIN, NO_MULTI)
+                .add("failover", -1, this::failover, ADMIN, STALE, NO_MULTI)
+                .add("role", 1, call -> replication.describeRole(call.reply()), LOADING, STALE, FAST);
+        table.family("connection").add("wait", 3, this::await, BLOCKING);
+    }
+
+    /** A timeout in milliseconds, cut to a length that no timer overflows on. */
+    static long timeout(Call call, int index) {
+        long millis = call.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, BAD_TIMEOUT);
+        if (millis < 0) {
+            throw CommandException.error("timeout is negative");
+        }
+        return Math.min(millis, Duration.ofDays(36_500).toMillis());
+    }
+
+    private void replicaOf(Call call) {
+        if (node.isStarting() || !replication.canChangeRole()) {
+            throw new CommandException(Admission.LOADING);
+        }
+        if (node.handover.isUnderWay() || node.shutdown.isUnderWay()) {
+            throw CommandException.error("REPLICAOF not allowed while failing over or shutting down.");
+        }
+        if (call.arg(1).is("no") && call.arg(2).is("one")) {
+            if (!replication.isMaster()) {
+                replication.promote();
+            }
+        } else if (address(call, 1).equals(replication.masterAddress())) {
+            call.reply().status("OK Already connected to specified master");
+            return;
+        } else {
+            replication.follow(address(call, 1));
+        }
+        node.prepareKeyspace();
+        call.reply().ok();
+    }
+
+    private static Address address(Call call, int index) {
+        int port = (int) call.integer(index + 1, 0, Address.MAX_PORT, CommandException.error("Invalid master port"));
+        try {
+            return new Address(call.text(index), port);
+        } catch (IllegalArgumentException e) {
+            throw CommandException.error("Invalid master host");
+        }
+    }
+
+    private void configure(Call call) {
+        Client client = Client.of(call);
+        if (call.count() % 2 == 0) {
+            throw CommandException.SYNTAX;
+        }
+        if (call.count() > 1 && call.arg(1).is("ack")) {
+            if (client.replica != null) {
+                replication.replicas().acknowledge(client.replica, call.integer(2));
+            }
+        } else if (call.count() > 1 && call.arg(1).is("getack")) {
+            if (client.master != null) {
+                client.master.listener().onAckRequest();
+            }
+        } else {
+            for (int i = 1; i < call.count(); i += 2) {
+                replication.configure(replica(client), call.text(i), call.text(i + 1));
+            }
+            call.reply().ok();
+        }
+    }
+
+    private void sync(Call call, @Nullable String historyId, long nextOffset) {
+        Client client = Client.of(call);
+        if (client.isReplica()) {
+            return;
+        }
+        if (node.shutdown.isUnderWay()) {
+            throw new CommandException("NOMASTERLINK Can't SYNC while shutting down");
+        }
+        call.reply().drain();
+        // A Redis master that hands over to this node asks in this way.
+        if (call.count() > 3 && call.arg(3).is("failover")) {
+            if (!replication.stream().history().id().equalsIgnoreCase(historyId)) {
+                throw CommandException.error("PSYNC FAILOVER replid must match my replid.");
+            }
+            if (!replication.isMaster()) {
+                replication.promote();
+            }
+        }
+        replication.attach(replica(client), historyId, nextOffset);
+        node.prepareKeyspace();
+    }
+
+    private static Replica replica(Client client) {
+        if (client.replica == null) {
+            client.replica = new Replica(client.link, client::close);
+        }
+        return client.replica;
+    }
+
+    private void await(Call call) {
+        if (!replication.isMaster()) {
+            throw CommandException.error(
+                    "WAIT cannot be used with replica instances. Please also note that since Redis 4.0"
+                            + " if a replica is configured to be writable (which is not the default) writes to replicas are just"
+                            + " local and are not propagated.");
+        }
+        node.waits.await(Client.of(call), call.integer(1), timeout(call, 2));
+    }
+
+    private void failover(Call call) {
+        if (call.count() == 2 && call.arg(1).is("abort")) {
+            if (!node.handover.isUnderWay()) {
+                throw CommandException.error("No failover in progress.");
+            }
+            node.handover.abort("FAILOVER ABORT");
+            call.reply().ok();
+            return;
+        }
+        Address target = null;
+        long timeoutMillis = 0;
+        boolean force = false;
+        int at = 1;
+        while (at < call.count()) {
+            if (call.arg(at).is("to") && at + 2 < call.count() && target == null) {
+                target = address(call, at + 1);
+                at += 3;
+            } else if (call.arg(at).is("timeout") && at + 1 < call.count() && timeoutMillis == 0) {
+                if (call.integer(at + 1) <= 0) {
+                    throw CommandException.error("FAILOVER timeout must be greater than 0");
+                }
+                timeoutMillis = timeout(call, at + 1);
+                at += 2;
+            } else if (call.arg(at).is("force") && !force) {
+                force = true;
+                at++;
+            } else {
+                throw CommandException.SYNTAX;
+            }
+        }
+        checkFailover(target, timeoutMillis, force);
+        node.handover.start(target, timeoutMillis, force);
+        node.prepareKeyspace();
+        call.reply().ok();
+    }
+
+    private void checkFailover(@Nullable Address target, long timeoutMillis, boolean force) {
+        List<Replica> replicas = replication.replicas().all();
+        if (node.handover.isUnderWay()) {
+            throw CommandException.error("FAILOVER already in progress.");
+        }
+        if (!replication.isMaster()) {
+            throw CommandException.error("FAILOVER is not valid when server is a replica.");
+        }
+        if (replicas.isEmpty()) {
+            throw CommandException.error("FAILOVER requires connected replicas.");
+        }
+        if (force && (timeoutMillis == 0 || target == null)) {
+            throw CommandException.error("FAILOVER with force option requires both a timeout and target HOST and IP.");
+        }
+        if (target != null) {
+            Replica replica = replicas.stream()
+                    .filter(candidate -> candidate.address().equals(target))
+                    .findFirst()
+                    .orElseThrow(() -> CommandException.error("FAILOVER target HOST and PORT is not a replica."));
+            if (!replica.isOnline()) {
+                throw CommandException.error("FAILOVER target replica is not online.");
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.command.Flag;
+import io.redisha.engine.command.InfoWriter;
+import io.redisha.engine.config.Configuration;
+import io.redisha.engine.sentinel.Sentinel;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+final class SentinelMode implements Mode, Sentinel.Host {
+    private final Server server;
+    private final Sentinel sentinel;
+
+    SentinelMode(Server server, Configuration configuration, RandomGenerator random) {
+        this.server = server;
+        sentinel = new Sentinel(server.loop, random, configuration.sentinelDirectives(), configuration.file(), this);
+        sentinel.register(server.commands);
+        server.commands.family("admin").add("shutdown", -1, call -> terminate(), Flag.ADMIN, Flag.NO_MULTI);
+    }
+
+    @Override
+    public String name() {
+        return "sentinel";
+    }
+
+    @Override
+    public String role() {
+        return "sentinel";
+    }
+
+    @Override
+    public String runId() {
+        return sentinel.id();
+    }
+
+    @Override
+    public void start() {
+        sentinel.start();
+    }
+
+    @Override
+    public boolean isReady() {
+        return true;
+    }
+
+    @Override
+    public Map<String, Consumer<InfoWriter>> infoSections() {
+        return Map.of("sentinel", sentinel::describe);
+    }
+
+    @Override
+    public void terminate() {
+        server.exit(0);
+    }
+
+    @Override
+    public int port() {
+        return server.settings.port.get();
+    }
+
+    @Override
+    public String password() {
+        return server.settings.password.get();
+    }
+
+    @Override
+    public void publish(String channel, String message) {
+        server.pubSub.publish(Slice.of(channel), Slice.of(message));
+    }
+}

@@ -1,0 +1,125 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.bytes.Scratch;
+import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.config.Configuration;
+import io.redisha.engine.config.Settings;
+import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.net.Link;
+import io.redisha.engine.persistence.Disk;
+import io.redisha.engine.store.Keyspace;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import java.util.random.RandomGenerator;
+
+/** One server, wired together. It meets the world only through the loop and the disk that it is given. */
+public final class Server implements AutoCloseable {
+    static final String REDIS_VERSION = "7.2.4";
+    static final String VERSION =
+            Objects.requireNonNullElse(Server.class.getPackage().getImplementationVersion(), "unpackaged");
+
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final int TICKS_IN_SECOND = 10;
+
+    final EventLoop loop;
+    final Settings settings;
+    final Keyspace keyspace;
+    final Scratch scratch = new Scratch();
+    final CommandTable commands = new CommandTable();
+    final Watches watches = new Watches();
+    final Writes writes = new Writes(watches);
+    final Clients clients;
+    final Dispatcher dispatcher;
+    final PubSub pubSub;
+    final Info info;
+
+    private final IntConsumer onExit;
+    private final Mode mode;
+    private long ticks;
+    private boolean closed;
+
+    /**
+     * @param onExit is given the exit status when the server has decided to stop
+     * @throws ConfigException if a sentinel's directives are wrong
+     */
+    public Server(Configuration configuration, EventLoop loop, Disk disk, RandomGenerator random, IntConsumer onExit) {
+        this.loop = loop;
+        this.onExit = onExit;
+        settings = configuration.settings();
+        keyspace = new Keyspace(configuration.sentinel() ? 1 : settings.databases.get(), random);
+        clients = new Clients(this);
+        dispatcher = new Dispatcher(this);
+        pubSub = new PubSub(clients);
+        info = new Info(this, configuration.file());
+        new ConnectionCommands(this).register(commands);
+        new ClientCommands(this).register(commands);
+        new IntrospectionCommands(this).register(commands);
+        new PubSubCommands(pubSub).register(commands);
+        mode = configuration.sentinel()
+                ? new SentinelMode(this, configuration, random)
+                : new DataNode(this, disk, random);
+    }
+
+    /** Call this, and all that follows, on the loop. */
+    public void start() {
+        mode.start();
+        loop.schedule(TICK, this::tick);
+    }
+
+    public Link.Listener accept(Link link) {
+        return clients.accept(link);
+    }
+
+    public boolean isReady() {
+        return mode.isReady();
+    }
+
+    /** Shuts down in good order, as on SIGTERM. */
+    public void terminate() {
+        mode.terminate();
+    }
+
+    /** Drops every connection and frees the data, with nothing saved. */
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            mode.close();
+            clients.all().forEach(Client::close);
+            keyspace.close();
+        }
+    }
+
+    Mode mode() {
+        return mode;
+    }
+
+    /** For what only a data node's commands can have set in motion. */
+    DataNode node() {
+        return (DataNode) mode;
+    }
+
+    void exit(int status) {
+        onExit.accept(status);
+    }
+
+    void onClosed(Client client) {
+        clients.remove(client);
+        pubSub.unsubscribeAll(client);
+        watches.endTransaction(client);
+        mode.onClosed(client);
+    }
+
+    private void tick() {
+        if (closed) {
+            return;
+        }
+        loop.schedule(TICK, this::tick);
+        mode.tick();
+        if (++ticks % TICKS_IN_SECOND == 0) {
+            clients.everySecond();
+            info.everySecond();
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.redisha.engine.server;
+
+import static io.redisha.engine.command.Flag.FAST;
+import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.STALE;
+import static io.redisha.engine.command.Flag.TRANSACTION_CONTROL;
+import static io.redisha.engine.command.Flag.WRITE;
+
+import io.redisha.engine.command.Call;
+import io.redisha.engine.command.CommandException;
+import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.command.Keys;
+
+final class TransactionCommands {
+    private final Server server;
+
+    TransactionCommands(Server server) {
+        this.server = server;
+    }
+
+    void register(CommandTable table) {
+        table.family("transaction")
+                .add("multi", 1, this::multi, TRANSACTION_CONTROL, LOADING, STALE, FAST)
+                .add("exec", 1, this::exec, TRANSACTION_CONTROL, LOADING, STALE)
+                .add("discard", 1, this::discard, TRANSACTION_CONTROL, LOADING, STALE, FAST)
+                .add("watch", -2, this::watch, Keys.ALL, TRANSACTION_CONTROL, LOADING, STALE, FAST)
+                .add("unwatch", 1, this::unwatch, LOADING, STALE, FAST);
+    }
+
+    private void multi(Call call) {
+        Transaction transaction = Client.of(call).transaction;
+        if (transaction.isOpen()) {
+            throw CommandException.error("MULTI calls can not be nested");
+        }
+        transaction.begin();
+        call.reply().ok();
+    }
+
+    private void exec(Call call) {
+        Client client = Client.of(call);
+        Transaction transaction = client.transaction;
+        if (!transaction.isOpen()) {
+            throw CommandException.error("EXEC without MULTI");
+        }
+        if (transaction.isSpoiled()) {
+            call.reply().error("EXECABORT Transaction discarded because of previous errors.");
+        } else if (Watches.isConflicted(transaction)) {
+            call.reply().nilArray();
+        } else {
+            server.watches.unwatchAll(client);
+            transaction.execute();
+            call.reply().array(transaction.queued().size());
+            server.writes.beginTransaction();
+            try {
+                transaction.queued().forEach(queued -> run(client, queued));
+            } finally {
+                server.writes.endTransaction();
+            }
+        }
+        server.watches.endTransaction(client);
+    }
+
+    private void run(Client client, Transaction.Queued queued) {
+        // An earlier command of this transaction may have made the node a replica.
+        if (queued.command().has(WRITE)
+                && client.master == null
+                && !server.node().acceptsWrites()) {
+            client.reply.error(Admission.READ_ONLY);
+        } else {
+            server.dispatcher.run(client, queued.command(), queued.request());
+        }
+    }
+
+    private void discard(Call call) {
+        if (!Client.of(call).transaction.isOpen()) {
+            throw CommandException.error("DISCARD without MULTI");
+        }
+        server.watches.endTransaction(Client.of(call));
+        call.reply().ok();
+    }
+
+    private void watch(Call call) {
+        if (Client.of(call).transaction.isOpen()) {
+            throw CommandException.error("WATCH inside MULTI is not allowed");
+        }
+        for (int i = 1; i < call.count(); i++) {
+            server.watches.watch(Client.of(call), call.db(), call.arg(i));
+        }
+        call.reply().ok();
+    }
+
+    private void unwatch(Call call) {
+        server.watches.unwatchAll(Client.of(call));
+        call.reply().ok();
+    }
+}

@@ -1,0 +1,80 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.command.Effects;
+import io.redisha.engine.replication.ReplicationStream;
+import io.redisha.engine.resp.RespWriter;
+import io.redisha.engine.store.Database;
+import io.redisha.engine.store.Keyspace;
+import org.jspecify.annotations.Nullable;
+
+/** Passes on what commands and expiry do to the data: to watchers, to the replication stream, and to the save points. */
+final class Writes implements Effects, Keyspace.ExpiryListener {
+    private final Watches watches;
+    private final RespWriter nowhere = new RespWriter((bytes, offset, length) -> {});
+    private @Nullable ReplicationStream stream;
+    private boolean recorded;
+    long changeCount;
+    long expiredCount;
+
+    Writes(Watches watches) {
+        this.watches = watches;
+    }
+
+    /** @param stream null while writes are not to be recorded: on a replica, or with no replication at all */
+    void recordTo(@Nullable ReplicationStream stream) {
+        this.stream = stream;
+    }
+
+    @Override
+    public boolean isRecording() {
+        return stream != null;
+    }
+
+    @Override
+    public RespWriter record(int database) {
+        if (stream == null) {
+            return nowhere;
+        }
+        recorded = true;
+        return stream.record(database);
+    }
+
+    @Override
+    public void keyChanged(Database database, Slice key) {
+        changeCount++;
+        watches.touch(database, key);
+    }
+
+    @Override
+    public void databaseChanging(Database database) {
+        changeCount += Math.max(1, database.size());
+        watches.touchAll(database);
+    }
+
+    @Override
+    public void onExpired(Database database, Slice key) {
+        expiredCount++;
+        keyChanged(database, key);
+        record(database.id()).array(2).bulk("DEL").bulk(key);
+    }
+
+    void beginTransaction() {
+        if (stream != null) {
+            stream.beginTransaction();
+        }
+    }
+
+    void endTransaction() {
+        if (stream != null) {
+            recorded |= stream.endTransaction();
+        }
+    }
+
+    void afterCommand(Client client) {
+        if (recorded && stream != null) {
+            recorded = false;
+            client.writtenOffset = stream.offset();
+        }
+    }
+}

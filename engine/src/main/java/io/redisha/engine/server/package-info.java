@@ -1,0 +1,2 @@
+/** Connections, dispatch, the commands about them, and start-up. The only package that knows all the others. */
+package io.redisha.engine.server;
