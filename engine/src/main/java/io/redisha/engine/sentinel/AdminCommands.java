@@ -42,7 +42,8 @@ final class AdminCommands {
 
     private void failover(Call call) {
         Group group = QueryCommands.group(call, driver);
-        if (group.failover.isInProgress() || group.master().info().isHandingOver()) {
+        Node master = group.master();
+        if (group.failover.isInProgress() || (master.info().isHandingOver() && !master.isDown())) {
             throw new CommandException("INPROG Failover already in progress");
         }
         driver.feed(now -> {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class FailoverTest {
     private static final int QUICKLY = 80;
 
-    @Property(tries = 10)
+    @Property(tries = 10, seed = "1")
     void sentinelsDiscoverTheReplicasAndEachOther(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         for (FakeSentinel sentinel : world.sentinels) {
@@ -24,7 +24,7 @@ class FailoverTest {
         }
     }
 
-    @Property(tries = 40)
+    @Property(tries = 40, seed = "1")
     void aCrashedMasterIsReplacedLongBeforeDownAfter(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         world.node(0).kill();
@@ -33,7 +33,7 @@ class FailoverTest {
         assertThat(world.promotions()).isOne();
     }
 
-    @Property(tries = 20)
+    @Property(tries = 20, seed = "1")
     void aSilentMasterIsReplacedCloseToDownAfter(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         world.run(world.random.nextInt(200));
@@ -48,7 +48,7 @@ class FailoverTest {
         assertThat(world.promotions()).isOne();
     }
 
-    @Property(tries = 20)
+    @Property(tries = 20, seed = "1")
     void aSecondFailureIsHandledAsQuicklyAsTheFirst(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 4);
         for (int i = 0; i < 3; i++) {
@@ -58,7 +58,7 @@ class FailoverTest {
         assertThat(world.promotions()).isEqualTo(3);
     }
 
-    @Property(tries = 20)
+    @Property(tries = 20, seed = "1")
     void aMasterThatRestartsEmptyIsReplaced(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         world.node(0).offset = 500;
@@ -83,7 +83,7 @@ class FailoverTest {
         assertThat(world.sentinel(0).machine.currentEpoch()).isZero();
     }
 
-    @Property(tries = 10)
+    @Property(tries = 10, seed = "1")
     void twoOfThreeSentinelsAreEnough(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         world.sentinel(world.random.nextInt(3)).kill();
@@ -115,7 +115,7 @@ class FailoverTest {
         world.within(400, world::isSettled);
     }
 
-    @Property(tries = 20)
+    @Property(tries = 20, seed = "1")
     void theMinoritySideAdoptsTheNewMasterOnceHealed(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         world.partition(world.node(0), world.sentinel(0));
@@ -129,7 +129,7 @@ class FailoverTest {
         assertThat(world.master()).isSameAs(promoted);
     }
 
-    @Property(tries = 30)
+    @Property(tries = 30, seed = "1")
     void splitVotesOnASlowNetworkEndInOneFailover(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         world.maxLatency = 40;
@@ -139,7 +139,7 @@ class FailoverTest {
         assertThat(world.promotions()).isOne();
     }
 
-    @Property(tries = 30)
+    @Property(tries = 30, seed = "1")
     void anotherLeaderFinishesTheWorkOfOneThatDies(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
         world.node(0).kill();

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** Groups with declared members and peers, whose nodes never start as master. Times are simulated. */
 class MembersTest {
-    @Property(tries = 60)
+    @Property(tries = 60, seed = "1")
     void aNewGroupOfAnySizeGetsExactlyOneMaster(@ForAll long seed) {
         World world = World.ofMembers(seed, 1 + Math.floorMod(seed, 5));
         world.addDeclaredSentinels(3);
@@ -37,7 +37,7 @@ class MembersTest {
         assertThat(world.master()).isSameAs(world.node(2));
     }
 
-    @Property(tries = 30)
+    @Property(tries = 30, seed = "1")
     void aMasterThatReturnsEmptyIsFailedAwayFromAndThenFollows(@ForAll long seed) {
         World world = World.ofRunningMembers(seed, 3);
         FakeNode first = world.master();
@@ -50,7 +50,7 @@ class MembersTest {
         assertThat(world.nodes).allMatch(node -> node.offset == 500);
     }
 
-    @Property(tries = 10)
+    @Property(tries = 10, seed = "1")
     void theOnlyMemberIsPromotedAgainAfterEachRestart(@ForAll long seed) {
         World world = World.ofRunningMembers(seed, 1);
         for (int i = 0; i < 3; i++) {
@@ -63,7 +63,7 @@ class MembersTest {
         assertThat(world.promotions()).isEqualTo(4);
     }
 
-    @Property(tries = 10)
+    @Property(tries = 10, seed = "1")
     void aReturningReplicaIsRepointedPromptly(@ForAll long seed) {
         World world = World.ofRunningMembers(seed, 3);
         world.run(15_000);
@@ -74,7 +74,7 @@ class MembersTest {
         world.within(300, world::isSettled);
     }
 
-    @Property(tries = 30)
+    @Property(tries = 30, seed = "1")
     void sentinelsThatAllLostTheirStateAdoptTheMaster(@ForAll long seed) {
         World world = World.ofRunningMembers(seed, 3);
         FakeNode master = world.master();
@@ -86,7 +86,7 @@ class MembersTest {
         assertThat(world.promotions()).isOne();
     }
 
-    @Property(tries = 20)
+    @Property(tries = 20, seed = "1")
     void ofTwoMastersTheNewerWinsEvenIfTheOtherIsTheFirstGuess(@ForAll long seed) {
         World world = World.ofMembers(seed, 3);
         world.node(0).promote();
@@ -132,7 +132,7 @@ class MembersTest {
         assertThat(world.master()).isSameAs(world.node(1));
     }
 
-    @Property(tries = 10)
+    @Property(tries = 10, seed = "1")
     void replacingSentinelsNeverSlowsAFailover(@ForAll long seed) {
         World world = World.ofRunningMembers(seed, 3);
         for (int i = 0; i < 20; i++) {

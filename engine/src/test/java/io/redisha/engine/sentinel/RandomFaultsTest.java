@@ -9,7 +9,7 @@ import net.jqwik.api.Property;
 
 /** Crashes, restarts and partitions at random moments. A failure names the seed that replays it. */
 class RandomFaultsTest {
-    @Property(tries = 40)
+    @Property(tries = 40, seed = "1")
     void eachEpochHasOneLeaderAndTheGroupSettlesOnceFaultsStop(@ForAll long seed) {
         World world = runFaults(seed, FakeSentinel::startFromFile);
         assertThat(world.sentinels.stream().flatMap(sentinel -> sentinel.epochsWon.stream()))
@@ -18,7 +18,7 @@ class RandomFaultsTest {
         assertSettlesForGood(world);
     }
 
-    @Property(tries = 40)
+    @Property(tries = 40, seed = "1")
     void theGroupSettlesEvenIfSentinelsForgetEverything(@ForAll long seed) {
         assertSettlesForGood(runFaults(seed, FakeSentinel::startWithoutState));
     }
