@@ -4,7 +4,7 @@ import java.math.BigInteger;
 
 /**
  * Chooses the digits of a double by Loitsch's Grisu2. They always read back as the same double, but now and then are
- * not the fewest or the nearest that do. Redis prints scores this way, so the JDK's better digits would differ from its.
+ * not the fewest or the nearest that do. Redis prints scores this way, so the JDK's better digits would differ.
  *
  * <p>The reals that round to the double are scaled by a power of ten into 64-bit fixed point. The top of that interval
  * is cut to the fewest digits that stay inside, and the last digit is then lowered towards the double.
