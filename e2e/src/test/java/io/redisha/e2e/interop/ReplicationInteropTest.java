@@ -1,0 +1,159 @@
+package io.redisha.e2e.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Pipeline;
+import redis.clients.jedis.Protocol;
+import redis.clients.jedis.params.SetParams;
+
+class ReplicationInteropTest {
+    private static final String PASSWORD = "open sesame";
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final AtomicInteger rounds = new AtomicInteger();
+
+    @ParameterizedTest(name = "{1} follows {0}, with {2} {3} on the peer")
+    @CsvSource({
+        "REDISHA, REDIS,   --repl-diskless-load, disabled",
+        "REDISHA, REDIS,   --repl-diskless-load, swapdb",
+        "REDISHA, VALKEY,  --repl-diskless-load, disabled",
+        "REDISHA, VALKEY,  --repl-diskless-load, swapdb",
+        "REDIS,   REDISHA, --repl-diskless-sync, no",
+        "REDIS,   REDISHA, --repl-diskless-sync, yes",
+        "VALKEY,  REDISHA, --repl-diskless-sync, no",
+        "VALKEY,  REDISHA, --repl-diskless-sync, yes"
+    })
+    void aReplicaSyncsFullyUnderWritesAndThenResumes(Program leader, Program follower, String option, String value) {
+        try (ServerProcess master = start(leader, option, value);
+                ServerProcess replica = start(follower, option, value)) {
+            Dataset.fill(master);
+            follow(replica, master);
+            writeUntil(master, () -> isLinked(replica));
+            assertCatchesUp(replica, master);
+            assertSyncs(master, 1, 0);
+
+            cutLinkAndWrite(master);
+            assertCatchesUp(replica, master);
+            assertSyncs(master, 1, 1);
+            assertThat(master.<Long>ask(jedis -> {
+                        jedis.set("acknowledged", "yes");
+                        return jedis.waitReplicas(1, 5000);
+                    }))
+                    .isOne();
+        }
+    }
+
+    @ParameterizedTest(name = "{1} takes over from {0}")
+    @CsvSource({"REDISHA, REDIS", "REDISHA, VALKEY", "REDIS, REDISHA", "VALKEY, REDISHA"})
+    void partialSyncSurvivesAPromotion(Program leader, Program follower) {
+        try (ServerProcess old = start(leader);
+                ServerProcess promoted = start(follower);
+                ServerProcess sibling = start(leader)) {
+            follow(promoted, old);
+            follow(sibling, old);
+            writeUntil(old, () -> isLinked(promoted) && isLinked(sibling));
+            assertCatchesUp(promoted, old);
+            assertCatchesUp(sibling, old);
+
+            promoted.ask(Jedis::replicaofNoOne);
+            writeUntil(promoted, () -> true);
+            follow(sibling, promoted);
+            follow(old, promoted);
+
+            assertCatchesUp(sibling, promoted);
+            assertCatchesUp(old, promoted);
+            assertSyncs(promoted, 0, 2);
+        }
+    }
+
+    private static ServerProcess start(Program program, String... peerOptions) {
+        // A master's ping after its replica's promotion would put it ahead, and rule a partial sync out.
+        String settings = """
+                requirepass "%1$s"
+                masterauth "%1$s"
+                repl-ping-replica-period 3600
+                repl-timeout 7200
+                repl-diskless-sync-delay 0
+                """.formatted(PASSWORD);
+        ServerProcess server = program.prepare().config(settings).password(PASSWORD);
+        return (program == Program.REDISHA ? server : server.options(peerOptions)).start();
+    }
+
+    private static void follow(ServerProcess replica, ServerProcess master) {
+        replica.ask(jedis -> jedis.replicaof(ServerProcess.HOST, master.port()));
+    }
+
+    private static boolean isLinked(ServerProcess replica) {
+        return replica.info("master_link_status").equals("up");
+    }
+
+    private static void assertCatchesUp(ServerProcess replica, ServerProcess master) {
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(position(replica))
+                        .as(() -> replica + " after:\n" + replica.log())
+                        .isEqualTo(position(master)));
+        Dataset.assertSame(replica, master);
+    }
+
+    private static List<String> position(ServerProcess server) {
+        return Stream.of("master_replid", "master_repl_offset")
+                .map(server::info)
+                .toList();
+    }
+
+    private static void assertSyncs(ServerProcess master, int full, int partial) {
+        assertThat(master.info("sync_full")).as("full syncs").isEqualTo("" + full);
+        assertThat(master.info("sync_partial_ok")).as("partial syncs").isEqualTo("" + partial);
+    }
+
+    private void writeUntil(ServerProcess master, BooleanSupplier done) {
+        try (Jedis jedis = master.jedis()) {
+            await().atMost(PATIENCE).pollInterval(Duration.ofMillis(1)).until(() -> {
+                boolean last = done.getAsBoolean();
+                Pipeline pipeline = jedis.pipelined();
+                queueWrites(pipeline);
+                assertThat(pipeline.syncAndReturnAll()).noneMatch(Exception.class::isInstance);
+                return last;
+            });
+        }
+    }
+
+    /** In one packet, so that the writes are made before the replica can be back. */
+    private void cutLinkAndWrite(ServerProcess master) {
+        try (Jedis jedis = master.jedis()) {
+            Pipeline pipeline = jedis.pipelined();
+            pipeline.sendCommand(Protocol.Command.CLIENT, "KILL", "TYPE", "replica");
+            queueWrites(pipeline);
+            assertThat(pipeline.syncAndReturnAll()).startsWith(1L).noneMatch(Exception.class::isInstance);
+        }
+    }
+
+    /** Writes whose result shows if one is lost, applied twice, or replayed with its own clock or dice. */
+    private void queueWrites(Pipeline pipeline) {
+        int round = rounds.incrementAndGet();
+        pipeline.select(round % 2 == 0 ? 0 : 15);
+        pipeline.incr("counter");
+        pipeline.incrByFloat("float", 0.1);
+        pipeline.set("lease " + round % 50, "held", SetParams.setParams().ex(3600));
+        pipeline.rpush("many list", "round " + round);
+        pipeline.expire("many list", 3600);
+        pipeline.sadd("many set", "a" + round, "b" + round, "c" + round);
+        pipeline.spop("many set");
+        pipeline.hincrBy("many hash", "count", round);
+        pipeline.zincrby("many zset", 0.5, "element " + round % 7);
+        pipeline.del("lease " + (round + 20) % 50);
+        pipeline.sendCommand(Protocol.Command.MULTI, new String[0]);
+        pipeline.sendCommand(Protocol.Command.APPEND, "journal", "x");
+        pipeline.sendCommand(Protocol.Command.LMOVE, "many list", "many list", "LEFT", "RIGHT");
+        pipeline.sendCommand(Protocol.Command.EXEC, new String[0]);
+    }
+}
