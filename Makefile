@@ -8,7 +8,7 @@ JAVA_HOME := $(shell hack/find-jdk.sh)
 # Without this, Testcontainers would remove a k3s cluster as soon as the program that started it ends.
 TESTCONTAINERS_REUSE_ENABLE := true
 # Maven 3.8 prints colour codes even in batch mode.
-MAVEN_OPTS += -Djansi.mode=strip
+MAVEN_OPTS += -Djansi.noreset=true
 export MAVEN_OPTS TOOLS JAVA_HOME TESTCONTAINERS_REUSE_ENABLE
 
 maven := mvn --batch-mode --no-transfer-progress "-Dredisha.tools=$(TOOLS)" "-Dredisha.dist=$(CURDIR)/dist" \
