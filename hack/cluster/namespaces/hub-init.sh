@@ -5,6 +5,15 @@ source "$(dirname "$0")/common.sh"
 unset HTTP_PROXY HTTPS_PROXY http_proxy https_proxy
 cd "$STATE"
 
+# By default a whole cgroup gets as much of a busy CPU as one thread outside it, and pods then miss their probes.
+weigh_as_many_processes() {
+  local root
+  while read -r root; do
+    [[ ! -e $root/cpu.shares ]] || echo $((16 * 1024)) >"$root/cpu.shares"
+    [[ ! -e $root/cpu.weight ]] || echo $((16 * 100)) >"$root/cpu.weight"
+  done <cgroups
+}
+
 set_up_network() {
   ip link set lo up
   ip link add br0 address 02:00:00:00:00:01 type bridge
@@ -55,6 +64,7 @@ COREFILE
 }
 
 join_cgroup hub
+weigh_as_many_processes
 mount -t tmpfs run /run
 hostname hub
 protect_machine_sysctls

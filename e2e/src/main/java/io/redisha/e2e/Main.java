@@ -3,6 +3,7 @@ package io.redisha.e2e;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Command;
 import java.io.IOException;
+import org.awaitility.core.ConditionTimeoutException;
 
 final class Main {
     private Main() {}
@@ -16,7 +17,7 @@ final class Main {
                 case "down" -> Cluster.stop();
                 default -> throw new Command.Failed("Give one of: up, deploy, demo, down");
             }
-        } catch (Command.Failed e) {
+        } catch (Command.Failed | ConditionTimeoutException e) {
             System.err.println(e.getMessage());
             System.exit(1);
         }

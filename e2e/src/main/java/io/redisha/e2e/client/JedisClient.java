@@ -26,11 +26,7 @@ final class JedisClient implements Client {
 
     private final String group;
     private final String masterName;
-    private final JedisClientConfig anonymous = DefaultJedisClientConfig.builder()
-            .serverDefaultProtocol()
-            .connectionTimeoutMillis(CONNECT_TIMEOUT_MILLIS)
-            .socketTimeoutMillis(REPLY_TIMEOUT_MILLIS)
-            .build();
+    private final JedisClientConfig anonymous = patientConfig().build();
     private final JedisClientConfig patient;
     private final JedisClientConfig impatient;
     private final Map<Route, Writer> writers = new EnumMap<>(Route.class);
@@ -38,14 +34,18 @@ final class JedisClient implements Client {
     JedisClient(String group, String masterName, String password) {
         this.group = group;
         this.masterName = masterName;
-        this.patient = DefaultJedisClientConfig.builder()
-                .from(anonymous)
-                .password(password)
-                .build();
+        this.patient = patientConfig().password(password).build();
         this.impatient = DefaultJedisClientConfig.builder()
                 .password(password)
                 .timeoutMillis(WRITER_TIMEOUT_MILLIS)
                 .build();
+    }
+
+    private static DefaultJedisClientConfig.Builder patientConfig() {
+        return DefaultJedisClientConfig.builder()
+                .serverDefaultProtocol()
+                .connectionTimeoutMillis(CONNECT_TIMEOUT_MILLIS)
+                .socketTimeoutMillis(REPLY_TIMEOUT_MILLIS);
     }
 
     @Override
