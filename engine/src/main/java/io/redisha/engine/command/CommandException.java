@@ -9,6 +9,8 @@ public final class CommandException extends RuntimeException {
             error("value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
     public static final CommandException NO_KEYS = error("numkeys should be greater than 0");
     public static final CommandException NO_SUCH_KEY = error("no such key");
+    public static final CommandException LOADING =
+            new CommandException("LOADING Redis is loading the dataset in memory");
     public static final CommandException WRONG_TYPE =
             new CommandException("WRONGTYPE Operation against a key holding the wrong kind of value");
 

@@ -25,7 +25,9 @@ public enum Flag {
     /** Runs at once inside {@code MULTI}. */
     TRANSACTION_CONTROL(null),
     /** Allowed on a RESP2 connection that has subscriptions. */
-    SUBSCRIBED(null);
+    SUBSCRIBED(null),
+    /** Part of replication or of an election, which no pause may hold up. */
+    BETWEEN_NODES(null);
 
     private final @Nullable String publicName;
 

@@ -66,6 +66,8 @@ public final class Settings {
     public final Setting<Integer> pingSeconds = live("repl-ping-replica-period", POSITIVE, 10);
     public final Setting<Integer> minReplicas = live("min-replicas-to-write", COUNT, 0);
     public final Setting<Integer> maxLagSeconds = live("min-replicas-max-lag", COUNT, 10);
+    public final Setting<String> acknowledge = live("acknowledge", Format.oneOf("quorum", "async"), "quorum");
+    public final Setting<Boolean> linearizableReads = live("linearizable-reads", Format.YES_NO, false);
     public final Setting<Integer> priority = live("replica-priority", COUNT, 100);
     public final Setting<Boolean> announced = live("replica-announced", Format.YES_NO, true);
     public final Setting<Boolean> serveStaleData = live("replica-serve-stale-data", Format.YES_NO, true);

@@ -7,6 +7,9 @@ public interface Link {
     /** Copies and queues bytes. Call it only once the link is open. */
     void write(byte[] bytes, int offset, int length);
 
+    /** Queues a buffer, which the link releases. */
+    void write(ByteBuf bytes);
+
     /** Sends what is queued, as far as the socket takes it; the rest follows by itself. */
     void flush();
 

@@ -120,10 +120,19 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         }
         Channel open = channel();
         try {
-            open.write(open.alloc().ioBuffer(length).writeBytes(bytes, offset, length), open.voidPromise());
+            write(open.alloc().ioBuffer(length).writeBytes(bytes, offset, length));
         } catch (OutOfMemoryError e) {
             LOG.warn("Closing the connection with {}: no memory is left for unsent replies", open.remoteAddress());
             failLater(e);
+        }
+    }
+
+    @Override
+    public void write(ByteBuf bytes) {
+        if (closed || closing) {
+            bytes.release();
+        } else {
+            channel().write(bytes, channel().voidPromise());
         }
     }
 

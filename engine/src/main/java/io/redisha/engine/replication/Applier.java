@@ -2,6 +2,7 @@ package io.redisha.engine.replication;
 
 import io.netty.buffer.ByteBuf;
 import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.quorum.Marker;
 
 /** Runs a master's stream as the commands of a client that gets no replies. */
 public interface Applier {
@@ -16,6 +17,8 @@ public interface Applier {
 
         /** All that has arrived so far has been applied. */
         void onDrained();
+
+        void onMarker(Marker marker);
 
         /** The master asks for an acknowledgement now. */
         void onAckRequest();

@@ -9,6 +9,9 @@ import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
+import io.redisha.engine.quorum.Marker;
+import io.redisha.engine.quorum.Member;
+import io.redisha.engine.quorum.Status;
 import io.redisha.engine.resp.InputBuffer;
 import io.redisha.engine.resp.RespWriter;
 import java.util.ArrayDeque;
@@ -32,7 +35,7 @@ final class MasterLink implements Link.Listener {
     private static final long CONNECT_TIMEOUT_MILLIS = 1000;
 
     private static final long ACK_PERIOD_MILLIS = 1000;
-    private static final long KEEP_ALIVE_MILLIS = 250;
+    private static final long KEEP_ALIVE_MILLIS = 200;
 
     enum State {
         CONNECTING("connecting"),
@@ -53,6 +56,7 @@ final class MasterLink implements Link.Listener {
     private final Upstream upstream;
     private final Node node;
     private final ReplicationStream stream;
+    private final Member member;
     private final Link link;
     private final RespWriter out;
     private final InputBuffer input = new InputBuffer();
@@ -65,8 +69,11 @@ final class MasterLink implements Link.Listener {
     private long heardAtMillis;
     private long spokeAtMillis;
     private boolean ackWanted;
+    private long ackedOffset;
+    private int toldPriority;
 
-    MasterLink(Upstream upstream, Node node, ReplicationStream stream, Address master) {
+    MasterLink(Upstream upstream, Node node, ReplicationStream stream, Member member, Address master) {
+        this.member = member;
         this.upstream = upstream;
         this.node = node;
         this.stream = stream;
@@ -87,10 +94,8 @@ final class MasterLink implements Link.Listener {
     public void onOpen() {
         state = State.HANDSHAKE;
         Settings settings = node.settings();
-        String password = settings.masterPassword.get();
-        if (!password.isEmpty()) {
-            String user = settings.masterUser.get();
-            ask(this::requireOk, user.isEmpty() ? List.of("AUTH", password) : List.of("AUTH", user, password));
+        if (!node.authentication().isEmpty()) {
+            ask(this::requireOk, node.authentication());
         }
         ask(this::requireOk, List.of("REPLCONF", "listening-port", Integer.toString(settings.announcedPort())));
         if (!settings.announceHost.get().isEmpty()) {
@@ -99,7 +104,9 @@ final class MasterLink implements Link.Listener {
         if (!settings.groupName.get().isEmpty()) {
             ask(this::requireOk, List.of("REPLCONF", "group-name", settings.groupName.get()));
         }
-        ask(this::requestStream, List.of("REPLCONF", "capa", "eof", "capa", "psync2"));
+        ask(this::requireOk, List.of("REPLCONF", "capa", "eof", "capa", "psync2"));
+        toldPriority = settings.priority.get();
+        ask(this::checkSource, List.of("REPLCONF", "voter", member.status().toString()));
         flush();
     }
 
@@ -114,7 +121,23 @@ final class MasterLink implements Link.Listener {
         }
     }
 
-    private void requestStream(String capabilityReply) {
+    private void checkSource(String reply) {
+        Status source;
+        try {
+            source = reply.startsWith("-ERR Unrecognized") ? Status.OUTSIDER : Status.parse(reply.substring(1));
+        } catch (IllegalArgumentException e) {
+            fail("the master answered " + reply);
+            return;
+        }
+        String refusal = member.checkSource(source);
+        if (refusal != null) {
+            fail("refusing to follow it, as " + refusal);
+        } else {
+            requestStream();
+        }
+    }
+
+    private void requestStream() {
         ask(
                 this::onSyncReply,
                 stream.isActive()
@@ -204,7 +227,12 @@ final class MasterLink implements Link.Listener {
         long patience = state == State.CONNECTING ? CONNECT_TIMEOUT_MILLIS : node.timeoutMillis();
         if (state != State.LOADING && now - heardAtMillis > patience) {
             fail("the master has been silent for " + patience + " ms");
-        } else if (state == State.STREAMING && now - spokeAtMillis >= ACK_PERIOD_MILLIS) {
+        } else if (state == State.STREAMING
+                && now - spokeAtMillis >= (member.marker().hasVoters() ? KEEP_ALIVE_MILLIS : ACK_PERIOD_MILLIS)) {
+            if (toldPriority != node.settings().priority.get()) {
+                toldPriority = node.settings().priority.get();
+                out.array(3).bulk("REPLCONF").bulk("priority").bulk(toldPriority);
+            }
             acknowledge();
         } else if ((state == State.RECEIVING || state == State.LOADING) && now - spokeAtMillis >= KEEP_ALIVE_MILLIS) {
             out.raw(Slice.of("\n"));
@@ -214,7 +242,8 @@ final class MasterLink implements Link.Listener {
 
     private void acknowledge() {
         ackWanted = false;
-        out.array(3).bulk("REPLCONF").bulk("ACK").bulk(stream.offset());
+        ackedOffset = stream.offset();
+        out.array(3).bulk("REPLCONF").bulk("ACK").bulk(ackedOffset);
         flush();
     }
 
@@ -234,9 +263,18 @@ final class MasterLink implements Link.Listener {
     }
 
     private void fail(String reason) {
-        if (state != State.CLOSED) {
-            close();
-            upstream.onBroken(reason);
+        fail(reason, false);
+    }
+
+    /** The data is accounted for first, since hearing of the broken link may let an election go on. */
+    private void fail(String reason, boolean dataLost) {
+        boolean wasOpen = state != State.CLOSED;
+        close();
+        if (dataLost) {
+            upstream.onDataLost();
+        }
+        if (wasOpen) {
+            upstream.onBroken(this, reason);
         }
     }
 
@@ -270,7 +308,12 @@ final class MasterLink implements Link.Listener {
         @Override
         public void onLoaded(Map<String, String> aux) {
             LOG.info("Loaded the master's snapshot, taken at offset {}", offset);
-            upstream.onLoaded(historyId, offset, aux);
+            try {
+                upstream.onLoaded(historyId, offset, aux);
+            } catch (IllegalArgumentException e) {
+                onFailed(String.valueOf(e.getMessage()), true);
+                return;
+            }
             if (broken) {
                 fail("connection closed");
             } else {
@@ -280,10 +323,7 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onFailed(String reason, boolean dataLost) {
-            if (dataLost) {
-                upstream.onLoadFailed();
-            }
-            fail("the full sync failed: " + reason);
+            fail("the full sync failed: " + reason, dataLost);
         }
 
         @Override
@@ -302,9 +342,15 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onDrained() {
-            if (ackWanted) {
+            if (ackWanted || (stream.offset() != ackedOffset && member.marker().hasVoters())) {
                 acknowledge();
             }
+            member.onCaughtUp();
+        }
+
+        @Override
+        public void onMarker(Marker marker) {
+            member.onMarker(marker);
         }
 
         @Override
@@ -314,8 +360,7 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onDiverged(String reason) {
-            upstream.onDiverged();
-            fail("a command from the master failed here, so a full sync is needed: " + reason);
+            fail("a command from the master failed here, so a full sync is needed: " + reason, true);
         }
 
         @Override

@@ -5,6 +5,7 @@ import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.persistence.Disk;
 import io.redisha.engine.persistence.Snapshotter;
 import io.redisha.engine.store.Keyspace;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 /** The parts of a data node that replication works with. */
@@ -18,6 +19,15 @@ public record Node(
     /** The port keeps apart servers that share a folder, and a fixed name leaves at most one file after crashes. */
     String temporaryName(String purpose) {
         return settings.snapshotName.get() + "." + settings.port.get() + "." + purpose;
+    }
+
+    /** The command that opens a connection to another node, or nothing if there is no password. */
+    List<String> authentication() {
+        String user = settings.masterUser.get();
+        String password = settings.masterPassword.get();
+        return password.isEmpty()
+                ? List.of()
+                : user.isEmpty() ? List.of("AUTH", password) : List.of("AUTH", user, password);
     }
 
     long nowMillis() {

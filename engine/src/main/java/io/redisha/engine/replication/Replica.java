@@ -5,10 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.redisha.engine.config.OutputLimits;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
+import io.redisha.engine.quorum.Follower;
+import io.redisha.engine.quorum.Status;
+import io.redisha.engine.quorum.Term;
 import org.jspecify.annotations.Nullable;
 
 /** A replica as its master sees it: what it said in the handshake, how far it has been sent, and how far it has got. */
-public final class Replica {
+public final class Replica implements Follower {
     enum State {
         HANDSHAKE("handshake"),
         AWAITING_SNAPSHOT("wait_bgsave"),
@@ -24,12 +27,19 @@ public final class Replica {
         }
     }
 
+    /** Redis does not tell its master its priority. */
+    private static final int DEFAULT_PRIORITY = 100;
+
     final Link link;
     final OutputLimits.Watch limitWatch = new OutputLimits.Watch();
     private final Runnable disconnect;
 
     State state = State.HANDSHAKE;
     Address address;
+    Address masterAddress;
+    Status status = Status.OUTSIDER;
+    Term offeredTerm = Term.NONE;
+    int priority = DEFAULT_PRIORITY;
     boolean readsEndMark;
     boolean wantsSnapshotOnly;
     boolean speaksPsync = true;
@@ -46,6 +56,7 @@ public final class Replica {
         this.link = link;
         this.disconnect = disconnect;
         address = new Address(link.remoteAddress().host(), 0);
+        masterAddress = link.localAddress();
     }
 
     /** Whether it has asked for the stream, so that its link carries no more replies. */
@@ -53,15 +64,36 @@ public final class Replica {
         return state != State.HANDSHAKE;
     }
 
+    @Override
     public boolean isOnline() {
         return state == State.ONLINE;
     }
 
-    /** Where it says that it listens. */
+    public int priority() {
+        return priority;
+    }
+
+    @Override
+    public long id() {
+        return status.id();
+    }
+
+    @Override
+    public Address masterAddress() {
+        return masterAddress;
+    }
+
+    @Override
+    public long heardAtMillis() {
+        return heardAtMillis;
+    }
+
+    @Override
     public Address address() {
         return address;
     }
 
+    @Override
     public long ackedOffset() {
         return ackedOffset;
     }

@@ -4,6 +4,8 @@ import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.OutputLimits;
 import io.redisha.engine.config.Settings;
+import io.redisha.engine.quorum.Fields;
+import io.redisha.engine.quorum.Member;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,9 +22,11 @@ public final class Replicas {
     private final Node node;
     private final Settings settings;
     private final ReplicationStream stream;
+    private final Member member;
     private final Supplier<Map<String, String>> aux;
     private final Runnable onChange;
     private final List<Replica> attached = new ArrayList<>();
+    private final List<Replica> view = Collections.unmodifiableList(attached);
     private final List<FullSync> syncs = new ArrayList<>();
     private final byte[] piece = new byte[Backlog.BLOCK_BYTES];
     private long fullSyncs;
@@ -30,16 +34,17 @@ public final class Replicas {
     private long refusedPartialSyncs;
 
     /** @param onChange is run when a replica comes, goes or acknowledges */
-    Replicas(Node node, ReplicationStream stream, Supplier<Map<String, String>> aux, Runnable onChange) {
+    Replicas(Node node, ReplicationStream stream, Member member, Supplier<Map<String, String>> aux, Runnable onChange) {
         this.node = node;
         this.settings = node.settings();
         this.stream = stream;
+        this.member = member;
         this.aux = aux;
         this.onChange = onChange;
     }
 
     public List<Replica> all() {
-        return Collections.unmodifiableList(attached);
+        return view;
     }
 
     /** How many have acknowledged an offset. */
@@ -84,7 +89,13 @@ public final class Replicas {
             throw CommandException.error("a full sync is streamed, which needs REPLCONF capa eof");
         }
         attached.add(replica);
+        if (replica.id() == Fields.NO_ID && member.policy().w() > 0) {
+            LOG.warn(
+                    "Replica {} cannot vote, so it does not count towards min-replicas-to-write. For replicas that are Redis, set acknowledge to async",
+                    replica.address);
+        }
         send();
+        member.onFollowersChanged();
         onChange.run();
     }
 
@@ -101,6 +112,7 @@ public final class Replicas {
 
     public void acknowledge(Replica replica, long offset) {
         replica.heardAtMillis = node.nowMillis();
+        boolean first = replica.ackedOffset == 0;
         if (replica.state == Replica.State.LOADING) {
             LOG.info("Replica {} has loaded its snapshot", replica.address);
             replica.state = Replica.State.ONLINE;
@@ -108,6 +120,11 @@ public final class Replicas {
         }
         if (replica.isOnline()) {
             replica.ackedOffset = Math.max(replica.ackedOffset, Math.min(offset, replica.sentOffset));
+            if (first) {
+                member.onFollowersChanged();
+            } else {
+                member.onAcknowledged();
+            }
             onChange.run();
         }
     }
@@ -131,6 +148,7 @@ public final class Replicas {
             LOG.info("Replica {} has disconnected", replica.address);
             leaveSync(replica);
             node.snapshotter().resume();
+            member.onFollowersChanged();
             onChange.run();
         }
     }
@@ -221,11 +239,21 @@ public final class Replicas {
                 heardFrom(replica);
             } else if (node.nowMillis() - replica.heardAtMillis > node.timeoutMillis()) {
                 drop(replica, "it has been silent for longer than repl-timeout");
+            } else if (isSilentVoter(replica)) {
+                // A new connection recovers from a partition much sooner than one that TCP has backed off.
+                drop(replica, "it has been silent for longer than min-replicas-max-lag");
             } else if (stream.offset() - replica.sentOffset <= settings.backlogBytes.get()) {
                 // Only so that the soft limit's clock starts again.
                 isOverLimit(replica);
             }
         }
+    }
+
+    private boolean isSilentVoter(Replica replica) {
+        return member.isLeading()
+                && replica.isOnline()
+                && replica.id() != Fields.NO_ID
+                && node.nowMillis() - replica.heardAtMillis > member.policy().maxLagMillis();
     }
 
     private static void drop(Replica replica, String reason) {
@@ -248,7 +276,8 @@ public final class Replicas {
                     "slave" + i,
                     "ip=" + replica.address.host() + ",port=" + replica.address.port() + ",state="
                             + replica.state.publicName + ",offset=" + replica.ackedOffset + ",lag="
-                            + lagSeconds(replica));
+                            + lagSeconds(replica)
+                            + (member.isLeading() ? ",voter=" + (member.marker().lists(replica.id()) ? 1 : 0) : ""));
         }
     }
 

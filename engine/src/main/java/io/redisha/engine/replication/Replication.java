@@ -1,15 +1,11 @@
 package io.redisha.engine.replication;
 
-import io.redisha.engine.command.CommandException;
-import io.redisha.engine.command.InfoWriter;
-import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
-import io.redisha.engine.resp.RespWriter;
-import java.util.List;
-import java.util.Locale;
+import io.redisha.engine.quorum.Fields;
+import io.redisha.engine.quorum.Marker;
+import io.redisha.engine.quorum.Member;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,12 +14,17 @@ import org.slf4j.LoggerFactory;
 /** A data node's role: master, replica, or waiting to be told which. It starts as the last. */
 public final class Replication {
     private static final Logger LOG = LoggerFactory.getLogger(Replication.class);
+    private static final String AUX_MARKER = "redisha-marker";
 
     private final Node node;
     private final Host host;
+    private final Member member;
     private final ReplicationStream stream;
     private final Replicas replicas;
     private final Upstream upstream;
+    private final Peers peers;
+    private final ProofFile proofFile;
+    private boolean started;
     private boolean master;
     private boolean ackRequested;
     private long pingedAtMillis;
@@ -41,32 +42,71 @@ public final class Replication {
         /** A replica has come, gone or acknowledged more. */
         void onReplicaProgress();
 
-        /** This node has stopped being a master. */
+        void onPromoted();
+
         void onDemoted();
+
+        /** The stream from a master has begun to flow. */
+        void onSynced();
+
+        /** @see Surroundings#holdReplies */
+        void holdReplies();
+
+        void onCommitted(long offset);
+
+        void releaseReplies();
     }
 
     public Replication(Node node, Host host) {
         this.node = node;
         this.host = host;
+        member = new Member(new QuorumDriver(node, this, host), QuorumDriver.policy(node.settings()), node.random());
         stream = new ReplicationStream(node.random(), host::flushSoon);
-        replicas = new Replicas(node, stream, this::aux, host::onReplicaProgress);
-        upstream = new Upstream(node, stream, replicas, host);
+        replicas = new Replicas(node, stream, member, this::aux, host::onReplicaProgress);
+        upstream = new Upstream(node, stream, replicas, member, host);
+        peers = new Peers(node);
+        proofFile = new ProofFile(node);
     }
 
-    /** Takes up the configured role, given the fields of the snapshot that was loaded. */
+    /**
+     * Takes up the configured role, given the fields of the snapshot that was loaded.
+     *
+     * @throws IllegalArgumentException if they cannot be read
+     */
     public void start(Map<String, String> aux) {
         stream.restore(aux);
+        member.restore(markerIn(aux), proofFile.proofOf(stream));
+        started = true;
+        node.settings().onChange(() -> member.setPolicy(QuorumDriver.policy(node.settings())));
         Optional<Address> configuredMaster = node.settings().replicaOf.get();
         if (configuredMaster.isPresent()) {
             follow(configuredMaster.get());
         } else if (!node.settings().members.get().isEmpty()) {
             LOG.info("Waiting to be told the master, as a member of a group never starts as one");
-        } else if (stream.isActive()) {
-            promote();
+        } else if (member.marker().hasVoters() && member.policy().w() > 0) {
+            LOG.info("Waiting for an election, as the data belongs to a group of voters");
+            member.standUnasked();
         } else {
-            master = true;
-            upstream.markSynced();
+            promoteWithoutElection();
         }
+    }
+
+    static Marker markerIn(Map<String, String> aux) {
+        String marker = aux.get(AUX_MARKER);
+        return marker == null ? Marker.NONE : Marker.parse(marker);
+    }
+
+    /** The fields that a snapshot taken now carries beside the data. */
+    public Map<String, String> aux() {
+        Map<String, String> aux = stream.aux();
+        if (member.marker().group() != Fields.NO_ID) {
+            aux.put(AUX_MARKER, member.marker().toString());
+        }
+        return aux;
+    }
+
+    public Member member() {
+        return member;
     }
 
     public ReplicationStream stream() {
@@ -75,6 +115,23 @@ public final class Replication {
 
     public Replicas replicas() {
         return replicas;
+    }
+
+    public Peers peers() {
+        return peers;
+    }
+
+    public ProofFile proofFile() {
+        return proofFile;
+    }
+
+    Upstream upstream() {
+        return upstream;
+    }
+
+    /** False while the node reads its own snapshot. */
+    public boolean hasStarted() {
+        return started;
     }
 
     public boolean isMaster() {
@@ -90,7 +147,7 @@ public final class Replication {
     }
 
     public boolean isLoading() {
-        return upstream.isLoading();
+        return !started || upstream.isLoading();
     }
 
     /** False while a received snapshot replaces the data, which cannot be interrupted. */
@@ -98,27 +155,43 @@ public final class Replication {
         return upstream.state() != MasterLink.State.LOADING;
     }
 
-    /** Whether the data is worth serving: it is a master's, or has been in step with one. */
+    /** Whether the data has been a master's, or in step with one, since the process started. */
+    public boolean hasSynced() {
+        return upstream.hasSynced();
+    }
+
+    /** Whether the data is worth serving and, where members vote, this one does. */
     public boolean isReady() {
-        return upstream.hasSynced() && !upstream.isSyncing();
+        boolean voting =
+                !member.needsElection() || node.settings().members.get().isEmpty() || member.isVoter();
+        return upstream.hasSynced() && !upstream.isSyncing() && voting;
     }
 
-    /** The fields that a snapshot taken now carries beside the data. */
-    public Map<String, String> aux() {
-        return stream.aux();
+    /** As {@code REPLICAOF NO ONE} does in Redis. */
+    public void promoteWithoutElection() {
+        becomeMaster();
+        member.onPromotedWithoutElection();
     }
 
-    public void promote() {
+    void becomeMaster() {
         upstream.stop();
         upstream.markSynced();
-        stream.fork();
+        if (stream.isActive() || !node.settings().members.get().isEmpty()) {
+            stream.fork();
+        }
         master = true;
         // They learn the new history's name by reconnecting.
         replicas.disconnectAll();
         LOG.info("Now the master, from offset {}", stream.offset());
+        host.onPromoted();
     }
 
     public void follow(Address address) {
+        member.abandonElection("this node was told to follow " + address);
+        connectTo(address);
+    }
+
+    void connectTo(Address address) {
         LOG.info("Now a replica of {}", address);
         stepDown();
         upstream.follow(address);
@@ -129,13 +202,34 @@ public final class Replication {
         upstream.stop();
         if (master) {
             master = false;
-            flush();
+            member.onSteppedDown();
+            replicas.send();
             replicas.disconnectAll();
             host.onDemoted();
         }
     }
 
-    /** Has the replicas acknowledge at once what they have been sent so far. */
+    /** Gives up the node's place in its group. Its data stays until a full sync replaces it. */
+    public void leaveGroup() {
+        Address address = upstream.master();
+        stepDown();
+        upstream.forgetHistory();
+        member.leave();
+        if (address != null) {
+            upstream.follow(address);
+        }
+    }
+
+    /** Call it once a snapshot has been saved since {@link Member#freeze}. */
+    public void saveProof(Member.Proof proof, Runnable done) {
+        if (member.marker().hasVoters()) {
+            proofFile.write(proof, stream, done);
+        } else {
+            done.run();
+        }
+    }
+
+    /** Has the replicas acknowledge at once what they have been sent so far, in a round trip that starts after now. */
     public void requestAcks() {
         ackRequested = true;
         host.flushSoon();
@@ -153,6 +247,8 @@ public final class Replication {
     public void tick(boolean quiet) {
         upstream.tick();
         replicas.tick();
+        peers.tick();
+        member.tick();
         long now = node.nowMillis();
         if (now - pingedAtMillis >= 1000L * node.settings().pingSeconds.get()) {
             pingedAtMillis = now;
@@ -163,96 +259,11 @@ public final class Replication {
     }
 
     public void close() {
+        member.freeze();
+        peers.close();
         if (canChangeRole()) {
-            upstream.stop();
+            stepDown();
         }
-        replicas.disconnectAll();
-        stream.forget();
-    }
-
-    /** {@code REPLCONF name value}, from a replica. */
-    public void configure(Replica replica, String name, String value) {
-        try {
-            switch (name.toLowerCase(Locale.ROOT)) {
-                case "listening-port" -> replica.address = Address.of(replica.address.host(), value);
-                case "ip-address" -> replica.address = new Address(value, replica.address.port());
-                case "capa" -> replica.readsEndMark |= value.equalsIgnoreCase("eof");
-                case "rdb-only" -> replica.wantsSnapshotOnly = value.equals("1");
-                case "group-name" -> requireGroup(value);
-                default -> throw CommandException.error("Unrecognized REPLCONF option: " + name);
-            }
-        } catch (IllegalArgumentException e) {
-            throw CommandException.error(name + ": " + e.getMessage());
-        }
-    }
-
-    private void requireGroup(String name) {
-        String own = node.settings().groupName.get();
-        if (!own.equals(name)) {
-            throw CommandException.error("this node's group-name is '" + own + "', not '" + name + "'");
-        }
-    }
-
-    /** {@code PSYNC}, or with no history the older {@code SYNC}. The replica's link carries the answer. */
-    public void attach(Replica replica, @Nullable String historyId, long nextOffset) {
-        if (!master && !upstream.isUp()) {
-            throw new CommandException("NOMASTERLINK Can't SYNC while not connected with my master");
-        }
-        replica.speaksPsync = historyId != null;
-        replicas.attach(replica, Objects.requireNonNullElse(historyId, "?"), nextOffset - 1);
-    }
-
-    /** The reply to {@code ROLE}. */
-    public void describeRole(RespWriter reply) {
-        if (master) {
-            List<Replica> online =
-                    replicas.all().stream().filter(Replica::isOnline).toList();
-            reply.array(3).bulk("master").integer(stream.offset()).array(online.size());
-            for (Replica replica : online) {
-                reply.array(3)
-                        .bulk(replica.address.host())
-                        .bulk(replica.address.port())
-                        .bulk(replica.ackedOffset);
-            }
-        } else {
-            Address address = Objects.requireNonNullElse(upstream.master(), new Address("?", 0));
-            reply.array(5).bulk("slave").bulk(address.host()).integer(address.port());
-            reply.bulk(upstream.state().publicName).integer(upstream.isUp() ? stream.offset() : -1);
-        }
-    }
-
-    /** The bytes held for the backlog and for replicas that are further behind. */
-    public long bufferBytes() {
-        return stream.offset() - stream.backlog().start();
-    }
-
-    public void describe(InfoWriter info) {
-        Settings settings = node.settings();
-        info.field("role", master ? "master" : "slave");
-        if (!master) {
-            upstream.describe(info);
-        }
-        replicas.describe(info);
-        History history = stream.history();
-        info.field("master_replid", history.id())
-                .field("master_replid2", history.previousId())
-                .field("master_repl_offset", stream.offset())
-                .field("second_repl_offset", history.forkOffset() < 0 ? -1 : history.forkOffset() + 1)
-                .field("repl_backlog_active", stream.isActive())
-                .field("repl_backlog_size", settings.backlogBytes.get())
-                .field(
-                        "repl_backlog_first_byte_offset",
-                        stream.isActive() ? stream.backlog().start() + 1 : 0)
-                .field("repl_backlog_histlen", bufferBytes())
-                .field("repl_generation", history.generation())
-                .field("awaiting_master", !master && upstream.master() == null)
-                .field("has_synced", upstream.hasSynced());
-        if (!settings.groupName.get().isEmpty()) {
-            info.field("group_name", settings.groupName.get());
-        }
-        Address announced = settings.announcedAddress();
-        if (announced != null) {
-            info.field("announced_address", announced.toString());
-        }
+        upstream.forgetHistory();
     }
 }

@@ -6,6 +6,8 @@ import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.net.Link;
+import io.redisha.engine.quorum.Marker;
+import io.redisha.engine.quorum.Member;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ final class Upstream {
     private final Node node;
     private final ReplicationStream stream;
     private final Replicas replicas;
+    private final Member member;
     private final Replication.Host host;
     private @Nullable Address master;
     private @Nullable MasterLink link;
@@ -35,8 +38,10 @@ final class Upstream {
     private boolean synced;
     private boolean wasUp;
     private long downSinceMillis;
+    private long followedAtMillis;
 
-    Upstream(Node node, ReplicationStream stream, Replicas replicas, Replication.Host host) {
+    Upstream(Node node, ReplicationStream stream, Replicas replicas, Member member, Replication.Host host) {
+        this.member = member;
         this.node = node;
         this.stream = stream;
         this.replicas = replicas;
@@ -50,6 +55,10 @@ final class Upstream {
 
     MasterLink.State state() {
         return link == null ? MasterLink.State.CLOSED : link.state();
+    }
+
+    long heardAtMillis() {
+        return link == null ? followedAtMillis : link.heardAtMillis();
     }
 
     boolean isUp() {
@@ -77,14 +86,16 @@ final class Upstream {
     void follow(Address master) {
         stop();
         this.master = master;
+        followedAtMillis = node.nowMillis();
         connect();
     }
 
     void stop() {
         noteDown();
-        if (link != null) {
-            link.close();
-            link = null;
+        MasterLink old = link;
+        link = null;
+        if (old != null) {
+            old.close();
         }
         if (retry != null) {
             retry.cancel();
@@ -96,7 +107,7 @@ final class Upstream {
 
     private void connect() {
         syncFailed = false;
-        link = new MasterLink(this, node, stream, requireNonNull(master));
+        link = new MasterLink(this, node, stream, member, requireNonNull(master));
     }
 
     void tick() {
@@ -106,7 +117,7 @@ final class Upstream {
     }
 
     boolean hasDataToLose() {
-        return !node.keyspace().isEmpty();
+        return !node.keyspace().isEmpty() || member.marker().hasVoters();
     }
 
     void onContinued(String historyId) {
@@ -119,25 +130,28 @@ final class Upstream {
 
     void onLoadStart() {
         loading = true;
-        synced = false;
-        replicas.disconnectAll();
         host.beforeDataReplaced();
-        stream.forget();
+        forgetHistory();
     }
 
+    /** @throws IllegalArgumentException if the snapshot's fields cannot be read */
     void onLoaded(String historyId, long offset, Map<String, String> aux) {
-        loading = false;
+        Marker marker = Replication.markerIn(aux);
         stream.restart(historyId, offset, aux);
+        member.onMarker(marker);
+        loading = false;
     }
 
-    void onLoadFailed() {
+    /** A load has failed half way, or a command has. */
+    void onDataLost() {
         loading = false;
         syncFailed = true;
+        forgetHistory();
+        member.onDataLost();
     }
 
-    void onDiverged() {
+    void forgetHistory() {
         synced = false;
-        syncFailed = true;
         replicas.disconnectAll();
         stream.forget();
     }
@@ -148,10 +162,15 @@ final class Upstream {
         downSinceMillis = -1;
         retryMillis = FIRST_RETRY_MILLIS;
         lastFailure = "";
+        host.onSynced();
         return host.openApplier(connection, stream.database(), listener);
     }
 
-    void onBroken(String reason) {
+    @SuppressWarnings("ReferenceEquality")
+    void onBroken(MasterLink broken, String reason) {
+        if (broken != link) {
+            return;
+        }
         noteDown();
         link = null;
         if (!reason.equals(lastFailure)) {
@@ -160,6 +179,7 @@ final class Upstream {
         lastFailure = reason;
         retry = node.loop().schedule(Duration.ofMillis(retryMillis), this::connect);
         retryMillis = Math.min(2 * retryMillis, syncFailed ? LAST_SYNC_RETRY_MILLIS : LAST_RETRY_MILLIS);
+        member.onLinkBroken();
     }
 
     private void noteDown() {

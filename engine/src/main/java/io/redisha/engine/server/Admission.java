@@ -1,30 +1,41 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.command.Command;
+import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Replication;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a data node's state lets a client's command run. */
 final class Admission {
-    static final String LOADING = "LOADING Redis is loading the dataset in memory";
     static final String READ_ONLY = "READONLY You can't write against a read only replica.";
 
+    private static final String NO_REPLICAS = "NOREPLICAS Not enough good replicas to write.";
     private static final long BRIEF_START_MILLIS = 500;
+
+    /** How long after losing its role a node takes a writing client for one that has not heard of the new master. */
+    private static final long STRAYS_EXPECTED_MILLIS = 60_000;
 
     private final DataNode node;
     private final Settings settings;
     private final Replication replication;
+    private final HeldReplies heldReplies;
     private final EventLoop loop;
     private boolean justStarted = true;
+    private long straysUntilMillis = Long.MIN_VALUE;
+
+    /** Set from losing the role until the data is a master's again: it may hold writes that were never committed. */
+    private boolean deposed;
 
     Admission(DataNode node) {
         this.node = node;
         settings = node.server.settings;
         replication = node.replication;
+        heldReplies = node.server.heldReplies;
         loop = node.server.loop;
     }
 
@@ -36,42 +47,72 @@ final class Admission {
         });
     }
 
+    void onDeposed() {
+        deposed = replication.member().marker().hasVoters();
+        straysUntilMillis = loop.monotonicMillis() + STRAYS_EXPECTED_MILLIS;
+    }
+
+    void onDataCurrent() {
+        deposed = false;
+    }
+
     boolean mustWait(Client client, Command command) {
-        if (node.isStarting()) {
+        if (!replication.hasStarted()) {
             return justStarted;
         }
-        if (!node.pauses.holdsWrites() || client.replica != null) {
+        if (!node.pauses.holdsWrites() && !heldReplies.isFull()) {
             return false;
         }
-        return node.pauses.holdsAll() || has(client, command, Flag.WRITE) || has(client, command, Flag.MAY_REPLICATE);
+        // Replicas and elections are what end a pause or let held replies go.
+        if (client.replica != null || command.has(Flag.BETWEEN_NODES)) {
+            return false;
+        }
+        if (node.pauses.holdsAll()
+                || client.hasFlag(command, Flag.WRITE)
+                || client.hasFlag(command, Flag.MAY_REPLICATE)) {
+            return true;
+        }
+        if (heldReplies.isFull() && (client.holdsReplies() || client.hasFlag(command, Flag.READONLY))) {
+            return true;
+        }
+        return client.hasFlag(command, Flag.READONLY)
+                && (node.handover.isPromoting() || (node.handover.isUnderWay() && settings.linearizableReads.get()));
     }
 
     @Nullable
     String refusal(Client client, Command command) {
-        if (node.isLoading() && (!command.has(Flag.LOADING) || touchesData(client, command))) {
-            return LOADING;
+        boolean writes = client.hasFlag(command, Flag.WRITE);
+        boolean usesData = writes || client.hasFlag(command, Flag.READONLY);
+        client.usesData |= usesData;
+        if (replication.isMaster()) {
+            return writes ? masterRefusal(client, command) : null;
         }
-        if (has(client, command, Flag.WRITE)) {
-            client.hasWritten = true;
-            String refusal =
-                    replication.isMaster() ? masterRefusal(client, command) : node.acceptsWrites() ? null : READ_ONLY;
-            if (refusal != null) {
-                return refusal;
-            }
+        if (node.forwarding.covers(client, command)) {
+            return null;
         }
-        if (!replication.isMaster()
-                && !replication.isLinkUp()
-                && (!command.has(Flag.STALE) || touchesData(client, command))) {
-            if (!settings.serveStaleData.get()) {
-                return "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.";
+        if (replication.isLoading() && (usesData || !command.has(Flag.LOADING))) {
+            return CommandException.LOADING.reply();
+        }
+        if (writes && !node.acceptsWrites()) {
+            boolean masterless = replication.masterAddress() == null;
+            if (masterless || loop.monotonicMillis() < straysUntilMillis) {
+                // Most clients look for the new master only when they are disconnected.
+                client.closeAfterReply();
             }
+            return masterless && replication.member().needsElection() ? NO_REPLICAS : READ_ONLY;
+        }
+        if (usesData && (deposed || (!replication.hasSynced() && node.isInGroup()))) {
+            return "MASTERDOWN This node's data has not been checked against a master's yet.";
+        }
+        if (!replication.isLinkUp() && !settings.serveStaleData.get() && (usesData || !command.has(Flag.STALE))) {
+            return "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.";
         }
         return null;
     }
 
     private @Nullable String masterRefusal(Client client, Command command) {
         long maxMemory = settings.maxMemory.get();
-        if (maxMemory > 0 && node.server.keyspace.usedBytes() > maxMemory && has(client, command, Flag.DENY_OOM)) {
+        if (maxMemory > 0 && node.server.keyspace.usedBytes() > maxMemory && client.hasFlag(command, Flag.DENY_OOM)) {
             return "OOM command not allowed when used memory > 'maxmemory'.";
         }
         if (node.saves.hasFailed()
@@ -80,22 +121,17 @@ final class Admission {
             return "MISCONF The last snapshot could not be saved, so writes are refused (stop-writes-on-bgsave-error)."
                     + " The log gives the cause.";
         }
-        int minReplicas = settings.minReplicas.get();
-        if (minReplicas > 0
-                && settings.maxLagSeconds.get() > 0
-                && replication.replicas().countGood() < minReplicas) {
-            return "NOREPLICAS Not enough good replicas to write.";
+        return hasEnoughReplicas() ? null : NO_REPLICAS;
+    }
+
+    private boolean hasEnoughReplicas() {
+        Member member = replication.member();
+        if (member.policy().w() > 0) {
+            return member.isWritable();
         }
-        return null;
-    }
-
-    private static boolean touchesData(Client client, Command command) {
-        return has(client, command, Flag.WRITE) || has(client, command, Flag.READONLY);
-    }
-
-    /** EXEC has the flags of all that it would run. */
-    private static boolean has(Client client, Command command, Flag flag) {
-        return command.has(flag)
-                || (client.transaction.isOpen() && Transaction.isExec(command) && client.transaction.has(flag));
+        int wanted = settings.minReplicas.get();
+        return wanted == 0
+                || settings.maxLagSeconds.get() == 0
+                || replication.replicas().countGood() >= wanted;
     }
 }

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.Caller;
 import io.redisha.engine.command.Command;
+import io.redisha.engine.command.Flag;
 import io.redisha.engine.config.OutputLimits;
 import io.redisha.engine.net.Link;
 import io.redisha.engine.replication.Replica;
@@ -35,12 +36,16 @@ final class Client implements Link.Listener, Caller {
     final Transaction transaction = new Transaction();
     final OutputLimits.Watch limitWatch = new OutputLimits.Watch();
     private final Server server;
+    private final Outbox outbox = new Outbox();
 
     String name = "";
     String libraryName = "";
     String libraryVersion = "";
     boolean authenticated;
-    boolean hasWritten;
+
+    /** Whether it has read or written a key or published a message, unlike a sentinel or a monitor. */
+    boolean usesData;
+
     ReplyMode replyMode = ReplyMode.ON;
     long activeAtMillis;
 
@@ -49,6 +54,16 @@ final class Client implements Link.Listener, Caller {
 
     /** The stream's offset after this client's latest write, which is what {@code WAIT} waits for. */
     long writtenOffset;
+
+    /** How much of the stream must be committed before the replies so far may go. */
+    long requiredOffset;
+
+    /** Whether it is in the list of clients to flush at the next commit. */
+    boolean awaitsCommit;
+
+    /** Set once a command has been forwarded to the node that took over as master. */
+    @Nullable
+    Tunnel tunnel;
 
     /** Set once the client has begun a replica's handshake. */
     @Nullable
@@ -65,6 +80,7 @@ final class Client implements Link.Listener, Caller {
     private boolean postponed;
     private boolean reading = true;
     private boolean closing;
+    private boolean mute;
     private boolean closed;
 
     Client(Server server, long id, Link link) {
@@ -91,6 +107,27 @@ final class Client implements Link.Listener, Caller {
             return "master";
         }
         return isReplica() ? "replica" : subscriptions.isEmpty() ? "normal" : "pubsub";
+    }
+
+    /** EXEC has the flags of all that it would run. */
+    boolean hasFlag(Command command, Flag flag) {
+        return command.has(flag) || (transaction.isOpen() && Transaction.isExec(command) && transaction.has(flag));
+    }
+
+    boolean awaitsForwardedReply() {
+        return tunnel != null && !tunnel.isIdle();
+    }
+
+    boolean holdsReplies() {
+        return !outbox.isEmpty();
+    }
+
+    long pendingBytes() {
+        return link.pendingBytes() + outbox.heldBytes();
+    }
+
+    void require(long offset) {
+        requiredOffset = Math.max(requiredOffset, offset);
     }
 
     boolean canRun() {
@@ -165,9 +202,25 @@ final class Client implements Link.Listener, Caller {
     }
 
     private void send(byte[] bytes, int offset, int length) {
-        if (master == null && !isReplica() && (replyMode == ReplyMode.ON || replyMode == ReplyMode.SKIP_NEXT)) {
-            link.write(bytes, offset, length);
+        if (mute || master != null || isReplica() || replyMode == ReplyMode.OFF || replyMode == ReplyMode.SKIP) {
+            return;
         }
+        HeldReplies held = server.heldReplies;
+        // In the middle of a command it is not known yet what its reply must wait for.
+        if (outbox.isEmpty()
+                && (!held.isHolding()
+                        || (requiredOffset <= held.committedOffset() && !server.dispatcher.isRunning()))) {
+            link.write(bytes, offset, length);
+            return;
+        }
+        held.heldBytes -= outbox.heldBytes();
+        try {
+            outbox.add(bytes, offset, length);
+        } catch (OutOfMemoryError e) {
+            mute = true;
+            closeAfterReply();
+        }
+        held.heldBytes += outbox.heldBytes();
     }
 
     void flushSoon() {
@@ -176,11 +229,40 @@ final class Client implements Link.Listener, Caller {
 
     void flush() {
         reply.drain();
-        if (closing) {
+        if (tunnel != null) {
+            tunnel.flush();
+        }
+        if (!outbox.isEmpty()) {
+            releaseCommitted();
+        }
+        if (!outbox.isEmpty()) {
+            server.heldReplies.await(this);
+        }
+        if (closing && outbox.isEmpty()) {
             link.closeWhenSent();
         } else {
             link.flush();
         }
+    }
+
+    private void releaseCommitted() {
+        server.heldReplies.heldBytes -= outbox.heldBytes();
+        outbox.seal(requiredOffset);
+        outbox.release(server.heldReplies.committedOffset(), link);
+        server.heldReplies.heldBytes += outbox.heldBytes();
+    }
+
+    /** Sends the replies that are committed, and closes in place of the rest. */
+    void abandonReplies() {
+        releaseCommitted();
+        discardReplies();
+        closeAfterReply();
+    }
+
+    private void discardReplies() {
+        mute = true;
+        server.heldReplies.heldBytes -= outbox.heldBytes();
+        outbox.discard();
     }
 
     /** Sends a last error, and closes. */
@@ -202,6 +284,7 @@ final class Client implements Link.Listener, Caller {
         if (!closed) {
             closing = true;
             closed = true;
+            discardReplies();
             link.close();
             server.onClosed(this);
         }

@@ -195,7 +195,7 @@ final class ClientCommands {
                 .add("qbuf=" + client.input.size())
                 .add("qbuf-free=" + (client.input.capacity() - client.input.size()))
                 .add("obl=" + client.reply.buffered())
-                .add("omem=" + client.link.pendingBytes())
+                .add("omem=" + client.pendingBytes())
                 .add("cmd=" + (client.lastCommand == null ? "NULL" : client.lastCommand.name()))
                 .add("user=default")
                 .add("resp=" + (client.reply.isResp3() ? 3 : 2))

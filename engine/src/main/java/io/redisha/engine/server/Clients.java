@@ -26,6 +26,10 @@ final class Clients {
     private final List<Client> postponed = new ArrayList<>();
     private final Runnable flushTask = this::flush;
     private boolean flushScheduled;
+
+    /** Closing a client during a flush can add to the replication stream. */
+    private boolean flushAgain;
+
     private long lastId;
     long acceptedCount;
     long rejectedCount;
@@ -93,6 +97,7 @@ final class Clients {
     }
 
     void flushSoon() {
+        flushAgain = true;
         if (!flushScheduled) {
             flushScheduled = true;
             server.loop.execute(flushTask);
@@ -102,6 +107,8 @@ final class Clients {
     /** Replicas go first: a write that a client has seen acknowledged is then safe from a crash of this process. */
     private void flush() {
         server.mode().beforeReplies();
+        flushAgain = false;
+        boolean wasFull = server.heldReplies.isFull();
         for (int i = 0; i < unflushed.size(); i++) {
             Client client = unflushed.get(i);
             client.flushPending = false;
@@ -110,6 +117,13 @@ final class Clients {
         }
         unflushed.clear();
         flushScheduled = false;
+        if (flushAgain) {
+            flushSoon();
+        }
+        // Memory for held replies comes free here, not at the commit.
+        if (wasFull && !server.heldReplies.isFull()) {
+            retryPostponed();
+        }
     }
 
     void enforceOutputLimit(Client client) {
@@ -118,7 +132,7 @@ final class Clients {
         if ((limit.hardBytes() > 0 || limit.softBytes() > 0)
                 && client.master == null
                 && !client.isReplica()
-                && client.limitWatch.isExceeded(limit, client.link.pendingBytes(), server.loop.monotonicMillis())) {
+                && client.limitWatch.isExceeded(limit, client.pendingBytes(), server.loop.monotonicMillis())) {
             LOG.warn("Closing client {}: more is pending for it than client-output-buffer-limit allows", client.id);
             client.close();
         }

@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.DataCommands;
 import io.redisha.engine.command.InfoWriter;
@@ -9,7 +10,9 @@ import io.redisha.engine.persistence.Disk;
 import io.redisha.engine.persistence.FileLoad;
 import io.redisha.engine.persistence.Saves;
 import io.redisha.engine.persistence.Snapshotter;
+import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Applier;
+import io.redisha.engine.replication.Handshake;
 import io.redisha.engine.replication.History;
 import io.redisha.engine.replication.Node;
 import io.redisha.engine.replication.Replication;
@@ -26,8 +29,13 @@ import org.slf4j.LoggerFactory;
 final class DataNode implements Mode, Replication.Host {
     private static final Logger LOG = LoggerFactory.getLogger(DataNode.class);
 
+    /** Where a node tells the sentinels that watch it of a change of role, so that they need not poll for it. */
+    private static final Slice ROLE_CHANNEL = Slice.of("__redisha__:role");
+
     final Server server;
     final Replication replication;
+    final Handshake handshake;
+    final Forwarding forwarding;
     final Saves saves;
     final Pauses pauses;
     final Waits waits;
@@ -39,7 +47,6 @@ final class DataNode implements Mode, Replication.Host {
     private final String runId;
     private final Admission admission;
     private final Housekeeping housekeeping;
-    private boolean starting = true;
 
     DataNode(Server server, Disk disk, RandomGenerator random) {
         this.server = server;
@@ -49,6 +56,8 @@ final class DataNode implements Mode, Replication.Host {
         Snapshotter snapshotter = new Snapshotter(server.loop, server.keyspace);
         replication =
                 new Replication(new Node(server.loop, disk, settings, server.keyspace, snapshotter, random), this);
+        handshake = new Handshake(settings, replication);
+        forwarding = new Forwarding(this);
         saves = new Saves(server.loop, disk, settings, snapshotter, replication::aux, () -> server.writes.changeCount);
         pauses = new Pauses(server.loop, server.clients::retryPostponed);
         waits = new Waits(server.loop, replication);
@@ -62,7 +71,9 @@ final class DataNode implements Mode, Replication.Host {
         DataCommands.register(server.commands);
         new TransactionCommands(server).register(server.commands);
         new ConfigCommands(this).register(server.commands);
-        new ReplicationCommands(this).register(server.commands);
+        QuorumCommands quorum = new QuorumCommands(this);
+        quorum.register(server.commands);
+        new ReplicationCommands(this, quorum).register(server.commands);
         new NodeCommands(this).register(server.commands);
     }
 
@@ -75,38 +86,48 @@ final class DataNode implements Mode, Replication.Host {
     public void start() {
         applySettings();
         admission.start();
-        FileLoad.start(server.loop, disk, settings.snapshotName.get(), server.keyspace, result -> {
-            switch (result) {
-                case FileLoad.Loaded loaded -> started(loaded.aux());
-                case FileLoad.Missing _ -> started(Map.of());
-                case FileLoad.Failed failed -> {
-                    LOG.error("Cannot load {}", failed.reason());
-                    server.exit(1);
-                }
+        replication.proofFile().consume(failure -> {
+            if (failure != null) {
+                refuseToStart(failure.toString());
+            } else {
+                FileLoad.start(server.loop, disk, settings.snapshotName.get(), server.keyspace, this::loaded);
             }
         });
     }
 
+    private void loaded(FileLoad.Result result) {
+        switch (result) {
+            case FileLoad.Loaded loaded -> started(loaded.aux());
+            case FileLoad.Missing _ -> started(Map.of());
+            case FileLoad.Failed failed -> refuseToStart(failed.reason());
+        }
+    }
+
+    private void refuseToStart(String reason) {
+        LOG.error("Cannot start: {}", reason);
+        server.exit(1);
+    }
+
     private void started(Map<String, String> aux) {
-        starting = false;
-        replication.start(aux);
+        try {
+            replication.start(aux);
+        } catch (IllegalArgumentException e) {
+            refuseToStart(disk.describe(settings.snapshotName.get()) + ": " + e.getMessage());
+            return;
+        }
         LOG.info(
                 "Ready to accept connections, with {} keys",
                 server.keyspace.databases().stream().mapToLong(Database::size).sum());
         server.clients.retryPostponed();
     }
 
-    /** Whether the node is still reading its own snapshot, so that it has no role yet. */
-    boolean isStarting() {
-        return starting;
+    /** Whether the node's role is decided by a group, so that a plain Redis client must not be left with it by mistake. */
+    boolean isInGroup() {
+        return replication.member().needsElection() || !settings.members.get().isEmpty();
     }
 
     boolean acceptsWrites() {
-        return replication.isMaster() || !settings.replicaReadOnly.get();
-    }
-
-    boolean isLoading() {
-        return starting || replication.isLoading();
+        return replication.isMaster() || (!settings.replicaReadOnly.get() && !isInGroup());
     }
 
     @Override
@@ -126,7 +147,7 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public boolean isReady() {
-        return replication.isReady();
+        return replication.isReady() && !shutdown.isUnderWay();
     }
 
     @Override
@@ -142,7 +163,10 @@ final class DataNode implements Mode, Replication.Host {
     @Override
     public void tick() {
         replication.tick(pauses.holdsWrites());
-        if (!isLoading()) {
+        handover.check();
+        forwarding.tick();
+        shutdown.check();
+        if (!replication.isLoading()) {
             if (!shutdown.isUnderWay()) {
                 saves.tick();
             }
@@ -160,17 +184,22 @@ final class DataNode implements Mode, Replication.Host {
         }
     }
 
-    /** Call it again after any command that changes the role or pauses writes. */
+    /** Call it again after anything that changes the role or pauses writes in the middle of a batch. */
     void prepareKeyspace() {
+        Member member = replication.member();
         boolean master = replication.isMaster();
-        server.keyspace.setTime(
-                server.loop.unixMillis(), master && !pauses.holdsWrites() ? ExpiryRule.DELETE : ExpiryRule.HIDE);
+        // A deletion that cannot be committed would hold up every read of that key.
+        boolean mayDelete = master && !pauses.holdsWrites() && (!member.isLeading() || member.isWritable());
+        server.keyspace.setTime(server.loop.unixMillis(), mayDelete ? ExpiryRule.DELETE : ExpiryRule.HIDE);
         server.writes.recordTo(master && replication.stream().isActive() ? replication.stream() : null);
     }
 
     @Override
-    public boolean mustWait(Client client, Command command) {
-        return admission.mustWait(client, command);
+    public Route route(Client client, Command command) {
+        if (admission.mustWait(client, command)) {
+            return Route.WAIT;
+        }
+        return replication.isMaster() && client.tunnel == null ? Route.RUN : forwarding.route(client, command);
     }
 
     @Override
@@ -186,6 +215,7 @@ final class DataNode implements Mode, Replication.Host {
     @Override
     public void onClosed(Client client) {
         waits.cancel(client);
+        forwarding.onClosed(client);
         if (client.replica != null) {
             replication.replicas().remove(client.replica);
         }
@@ -227,13 +257,56 @@ final class DataNode implements Mode, Replication.Host {
     }
 
     @Override
+    public void onPromoted() {
+        admission.onDataCurrent();
+        announceRole();
+    }
+
+    @Override
+    public void onSynced() {
+        admission.onDataCurrent();
+    }
+
+    @Override
     public void onDemoted() {
+        server.heldReplies.abandon();
         waits.abort();
-        // Clients that stayed would be stranded on READONLY, as most look for a new master only when disconnected.
+        if (isInGroup()) {
+            admission.onDeposed();
+        }
+        if (!handover.isPromoting()) {
+            dismissClients();
+        }
+        announceRole();
+    }
+
+    /** Clients that stayed would be stranded on errors, as most look for a new master only when disconnected. */
+    void dismissClients() {
         for (Client client : server.clients.all()) {
-            if (client.hasWritten) {
+            if (isInGroup() && client.usesData && !client.isReplica() && client.master == null) {
                 client.closeAfterReply();
             }
         }
+    }
+
+    private void announceRole() {
+        prepareKeyspace();
+        server.pubSub.publish(ROLE_CHANNEL, Slice.of(role()), 0);
+    }
+
+    @Override
+    public void holdReplies() {
+        server.heldReplies.begin();
+        prepareKeyspace();
+    }
+
+    @Override
+    public void onCommitted(long offset) {
+        server.heldReplies.onCommitted(offset);
+    }
+
+    @Override
+    public void releaseReplies() {
+        server.heldReplies.releaseAll();
     }
 }

@@ -23,6 +23,7 @@ final class Dispatcher {
     private final Request[] requests = new Request[BATCH_SIZE];
     private final @Nullable Command[] commands = new Command[BATCH_SIZE];
     private final Prefetcher prefetcher = new Prefetcher();
+    private boolean running;
     long commandCount;
 
     Dispatcher(Server server) {
@@ -39,7 +40,12 @@ final class Dispatcher {
             if (count > 1) {
                 prefetch(client.call.db(), count);
             }
-            more = count > 0 && runBatch(client, count) && client.input.size() > 0;
+            running = true;
+            try {
+                more = count > 0 && runBatch(client, count) && client.input.size() > 0;
+            } finally {
+                running = false;
+            }
             if (count == 0 && client.parser.error() != null) {
                 client.refuse("ERR Protocol error: " + client.parser.error());
             }
@@ -52,6 +58,10 @@ final class Dispatcher {
         } else if (!client.isClosed()) {
             client.master.listener().onDrained();
         }
+    }
+
+    boolean isRunning() {
+        return running;
     }
 
     /** The reused requests would keep a large buffer alive. */
@@ -115,24 +125,21 @@ final class Dispatcher {
     /** Returns false if the command has to wait. */
     private boolean dispatch(Client client, @Nullable Command command, Request request) {
         if (command == null) {
-            if (request.count() > 0) {
-                reject(client, null, server.commands.describeUnknown(request));
-            } else if (client.replica != null) {
-                server.node().replication.replicas().heardFrom(client.replica);
-            }
-            return true;
+            return dispatchUnknown(client, request);
         }
         client.lastCommand = command;
         String refusal = refusal(client, command, request);
         if (refusal == null && client.master == null) {
-            if (server.mode().mustWait(client, command)) {
-                return false;
+            Mode.Route route = server.mode().route(client, command);
+            if (route != Mode.Route.RUN) {
+                return divert(client, route, request);
             }
             refusal = server.mode().refusal(client, command);
         }
         if (refusal != null) {
-            reject(client, command, refusal);
-        } else if (client.transaction.isOpen() && !command.has(Flag.TRANSACTION_CONTROL)) {
+            return reject(client, command, refusal);
+        }
+        if (client.transaction.isOpen() && !command.has(Flag.TRANSACTION_CONTROL)) {
             client.transaction.queue(command, request);
             client.reply.status("QUEUED");
         } else {
@@ -141,10 +148,28 @@ final class Dispatcher {
         return true;
     }
 
+    private boolean dispatchUnknown(Client client, Request request) {
+        if (request.count() > 0) {
+            return reject(client, null, server.commands.describeUnknown(request));
+        }
+        if (client.replica != null) {
+            server.node().replication.replicas().heardFrom(client.replica);
+        }
+        return true;
+    }
+
+    private boolean divert(Client client, Mode.Route route, Request request) {
+        if (route == Mode.Route.FORWARD) {
+            server.node().forwarding.forward(client, request);
+        }
+        return route == Mode.Route.FORWARD;
+    }
+
     void run(Client client, Command command, Request request) {
         commandCount++;
         client.call.run(command, request);
         server.writes.afterCommand(client);
+        server.heldReplies.afterCommand(client, command, request);
     }
 
     private @Nullable String refusal(Client client, Command command, Request request) {
@@ -166,7 +191,11 @@ final class Dispatcher {
         return null;
     }
 
-    private void reject(Client client, @Nullable Command command, String error) {
+    /** Returns false if the error would overtake an earlier reply. */
+    private boolean reject(Client client, @Nullable Command command, String error) {
+        if (client.awaitsForwardedReply()) {
+            return false;
+        }
         if (command != null && Transaction.isExec(command) && client.transaction.isOpen()) {
             server.watches.endTransaction(client);
             client.reply.error("EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
@@ -174,6 +203,7 @@ final class Dispatcher {
             client.transaction.spoil();
             client.reply.error(error);
         }
+        return true;
     }
 
     private static void afterCommand(Client client, Request request) {

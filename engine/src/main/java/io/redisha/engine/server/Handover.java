@@ -4,117 +4,172 @@ import static java.util.Objects.requireNonNull;
 
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.EventLoop;
-import io.redisha.engine.net.Link;
+import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Replica;
+import io.redisha.engine.replication.Replication;
 import io.redisha.engine.resp.Reply;
-import io.redisha.engine.resp.RespClient;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** {@code FAILOVER}: holds writes until a replica has them all, makes it the master, and follows it. */
+/**
+ * A planned change of master: holds writes until a replica has them all and they are committed, has that replica take
+ * over, follows it, and forwards the waiting clients to it.
+ */
 final class Handover {
     private static final Logger LOG = LoggerFactory.getLogger(Handover.class);
+    private static final Duration PROMOTION_TIMEOUT = Duration.ofSeconds(3);
+
+    /** A replica that has been silent for longer is not waited for, however good its priority. */
+    private static final long FRESH_MILLIS = 1500;
 
     private final DataNode node;
-    private @Nullable Plan plan;
-    private EventLoop.@Nullable Timer deadline;
-    private @Nullable RespClient promotion;
+    private final Replication replication;
+    private @Nullable Attempt attempt;
 
-    /** @param target null for whichever replica catches up first */
-    private record Plan(@Nullable Address target, long offset) {}
+    private static final class Attempt {
+        final @Nullable Address target;
+        final long startOffset;
+
+        final Set<Address> failed = new HashSet<>();
+        EventLoop.@Nullable Timer deadline;
+        boolean promoting;
+
+        Attempt(@Nullable Address target, long startOffset) {
+            this.target = target;
+            this.startOffset = startOffset;
+        }
+    }
 
     Handover(DataNode node) {
         this.node = node;
+        replication = node.replication;
     }
 
     boolean isUnderWay() {
-        return plan != null;
+        return attempt != null;
+    }
+
+    /** Whether another node may be master already. */
+    boolean isPromoting() {
+        return attempt != null && attempt.promoting;
     }
 
     String state() {
-        return plan == null ? "no-failover" : promotion == null ? "waiting-for-sync" : "failover-in-progress";
+        return attempt == null ? "no-failover" : attempt.promoting ? "failover-in-progress" : "waiting-for-sync";
     }
 
-    /** @param force whether to promote the target at the deadline even though it is behind */
+    boolean canTakeOver(Replica replica) {
+        Member member = replication.member();
+        return replica.isOnline() && (!member.isLeading() || member.marker().lists(replica.id()));
+    }
+
+    /**
+     * @param target null for the first to catch up of the replicas with the best priority
+     * @param timeoutMillis how long to wait for that, or 0 for ever
+     * @param force whether to promote the target at the deadline even though it is behind
+     *
+     */
     void start(@Nullable Address target, long timeoutMillis, boolean force) {
-        plan = new Plan(target, node.replication.stream().offset());
+        Attempt started = new Attempt(target, replication.stream().offset());
+        attempt = started;
         node.pauses.holdWrites(Pauses.Reason.HANDOVER);
-        node.replication.requestAcks();
+        replication.requestAcks();
         if (timeoutMillis > 0) {
-            deadline = node.server.loop.schedule(Duration.ofMillis(timeoutMillis), () -> {
-                if (force && target != null) {
-                    promote(target);
+            started.deadline = node.server.loop.schedule(Duration.ofMillis(timeoutMillis), () -> {
+                started.deadline = null;
+                if (started.promoting) {
+                    started.failed.addAll(replication.replicas().all().stream()
+                            .map(Replica::address)
+                            .toList());
+                } else if (force && target != null) {
+                    promote(started, target);
                 } else {
                     abort("no replica caught up in time");
                 }
             });
         }
+        check();
     }
 
     void check() {
-        if (plan == null || promotion != null) {
+        Attempt current = attempt;
+        if (current == null || current.promoting) {
             return;
         }
-        for (Replica replica : node.replication.replicas().all()) {
-            boolean wanted = plan.target() == null || plan.target().equals(replica.address());
-            if (wanted
-                    && replica.isOnline()
-                    && replica.ackedOffset() > plan.offset()
-                    && replica.ackedOffset() == node.replication.stream().offset()) {
-                promote(replica.address());
-                return;
-            }
+        List<Replica> candidates = candidates(current);
+        long offset = replication.stream().offset();
+        if (!replication.isMaster()) {
+            abort("this node is no longer the master");
+        } else if (candidates.isEmpty() && (current.target == null || current.failed.contains(current.target))) {
+            abort("no replica can take over");
+        } else if (offset > current.startOffset && node.server.heldReplies.committedOffset() >= offset) {
+            candidates.stream()
+                    .filter(replica -> replica.ackedOffset() == offset)
+                    .findFirst()
+                    .ifPresent(replica -> promote(current, replica.address()));
         }
     }
 
-    private void promote(Address target) {
-        cancelDeadline();
-        promotion = new RespClient(node.server.loop, target, new RespClient.Listener() {
-            @Override
-            public void onOpen() {
-                RespClient client = requireNonNull(promotion);
-                String password = node.server.settings.masterPassword.get();
-                if (!password.isEmpty()) {
-                    client.send(List.of("AUTH", password), reply -> {});
-                }
-                client.send(List.of("REPLICAOF", "NO", "ONE"), reply -> {
-                    if (reply instanceof Reply.Failure failure) {
-                        abort(target + " answered " + failure.message());
-                    } else {
-                        node.replication.follow(target);
-                        end();
-                    }
-                });
-            }
+    private List<Replica> candidates(Attempt current) {
+        long now = node.server.loop.monotonicMillis();
+        List<Replica> able = replication.replicas().all().stream()
+                .filter(replica -> canTakeOver(replica) && !current.failed.contains(replica.address()))
+                .filter(replica -> current.target == null
+                        ? replica.priority() > 0 && now - replica.heardAtMillis() < FRESH_MILLIS
+                        : replica.address().equals(current.target))
+                .toList();
+        int best = able.stream().mapToInt(Replica::priority).min().orElse(0);
+        return able.stream().filter(replica -> replica.priority() == best).toList();
+    }
 
-            @Override
-            public void onClosed(Link.Failure failure) {
-                abort("cannot reach " + target + ": " + failure.reason());
+    private void promote(Attempt current, Address target) {
+        LOG.info("Handing over to {}", target);
+        current.promoting = true;
+        Member member = replication.member();
+        List<String> command = member.isLeading()
+                ? List.of(
+                        "QUORUM",
+                        "TAKEOVER",
+                        "0",
+                        Long.toString(member.promise().number()))
+                : List.of("REPLICAOF", "NO", "ONE");
+        replication.peers().call(target, command, PROMOTION_TIMEOUT, reply -> {
+            current.promoting = false;
+            if (reply instanceof Reply.Failure(String message)) {
+                LOG.warn("{} did not take over: {}", target, message);
+                current.failed.add(target);
+                check();
+                return;
             }
+            if (replication.masterAddress() == null) {
+                replication.follow(target);
+            }
+            node.forwarding.start(target);
+            end();
         });
     }
 
+    /** Must not be called while {@link #isPromoting}. */
     void abort(String reason) {
-        LOG.warn("Gave up the failover: {}", reason);
+        LOG.warn("Gave up the handover: {}", reason);
+        if (!replication.isMaster()) {
+            node.dismissClients();
+        }
         end();
     }
 
     private void end() {
-        cancelDeadline();
-        if (promotion != null) {
-            promotion.close();
+        Attempt ended = requireNonNull(attempt);
+        attempt = null;
+        if (ended.deadline != null) {
+            ended.deadline.cancel();
         }
-        promotion = null;
-        plan = null;
         node.pauses.lift(Pauses.Reason.HANDOVER);
-    }
-
-    private void cancelDeadline() {
-        if (deadline != null) {
-            deadline.cancel();
-        }
+        node.shutdown.check();
     }
 }

@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import io.netty.buffer.ByteBuf;
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.replication.Applier;
 import io.redisha.engine.resp.Request;
 import java.io.ByteArrayOutputStream;
@@ -36,8 +37,15 @@ final class MasterClient implements Applier {
     void afterCommand(Request request) {
         String error = client.reply.lastError();
         Slice wire = request.wire();
+        if (client.isClosed()) {
+            return;
+        }
         if (error != null) {
             diverge(error);
+        } else if (!client.transaction.isOpen()
+                && request.count() == 2
+                && request.argument(0).is("ping")) {
+            applyPing(request);
         } else if (client.transaction.isOpen()) {
             openTransaction.write(wire.array(), wire.offset(), wire.length());
         } else {
@@ -49,6 +57,19 @@ final class MasterClient implements Applier {
             }
             listener.onApplied(wire, client.call.db().id());
         }
+    }
+
+    private void applyPing(Request request) {
+        String payload = request.argument(1).toString();
+        try {
+            if (Marker.isMarker(payload)) {
+                listener.onMarker(Marker.parse(payload));
+            }
+        } catch (IllegalArgumentException e) {
+            diverge(String.valueOf(e.getMessage()));
+            return;
+        }
+        listener.onApplied(request.wire(), client.call.db().id());
     }
 
     void diverge(String error) {

@@ -8,6 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What a server is besides its connections: a data node or a sentinel. */
 sealed interface Mode permits DataNode, SentinelMode {
+    enum Route {
+        RUN,
+        /** The command stays unread until {@link Clients#retryPostponed}. */
+        WAIT,
+        /** The command goes to the node that has just taken over as master. */
+        FORWARD
+    }
+
     /** The value of {@code redis_mode}. */
     String name();
 
@@ -29,9 +37,8 @@ sealed interface Mode permits DataNode, SentinelMode {
 
     default void beforeBatch(Client client) {}
 
-    /** Whether the command must wait for {@link Clients#retryPostponed}. */
-    default boolean mustWait(Client client, Command command) {
-        return false;
+    default Route route(Client client, Command command) {
+        return Route.RUN;
     }
 
     /** The error for a command that the server's state rules out. */

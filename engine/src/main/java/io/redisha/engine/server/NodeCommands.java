@@ -113,6 +113,10 @@ final class NodeCommands {
         if (node.server.writes.isRecording()) {
             call.replicateAs("PUBLISH", 2).bulk(call.arg(1)).bulk(call.arg(2));
         }
-        call.reply().integer(node.server.pubSub.publish(call.arg(1), call.arg(2)));
+        Client client = Client.of(call);
+        client.usesData |= !call.arg(1).is("__sentinel__:hello");
+        call.reply()
+                .integer(node.server.pubSub.publish(
+                        call.arg(1), call.arg(2), node.server.heldReplies.offsetRevealedBy(client)));
     }
 }

@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.Settings;
+import io.redisha.engine.replication.ReplicationReport;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
 import java.util.LinkedHashMap;
@@ -12,10 +13,12 @@ import java.util.function.Consumer;
 final class NodeInfo {
     private final DataNode node;
     private final Keyspace keyspace;
+    private final ReplicationReport report;
 
     NodeInfo(DataNode node) {
         this.node = node;
         keyspace = node.server.keyspace;
+        report = new ReplicationReport(node.server.settings, node.replication);
     }
 
     Map<String, Consumer<InfoWriter>> sections() {
@@ -41,12 +44,12 @@ final class NodeInfo {
                 .field("allocator_resident", keyspace.reservedBytes())
                 .field("maxmemory", settings.maxMemory.get())
                 .field("maxmemory_policy", settings.evictionPolicy.get())
-                .field("mem_total_replication_buffers", node.replication.bufferBytes());
+                .field("mem_total_replication_buffers", report.bufferBytes());
     }
 
     private void persistence(InfoWriter info) {
         info.section("Persistence")
-                .field("loading", node.isLoading())
+                .field("loading", node.replication.isLoading())
                 .field("rdb_changes_since_last_save", node.saves.unsavedChanges())
                 .field("rdb_bgsave_in_progress", node.saves.isSaving())
                 .field("rdb_last_save_time", node.saves.savedAtUnixSeconds())
@@ -55,7 +58,7 @@ final class NodeInfo {
     }
 
     private void replication(InfoWriter info) {
-        node.replication.describe(info.section("Replication"));
+        report.describe(info.section("Replication"));
         info.field("master_failover_state", node.handover.state());
     }
 

@@ -40,10 +40,15 @@ final class PubSub {
         }
     }
 
-    /** Returns how many copies were sent. */
-    int publish(Slice channel, Slice message) {
+    /**
+     * Returns how many copies were sent.
+     *
+     * @param requiredOffset how much of the replication stream must be committed before anyone sees the message
+     */
+    int publish(Slice channel, Slice message, long requiredOffset) {
         int count = 0;
         for (Client client : channels.getOrDefault(channel, Set.of())) {
+            client.require(requiredOffset);
             client.reply.push(3).bulk("message").bulk(channel).bulk(message);
             clients.flushSoon(client);
             count++;
@@ -51,6 +56,7 @@ final class PubSub {
         for (Map.Entry<Slice, Set<Client>> pattern : patterns.entrySet()) {
             if (Glob.matches(pattern.getKey(), channel)) {
                 for (Client client : pattern.getValue()) {
+                    client.require(requiredOffset);
                     client.reply
                             .push(4)
                             .bulk("pmessage")

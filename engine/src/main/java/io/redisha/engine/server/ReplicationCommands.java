@@ -10,9 +10,13 @@ import static io.redisha.engine.command.Flag.STALE;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.command.Flag;
 import io.redisha.engine.net.Address;
+import io.redisha.engine.quorum.Candidacy;
+import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Replica;
 import io.redisha.engine.replication.Replication;
+import io.redisha.engine.replication.ReplicationReport;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +27,10 @@ final class ReplicationCommands {
 
     private final DataNode node;
     private final Replication replication;
+    private final QuorumCommands quorum;
 
-    ReplicationCommands(DataNode node) {
+    ReplicationCommands(DataNode node, QuorumCommands quorum) {
+        this.quorum = quorum;
         this.node = node;
         replication = node.replication;
     }
@@ -33,11 +39,17 @@ final class ReplicationCommands {
         table.family("admin")
                 .add("replicaof", 3, this::replicaOf, ADMIN, LOADING, STALE)
                 .add("slaveof", 3, this::replicaOf, ADMIN, LOADING, STALE)
-                .add("replconf", -1, this::configure, ADMIN, LOADING, STALE)
-                .add("psync", -3, call -> sync(call, call.text(1), call.integer(2)), ADMIN, NO_MULTI)
+                .add("replconf", -1, this::configure, ADMIN, LOADING, STALE, Flag.BETWEEN_NODES)
+                .add("psync", -3, call -> sync(call, call.text(1), call.integer(2)), ADMIN, STALE, NO_MULTI)
                 .add("sync", 1, call -> sync(call, null, -1), ADMIN, NO_MULTI)
                 .add("failover", -1, this::failover, ADMIN, STALE, NO_MULTI)
-                .add("role", 1, call -> replication.describeRole(call.reply()), LOADING, STALE, FAST);
+                .add(
+                        "role",
+                        1,
+                        call -> new ReplicationReport(node.server.settings, replication).describeRole(call.reply()),
+                        LOADING,
+                        STALE,
+                        FAST);
         table.family("connection").add("wait", 3, this::await, BLOCKING);
     }
 
@@ -51,20 +63,29 @@ final class ReplicationCommands {
     }
 
     private void replicaOf(Call call) {
-        if (node.isStarting() || !replication.canChangeRole()) {
-            throw new CommandException(Admission.LOADING);
-        }
+        Member member = node.handshake.requireMember();
         if (node.handover.isUnderWay() || node.shutdown.isUnderWay()) {
             throw CommandException.error("REPLICAOF not allowed while failing over or shutting down.");
         }
         if (call.arg(1).is("no") && call.arg(2).is("one")) {
+            if (!replication.isMaster()
+                    && member.needsElection()
+                    && member.policy().w() > 0) {
+                quorum.stand(
+                        call,
+                        Candidacy.byAdministrator(Candidacy.Kind.ASKED),
+                        term -> call.reply().ok());
+                return;
+            }
             if (!replication.isMaster()) {
-                replication.promote();
+                replication.promoteWithoutElection();
             }
         } else if (address(call, 1).equals(replication.masterAddress())) {
             call.reply().status("OK Already connected to specified master");
             return;
         } else {
+            // An administrator who gives the order is not one of the clients to be sent away.
+            Client.of(call).usesData = false;
             replication.follow(address(call, 1));
         }
         node.prepareKeyspace();
@@ -94,10 +115,11 @@ final class ReplicationCommands {
                 client.master.listener().onAckRequest();
             }
         } else {
+            String status = "OK";
             for (int i = 1; i < call.count(); i += 2) {
-                replication.configure(replica(client), call.text(i), call.text(i + 1));
+                status = node.handshake.configure(replica(client), call.text(i), call.text(i + 1));
             }
-            call.reply().ok();
+            call.reply().status(status);
         }
     }
 
@@ -106,20 +128,21 @@ final class ReplicationCommands {
         if (client.isReplica()) {
             return;
         }
-        if (node.shutdown.isUnderWay()) {
-            throw new CommandException("NOMASTERLINK Can't SYNC while shutting down");
+        // From here on the link carries the stream, so earlier replies must have gone.
+        client.flush();
+        if (client.holdsReplies()) {
+            throw CommandException.error("SYNC and PSYNC are invalid with pending output");
         }
-        call.reply().drain();
         // A Redis master that hands over to this node asks in this way.
         if (call.count() > 3 && call.arg(3).is("failover")) {
             if (!replication.stream().history().id().equalsIgnoreCase(historyId)) {
                 throw CommandException.error("PSYNC FAILOVER replid must match my replid.");
             }
-            if (!replication.isMaster()) {
-                replication.promote();
+            if (!replication.isMaster() && !node.handshake.requireMember().needsElection()) {
+                replication.promoteWithoutElection();
             }
         }
-        replication.attach(replica(client), historyId, nextOffset);
+        node.handshake.attach(replica(client), historyId, nextOffset);
         node.prepareKeyspace();
     }
 
@@ -144,6 +167,9 @@ final class ReplicationCommands {
         if (call.count() == 2 && call.arg(1).is("abort")) {
             if (!node.handover.isUnderWay()) {
                 throw CommandException.error("No failover in progress.");
+            }
+            if (node.handover.isPromoting()) {
+                throw CommandException.error("The replica is already taking over.");
             }
             node.handover.abort("FAILOVER ABORT");
             call.reply().ok();
@@ -178,7 +204,7 @@ final class ReplicationCommands {
 
     private void checkFailover(@Nullable Address target, long timeoutMillis, boolean force) {
         List<Replica> replicas = replication.replicas().all();
-        if (node.handover.isUnderWay()) {
+        if (node.handover.isUnderWay() || node.shutdown.isUnderWay()) {
             throw CommandException.error("FAILOVER already in progress.");
         }
         if (!replication.isMaster()) {
@@ -197,6 +223,9 @@ final class ReplicationCommands {
                     .orElseThrow(() -> CommandException.error("FAILOVER target HOST and PORT is not a replica."));
             if (!replica.isOnline()) {
                 throw CommandException.error("FAILOVER target replica is not online.");
+            }
+            if (!node.handover.canTakeOver(replica)) {
+                throw CommandException.error("FAILOVER target replica is not a voter.");
             }
         }
     }

@@ -67,6 +67,6 @@ final class SentinelMode implements Mode, Sentinel.Host {
 
     @Override
     public void publish(String channel, String message) {
-        server.pubSub.publish(Slice.of(channel), Slice.of(message));
+        server.pubSub.publish(Slice.of(channel), Slice.of(message), 0);
     }
 }

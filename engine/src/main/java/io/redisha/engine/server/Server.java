@@ -28,7 +28,8 @@ public final class Server implements AutoCloseable {
     final Scratch scratch = new Scratch();
     final CommandTable commands = new CommandTable();
     final Watches watches = new Watches();
-    final Writes writes = new Writes(watches);
+    final HeldReplies heldReplies = new HeldReplies(this);
+    final Writes writes = new Writes(watches, heldReplies);
     final Clients clients;
     final Dispatcher dispatcher;
     final PubSub pubSub;

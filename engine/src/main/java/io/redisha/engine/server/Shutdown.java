@@ -1,20 +1,22 @@
 package io.redisha.engine.server;
 
-import static java.util.Objects.requireNonNull;
-
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Replicas;
 import io.redisha.engine.replication.Replication;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Stops a data node in good order: holds writes, lets the replicas catch up, saves, and exits. */
+/**
+ * Stops a data node in good order. The master of a quorum first hands over and forwards its clients for a while. Any
+ * node then holds writes, lets its replicas catch up, saves, and exits.
+ */
 final class Shutdown {
     private static final Logger LOG = LoggerFactory.getLogger(Shutdown.class);
     private static final Duration RETRY = Duration.ofSeconds(5);
+    private static final long HANDOVER_TIMEOUT_MILLIS = 2000;
 
     /**
      * @param now whether not to wait for replicas
@@ -22,20 +24,31 @@ final class Shutdown {
      */
     record Options(boolean save, boolean now, boolean force) {}
 
-    private record Attempt(Options options, long offset, Runnable onFailure) {}
+    private enum Step {
+        NONE,
+        HANDING_OVER,
+        FORWARDING,
+        AWAITING_REPLICAS,
+        SAVING
+    }
 
     private final DataNode node;
     private final EventLoop loop;
-    private @Nullable Attempt attempt;
-    private EventLoop.@Nullable Timer waitingForReplicas;
+    private final Replication replication;
+    private Step step = Step.NONE;
+    private Options options = new Options(false, false, false);
+    private Runnable onFailure = () -> {};
+    private long lastOffset;
+    private long deadlineMillis;
 
     Shutdown(DataNode node) {
         this.node = node;
         loop = node.server.loop;
+        replication = node.replication;
     }
 
     boolean isUnderWay() {
-        return attempt != null;
+        return step != Step.NONE;
     }
 
     boolean savesByDefault() {
@@ -44,73 +57,84 @@ final class Shutdown {
 
     /** A signal cannot be answered with an error, and exiting would lose the data, so a failed save is tried again. */
     void terminate() {
-        if (attempt == null) {
+        if (step == Step.NONE) {
             start(new Options(savesByDefault(), false, false), () -> loop.schedule(RETRY, this::terminate));
         }
     }
 
     void start(Options options, Runnable onFailure) {
         LOG.info("Shutting down");
-        Replication replication = node.replication;
-        attempt = new Attempt(options, replication.stream().offset(), onFailure);
-        node.pauses.holdWrites(Pauses.Reason.SHUTDOWN);
-        replication.replicas().disconnectSyncing();
-        if (options.now()
-                || !replication.isMaster()
-                || replication.replicas().all().isEmpty()) {
-            loop.execute(this::saveAndExit);
-        } else {
-            replication.requestAcks();
-            waitingForReplicas =
-                    loop.schedule(Duration.ofSeconds(node.server.settings.shutdownSeconds.get()), this::saveAndExit);
+        this.options = options;
+        this.onFailure = onFailure;
+        deadlineMillis =
+                loop.monotonicMillis() + (options.now() ? 0 : 1000L * node.server.settings.shutdownSeconds.get());
+        step = Step.HANDING_OVER;
+        if (!options.now() && replication.member().isLeading() && !node.handover.isUnderWay()) {
+            node.handover.start(null, HANDOVER_TIMEOUT_MILLIS, false);
         }
+        check();
     }
 
+    /** Takes every step that has become possible. */
     void check() {
-        Replicas replicas = node.replication.replicas();
-        if (waitingForReplicas != null
-                && replicas.countAt(requireNonNull(attempt).offset())
-                        == replicas.all().size()) {
-            waitingForReplicas.cancel();
-            waitingForReplicas = null;
+        boolean late = step != Step.NONE && loop.monotonicMillis() >= deadlineMillis;
+        if (step == Step.HANDING_OVER && !node.handover.isPromoting() && (late || !node.handover.isUnderWay())) {
+            step = Step.FORWARDING;
+            if (node.handover.isUnderWay()) {
+                node.handover.abort("this node is shutting down");
+            }
+        }
+        if (step == Step.FORWARDING && (late || !node.forwarding.isNeeded())) {
+            step = Step.AWAITING_REPLICAS;
+            lastOffset = replication.stream().offset();
+            node.pauses.holdWrites(Pauses.Reason.SHUTDOWN);
+            replication.requestAcks();
+            replication.replicas().disconnectSyncing();
+        }
+        Replicas replicas = replication.replicas();
+        if (step == Step.AWAITING_REPLICAS
+                && (late
+                        || !replication.isMaster()
+                        || replicas.countAt(lastOffset) == replicas.all().size())) {
+            step = Step.SAVING;
             loop.execute(this::saveAndExit);
         }
     }
 
-    /** Returns whether there was a wait for replicas to give up. */
+    /** Returns whether there was a shutdown that could still be given up. */
     boolean abort() {
-        if (waitingForReplicas == null) {
+        if (step == Step.NONE || step == Step.SAVING) {
             return false;
         }
-        waitingForReplicas.cancel();
-        waitingForReplicas = null;
         fail();
         return true;
     }
 
     private void saveAndExit() {
-        waitingForReplicas = null;
-        Options options = requireNonNull(attempt).options();
         // Part of a snapshot must not replace the whole one on disk.
-        if (!options.save() || node.isLoading() || !node.replication.canChangeRole()) {
+        if (!options.save() || replication.isLoading() || !replication.canChangeRole()) {
             exit();
             return;
         }
-        Address master = node.replication.masterAddress();
-        if (master != null) {
-            node.replication.stepDown();
+        Member.Proof proof = replication.member().freeze();
+        Address master = replication.masterAddress();
+        if (master != null || replication.member().isLeading()) {
+            replication.stepDown();
         }
-        node.replication.replicas().disconnectSyncing();
+        replication.replicas().disconnectSyncing();
         node.saves.save(failure -> {
-            if (failure == null || options.force()) {
+            if (failure == null) {
+                replication.saveProof(proof, this::exit);
+            } else if (options.force()) {
                 exit();
-                return;
+            } else {
+                LOG.error("Not shutting down, since the data could not be saved");
+                replication.member().thaw();
+                if (master != null) {
+                    replication.follow(master);
+                }
+                fail();
             }
-            LOG.error("Not shutting down, since the data could not be saved");
-            if (master != null) {
-                node.replication.follow(master);
-            }
-            fail();
         });
     }
 
@@ -120,8 +144,7 @@ final class Shutdown {
     }
 
     private void fail() {
-        Runnable onFailure = requireNonNull(attempt).onFailure();
-        attempt = null;
+        step = Step.NONE;
         node.pauses.lift(Pauses.Reason.SHUTDOWN);
         onFailure.run();
     }

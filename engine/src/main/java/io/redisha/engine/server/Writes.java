@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** Passes on what commands and expiry do to the data: to watchers, to the replication stream, and to the save points. */
 final class Writes implements Effects, Keyspace.ExpiryListener {
     private final Watches watches;
+    private final HeldReplies heldReplies;
     private final RespWriter nowhere = new RespWriter((bytes, offset, length) -> {});
     private @Nullable ReplicationStream stream;
     private boolean recorded;
     long changeCount;
     long expiredCount;
 
-    Writes(Watches watches) {
+    Writes(Watches watches, HeldReplies heldReplies) {
+        this.heldReplies = heldReplies;
         this.watches = watches;
     }
 
@@ -44,12 +46,14 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
     public void keyChanged(Database database, Slice key) {
         changeCount++;
         watches.touch(database, key);
+        heldReplies.keyChanged(database, key);
     }
 
     @Override
     public void databaseChanging(Database database) {
         changeCount += Math.max(1, database.size());
         watches.touchAll(database);
+        heldReplies.databaseChanged();
     }
 
     @Override

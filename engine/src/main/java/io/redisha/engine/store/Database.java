@@ -166,7 +166,8 @@ public final class Database {
         return table;
     }
 
-    long hash(Slice key) {
+    /** Stays the same until the database is flushed or swapped. */
+    public long hash(Slice key) {
         return index.hash(table.keys, key);
     }
 

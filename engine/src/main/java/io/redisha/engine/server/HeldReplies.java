@@ -1,0 +1,178 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.command.Command;
+import io.redisha.engine.command.Flag;
+import io.redisha.engine.command.Keys;
+import io.redisha.engine.resp.Request;
+import io.redisha.engine.store.Database;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Works out how much of the replication stream must be committed before each reply may go. A write waits for every
+ * write so far. A read waits only for the last write to its own keys, which are tracked by hash: a collision costs a
+ * needless wait and nothing else.
+ */
+final class HeldReplies {
+    private static final long NOT_HOLDING = Long.MAX_VALUE;
+    private static final int SLOT_BITS = 14;
+
+    /** Past these, commands wait unread, so a master that cannot commit does not run out of memory. */
+    private static final long MAX_UNCOMMITTED_BYTES = 8 * 1024 * 1024;
+
+    private static final long MAX_HELD_BYTES = 16 * 1024 * 1024;
+
+    private final Server server;
+    private final List<Client> waiting = new ArrayList<>();
+    private long[] offsetBySlot = {};
+    private int[] changedSlots = new int[16];
+    private int changedCount;
+    private boolean everythingChanged;
+    private long committedOffset = NOT_HOLDING;
+    private long everyKeyOffset;
+    private long lastWriteOffset;
+
+    /** What all outboxes hold together. */
+    long heldBytes;
+
+    HeldReplies(Server server) {
+        this.server = server;
+    }
+
+    boolean isHolding() {
+        return committedOffset != NOT_HOLDING;
+    }
+
+    long committedOffset() {
+        return committedOffset;
+    }
+
+    boolean isFull() {
+        return isHolding()
+                && (heldBytes > MAX_HELD_BYTES
+                        || streamOffset() - Math.max(committedOffset, everyKeyOffset) > MAX_UNCOMMITTED_BYTES);
+    }
+
+    /** Nothing that the node holds now counts as committed until the stream is, up to its current end. */
+    void begin() {
+        offsetBySlot = new long[1 << SLOT_BITS];
+        changedCount = 0;
+        committedOffset = 0;
+        everyKeyOffset = streamOffset();
+        lastWriteOffset = everyKeyOffset;
+        server.clients.all().forEach(client -> client.requiredOffset = 0);
+    }
+
+    void onCommitted(long offset) {
+        committedOffset = offset;
+        for (int i = 0; i < waiting.size(); i++) {
+            waiting.get(i).awaitsCommit = false;
+            waiting.get(i).flushSoon();
+        }
+        waiting.clear();
+        server.clients.retryPostponed();
+    }
+
+    void releaseAll() {
+        onCommitted(NOT_HOLDING);
+    }
+
+    /** The node is no longer master. What it has not committed may or may not survive, so those replies never go. */
+    void abandon() {
+        if (isHolding()) {
+            for (Client client : server.clients.all()) {
+                if (client.requiredOffset > committedOffset) {
+                    client.abandonReplies();
+                }
+            }
+            releaseAll();
+        }
+    }
+
+    /** The client has replies left in its outbox, and is to be flushed again at the next commit. */
+    void await(Client client) {
+        if (!client.awaitsCommit) {
+            client.awaitsCommit = true;
+            waiting.add(client);
+        }
+    }
+
+    void keyChanged(Database database, Slice key) {
+        if (!isHolding()) {
+            return;
+        }
+        if (changedCount < offsetBySlot.length) {
+            if (changedCount == changedSlots.length) {
+                changedSlots = Arrays.copyOf(changedSlots, 2 * changedCount);
+            }
+            changedSlots[changedCount++] = slotOf(database, key);
+        } else {
+            everythingChanged = true;
+        }
+    }
+
+    void databaseChanged() {
+        everythingChanged = isHolding();
+    }
+
+    void afterCommand(Client client, Command command, Request request) {
+        if (!isHolding()) {
+            return;
+        }
+        stampChanges();
+        long required = 0;
+        if (command.has(Flag.READONLY)) {
+            required = lastWriteOffset <= committedOffset ? 0 : lastWriteTo(client.call.db(), command.keys(), request);
+        } else if (command.has(Flag.WRITE) || Transaction.isExec(command)) {
+            required = lastWriteOffset;
+        } else {
+            return;
+        }
+        if (required < streamOffset() && server.settings.linearizableReads.get()) {
+            // Only a quorum that still follows this node can acknowledge something that is sent after the read.
+            server.node().replication.requestAcks();
+            required = streamOffset() + 1;
+        }
+        client.require(required);
+    }
+
+    /** What a message that this client publishes now could reveal. */
+    long offsetRevealedBy(Client publisher) {
+        // A replica acknowledges whole transactions, so any offset inside this one stands for its end.
+        return isHolding() && publisher.transaction.isExecuting() ? streamOffset() : publisher.requiredOffset;
+    }
+
+    /** Keys are reported as they change, but their offset is known only once the command has been recorded. */
+    private void stampChanges() {
+        if (changedCount > 0 || everythingChanged) {
+            lastWriteOffset = streamOffset();
+            for (int i = 0; i < changedCount; i++) {
+                offsetBySlot[changedSlots[i]] = lastWriteOffset;
+            }
+            everyKeyOffset = everythingChanged ? lastWriteOffset : everyKeyOffset;
+            changedCount = 0;
+            everythingChanged = false;
+        }
+    }
+
+    private long lastWriteTo(Database database, Keys keys, Request request) {
+        if (keys.first() == 0 || keys.countAt() > 0) {
+            return lastWriteOffset;
+        }
+        long offset = everyKeyOffset;
+        for (int at = keys.first(); at <= keys.lastOf(request.count()); at += keys.step()) {
+            offset = Math.max(offset, offsetBySlot[slotOf(database, request.argument(at))]);
+        }
+        return offset;
+    }
+
+    private static int slotOf(Database database, Slice key) {
+        return (int) (database.hash(key) >>> (Long.SIZE - SLOT_BITS));
+    }
+
+    private long streamOffset() {
+        return server.node().replication.stream().offset();
+    }
+}

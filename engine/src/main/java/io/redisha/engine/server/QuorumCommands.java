@@ -1,0 +1,115 @@
+package io.redisha.engine.server;
+
+import static io.redisha.engine.command.Flag.ADMIN;
+import static io.redisha.engine.command.Flag.BLOCKING;
+import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_MULTI;
+import static io.redisha.engine.command.Flag.STALE;
+
+import io.redisha.engine.command.Call;
+import io.redisha.engine.command.CommandException;
+import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.command.Flag;
+import io.redisha.engine.net.Address;
+import io.redisha.engine.quorum.Candidacy;
+import io.redisha.engine.quorum.Member;
+import io.redisha.engine.quorum.Outcome;
+import io.redisha.engine.quorum.Status;
+import io.redisha.engine.quorum.Term;
+import io.redisha.engine.quorum.Verb;
+import java.util.function.LongConsumer;
+
+/** {@code QUORUM}: how sentinels, other nodes and administrators take part in elections. */
+final class QuorumCommands {
+    private final DataNode node;
+
+    QuorumCommands(DataNode node) {
+        this.node = node;
+    }
+
+    void register(CommandTable table) {
+        table.family("admin")
+                .add("quorum|peer", 8, this::peer, ADMIN, LOADING, STALE, NO_MULTI, Flag.BETWEEN_NODES)
+                .add(
+                        "quorum|takeover",
+                        4,
+                        this::takeOver,
+                        ADMIN,
+                        LOADING,
+                        STALE,
+                        NO_MULTI,
+                        BLOCKING,
+                        Flag.BETWEEN_NODES)
+                .add("quorum|force", 2, this::force, ADMIN, LOADING, STALE, NO_MULTI, BLOCKING)
+                .add("quorum|leave", 2, this::leave, ADMIN, LOADING, STALE, NO_MULTI);
+    }
+
+    /** {@code QUORUM PEER verb status group-name dialled-address sender-host sender-port} */
+    private void peer(Call call) {
+        String host =
+                call.text(6).isEmpty() ? Client.of(call).link.remoteAddress().host() : call.text(6);
+        Verb verb;
+        Status sender;
+        Address dialled;
+        Address senderAddress;
+        try {
+            verb = Verb.valueOf(call.text(2));
+            sender = Status.parse(call.text(3));
+            dialled = Address.parse(call.text(5));
+            senderAddress = Address.of(host, call.text(7));
+        } catch (IllegalArgumentException e) {
+            throw CommandException.error("malformed request: " + e.getMessage());
+        }
+        call.reply()
+                .bulk(node.handshake
+                        .answerPeer(verb, sender, call.text(4), dialled, senderAddress)
+                        .toString());
+    }
+
+    /** {@code QUORUM TAKEOVER epoch deposed-term}: replies with the number of the term that was won. */
+    private void takeOver(Call call) {
+        long epoch = call.integer(2, 0, Long.MAX_VALUE / 2, CommandException.NOT_AN_INTEGER);
+        stand(call, new Candidacy(Candidacy.Kind.ASKED, epoch, call.integer(3)), call.reply()::integer);
+    }
+
+    private void force(Call call) {
+        if (node.replication.member().isWritable()) {
+            throw CommandException.error("this node is a master that can commit, so there is nothing to force");
+        }
+        stand(call, Candidacy.byAdministrator(Candidacy.Kind.FORCED), call.reply()::integer);
+    }
+
+    /** Holds an election. The caller waits for the outcome, unless it is in a transaction. */
+    void stand(Call call, Candidacy candidacy, LongConsumer replyWithTerm) {
+        Member member = node.handshake.requireMember();
+        if (!member.needsElection()) {
+            throw CommandException.error("this node is in no group of voters; promote it with REPLICAOF NO ONE");
+        }
+        if (node.shutdown.isUnderWay()) {
+            throw CommandException.error("this node is shutting down");
+        }
+        if (!call.caller().maySuspend()) {
+            node.server.loop.execute(() -> member.stand(candidacy, outcome -> {}));
+            call.reply().ok();
+            return;
+        }
+        Runnable resume = call.caller().suspend();
+        member.stand(candidacy, outcome -> {
+            switch (outcome) {
+                case Outcome.Won(Term term) -> replyWithTerm.accept(term.number());
+                case Outcome.Blocked(String reason) -> call.reply().error("NOQUORUM " + reason);
+                case Outcome.GaveWay(String reason) -> call.reply().error("TRYAGAIN " + reason);
+            }
+            resume.run();
+        });
+    }
+
+    private void leave(Call call) {
+        node.handshake.requireMember();
+        if (node.replication.isMaster()) {
+            throw CommandException.error("a master cannot leave; hand over with FAILOVER first");
+        }
+        node.replication.leaveGroup();
+        call.reply().ok();
+    }
+}
