@@ -81,6 +81,10 @@ final class Detector {
                 && !master.info().isHandingOver();
     }
 
+    long configMark() {
+        return configMark;
+    }
+
     /** The mark at which the master was last found down. */
     long downMark() {
         return downMark;
@@ -106,7 +110,15 @@ final class Detector {
         if (info.isReplica()) {
             return !info.isHandingOver() || context.reached(master.roleSince() + Handover.LIMIT_MILLIS);
         }
-        return restarted || isOutrankedGuess(info);
+        return !info.isElectedMaster() && (restarted || isOutrankedGuess(info) || isRefusedByVoters(info));
+    }
+
+    /** A master that came back empty takes no writes, since the replicas that hold the group's data refuse it. */
+    private boolean isRefusedByVoters(NodeInfo master) {
+        return group.replicas().stream()
+                .filter(Node::isUsable)
+                .map(Node::info)
+                .anyMatch(other -> other.holdsQuorumData() && !other.isLinkUp() && other.offset() > master.offset());
     }
 
     /** A master that restarted may have lost data that its replicas hold. If no failover follows, it is accepted. */

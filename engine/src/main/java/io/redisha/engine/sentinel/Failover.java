@@ -1,6 +1,9 @@
 package io.redisha.engine.sentinel;
 
+import io.redisha.engine.net.Address;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Leads a group from a master that is down to a new one: watch, stand for election, choose, promote, announce. Any
@@ -31,6 +34,10 @@ final class Failover {
     private final Group group;
     private final Context context;
     private Stage stage = new Watching();
+
+    /** Candidates that have failed since the master went down. One may be cut off from the other nodes. */
+    private final Set<Address> passedOver = new HashSet<>();
+
     private int failures;
     private long retryAt = Context.LONG_AGO;
     private long reportedNoSuccessorFor;
@@ -42,6 +49,7 @@ final class Failover {
 
     void restart() {
         enter(new Watching());
+        passedOver.clear();
         failures = 0;
         retryAt = Context.LONG_AGO;
     }
@@ -78,6 +86,7 @@ final class Failover {
 
     private void watch() {
         if (!group.master().isDown()) {
+            passedOver.clear();
             failures = 0;
         } else if (hasSuccessor() && mayStand()) {
             enter(new AwaitingTurn(context.now() + TURN_MILLIS * group.electorate.turn()));
@@ -155,19 +164,35 @@ final class Failover {
     }
 
     private Optional<Node> choose(Survey survey) {
-        return (group.master().isDown() ? survey.successor() : survey.bestConnectedReplica())
+        return (group.master().isDown() ? successor(survey) : survey.bestConnectedReplica())
                 .flatMap(report -> Group.find(group.nodes(), report.address()));
+    }
+
+    private Optional<Survey.Report> successor(Survey survey) {
+        if (!survey.needsElection() || survey.electedMaster().isPresent()) {
+            return survey.successor();
+        }
+        if (survey.candidates().allMatch(report -> passedOver.contains(report.address()))) {
+            passedOver.clear();
+        }
+        return survey.candidates()
+                .filter(report -> !passedOver.contains(report.address()))
+                .findFirst();
     }
 
     private void promote(Node chosen, long epoch) {
         group.publish(Event.SELECTED, chosen.describe());
+
         if (chosen.info().isMaster()) {
-            announce(chosen, epoch);
+            announce(chosen, Math.max(epoch, chosen.info().term()));
             return;
         }
         group.publish(Event.PROMOTING, chosen.describe());
-        Promotion promotion =
-                group.master().isDown() ? new DirectPromotion(chosen) : new Handover(group.master(), chosen);
+        Promotion promotion = !group.master().isDown()
+                ? new Handover(group.master(), chosen)
+                : chosen.info().needsElection()
+                        ? new Takeover(chosen, epoch, group.masterTerm())
+                        : new DirectPromotion(chosen);
         group.publish(Event.AWAITING_PROMOTION, chosen.describe());
         enter(new Promoting(
                 epoch, chosen, promotion, context.now() + group.settings().failoverTimeoutMillis()));
@@ -177,10 +202,13 @@ final class Failover {
         Promotion.Progress progress = promoting.promotion().advance();
         if (progress == Promotion.Progress.DONE) {
             group.publish(Event.PROMOTED, promoting.chosen().describe());
-            announce(promoting.chosen(), promoting.epoch());
+            announce(
+                    promoting.chosen(),
+                    Math.max(promoting.epoch(), promoting.promotion().term()));
             promoting.promotion().onAnnounced();
         } else if (progress == Promotion.Progress.FAILED || context.reached(promoting.deadline())) {
             promoting.promotion().abandon();
+            passedOver.add(promoting.chosen().address);
             giveUp(Event.PROMOTION_FAILED);
         }
     }

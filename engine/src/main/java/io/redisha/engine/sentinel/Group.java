@@ -54,12 +54,44 @@ final class Group {
             replicas().forEach(replica -> replica.setDown(replica.isUnreachable()));
             detector.advance();
             failover.advance();
+            adoptElectedMaster();
             repointer.advance();
         });
     }
 
     long wakeAt() {
         return wakeAt;
+    }
+
+    /** Data nodes that hold elections know best who won, whether or not a sentinel had a part in it. */
+    private void adoptElectedMaster() {
+        for (Node node : nodes) {
+            if (node != master && node.isUsable() && outranksEveryNode(node.info())) {
+                // What was said before the present configuration may be what led away from this very node.
+                long mark = detector.configMark();
+                if (node.refreshSince(mark) && (master.refreshSince(mark) || master.isUnreachable())) {
+                    switchTo(node, Math.max(node.info().term(), configEpoch + 1), false);
+                }
+                return;
+            }
+        }
+    }
+
+    private boolean outranksEveryNode(NodeInfo claim) {
+        return claim.isElectedMaster()
+                && (!master.info().isElectedMaster() || claim.hasLaterTermThan(master.info()))
+                && nodes.stream().noneMatch(node -> node.info().hasLaterTermThan(claim));
+    }
+
+    /** The term of the master that this configuration names, from what it and its replicas last said. */
+    long masterTerm() {
+        return nodes.stream()
+                .filter(node -> node == master
+                        ? node.info().master() == null
+                        : master.isAt(node.info().master()))
+                .mapToLong(node -> node.info().term())
+                .max()
+                .orElse(0);
     }
 
     /** The nodes are the declared members, or else every replica that a master has reported. */
@@ -137,6 +169,7 @@ final class Group {
         boolean isNews = next != previous || previous.isDown();
         master = next;
         configEpoch = epoch;
+        context.raiseEpoch(epoch, this);
         context.store();
         next.presumeUp();
         detector.restart();

@@ -16,6 +16,9 @@ final class Handover implements Promotion {
 
     private static final long POLL_MILLIS = 3;
 
+    /** A RedisHA node announces its promotion, so polling only has to notice a failure. */
+    private static final long ENGINE_POLL_MILLIS = 100;
+
     private final Context context;
     private final Node master;
     private final Node chosen;
@@ -64,10 +67,13 @@ final class Handover implements Promotion {
             }
             return fallback.advance();
         }
-        chosen.poll(POLL_MILLIS);
-        master.poll(POLL_MILLIS);
+        long period = chosen.info().isEngine() ? ENGINE_POLL_MILLIS : POLL_MILLIS;
+        chosen.poll(period);
+        master.poll(period);
         if (chosen.info().isMaster() && chosen.info().runId().equals(chosenRunId)) {
-            chosen.settleRole();
+            if (!forwardsClients()) {
+                chosen.settleRole();
+            }
             return Progress.DONE;
         }
         boolean gaveUp = master.hasReportedSince(acceptedMark)
@@ -80,9 +86,19 @@ final class Handover implements Promotion {
 
     @Override
     public void onAnnounced() {
-        if (fallback == null) {
+        if (fallback == null && !forwardsClients()) {
             master.settleRole();
         }
+    }
+
+    /** A RedisHA master passes its clients' commands on to its successor, so no connection of either may be cut. */
+    private boolean forwardsClients() {
+        return master.info().isEngine();
+    }
+
+    @Override
+    public long term() {
+        return chosen.info().term();
     }
 
     @Override

@@ -121,7 +121,7 @@ final class NodeInfo {
     }
 
     boolean hasLaterGenerationThan(NodeInfo other) {
-        return other.countsGenerations() && generation() > other.generation();
+        return other.isEngine() && generation() > other.generation();
     }
 
     long offset() {
@@ -137,6 +137,38 @@ final class NodeInfo {
         return other.hasHistory(text("master_replid2"));
     }
 
+    /** Whether it is a RedisHA node, which tells of its changes of role and sees to its own clients. */
+    boolean isEngine() {
+        return fields.containsKey("repl_generation");
+    }
+
+    /** Whether it can become master only by an election among the data nodes. */
+    boolean needsElection() {
+        return number("quorum_mode", 0) == 1;
+    }
+
+    /** Whether it has the data of a group of voters. */
+    boolean holdsQuorumData() {
+        return !text("quorum_group").isEmpty();
+    }
+
+    boolean isElectedMaster() {
+        return isMaster() && holdsQuorumData();
+    }
+
+    /** The term of the master that its data last came from. */
+    long term() {
+        return number("quorum_term", 0);
+    }
+
+    boolean hasLaterTermThan(NodeInfo other) {
+        return isInQuorumWith(other) && term() > other.term();
+    }
+
+    boolean isInQuorumWith(NodeInfo other) {
+        return text("quorum_group").equals(other.text("quorum_group"));
+    }
+
     String groupName() {
         return text("group_name");
     }
@@ -145,10 +177,6 @@ final class NodeInfo {
     boolean goesBy(Address address) {
         String announced = text("announced_address");
         return announced.isEmpty() || announced.equalsIgnoreCase(address.toString());
-    }
-
-    private boolean countsGenerations() {
-        return fields.containsKey("repl_generation");
     }
 
     private boolean hasHistory(String replicationId) {

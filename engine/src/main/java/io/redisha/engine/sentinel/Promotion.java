@@ -1,7 +1,7 @@
 package io.redisha.engine.sentinel;
 
 /** One way to make the chosen replica a master. It starts when it is constructed. */
-sealed interface Promotion permits DirectPromotion, Handover {
+sealed interface Promotion permits DirectPromotion, Handover, Takeover {
     enum Progress {
         PENDING,
         DONE,
@@ -9,6 +9,11 @@ sealed interface Promotion permits DirectPromotion, Handover {
     }
 
     Progress advance();
+
+    /** The term that the node has won, or 0 if it was promoted with no election. */
+    default long term() {
+        return 0;
+    }
 
     /** Clients can now learn of the new master. */
     default void onAnnounced() {}

@@ -92,7 +92,8 @@ final class Repointer {
 
     private boolean isSafeToRepoint(NodeInfo node) {
         NodeInfo master = group.master().info();
-        if (node.descendsFrom(master)) {
+        // An elected master calls its voters in itself, and one that stays away may be standing for a later term.
+        if (node.descendsFrom(master) || node.needsElection()) {
             return false;
         }
         if (isLeading()) {

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a group's nodes have just said, and which of them should therefore be the master.
@@ -32,6 +33,7 @@ record Survey(
     private static final Comparator<Report> RANKING = Comparator.comparing(
             Report::info,
             Comparator.comparingLong(NodeInfo::priority)
+                    .thenComparing(Comparator.comparingLong(NodeInfo::term).reversed())
                     .thenComparing(Comparator.comparingLong(NodeInfo::offset).reversed())
                     .thenComparing(info -> info.runId().isEmpty())
                     .thenComparing(NodeInfo::runId, String.CASE_INSENSITIVE_ORDER));
@@ -67,7 +69,44 @@ record Survey(
 
     /** The node to name as master in place of one that is down. It may be a master already. */
     Optional<Report> successor() {
+        if (needsElection()) {
+            return electedMaster().or(() -> candidates().findFirst());
+        }
         return rightfulMaster().or(() -> best(stayedUp())).or(this::newestMember);
+    }
+
+    /** Whether the nodes hold elections among themselves, in which a sentinel only names the candidate. */
+    boolean needsElection() {
+        return reports.stream().anyMatch(report -> report.info().needsElection());
+    }
+
+    /** The master of the latest term that any node knows of. */
+    Optional<Report> electedMaster() {
+        return reports.stream()
+                .filter(report -> report.info().isElectedMaster())
+                .filter(report ->
+                        reports.stream().noneMatch(other -> other.info().hasLaterTermThan(report.info())))
+                .findFirst();
+    }
+
+    /**
+     * The nodes that could be asked to stand, best first. The choice costs no data, since a candidate catches up before
+     * it wins; one that stayed up only has less to catch up on.
+     */
+    Stream<Report> candidates() {
+        if (!everyMemberAnswers
+                && reports.stream().noneMatch(report -> report.info().holdsQuorumData())) {
+            return Stream.empty();
+        }
+        List<Report> stayedUp = stayedUp();
+        return reports.stream()
+                .filter(report -> report.info().needsElection()
+                        && report.info().isReplica()
+                        && !report.info().isLoading()
+                        && isWilling(report))
+                .sorted(Comparator.comparing((Report report) -> !report.info().holdsQuorumData())
+                        .thenComparing(report -> !stayedUp.contains(report))
+                        .thenComparing(RANKING));
     }
 
     /** The replica to which a healthy master can hand over. */

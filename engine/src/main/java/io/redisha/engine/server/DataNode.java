@@ -297,7 +297,7 @@ final class DataNode implements Mode, Replication.Host {
     @Override
     public void holdReplies() {
         server.heldReplies.begin();
-        prepareKeyspace();
+        announceRole();
     }
 
     @Override

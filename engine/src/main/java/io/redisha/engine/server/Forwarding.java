@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Forwarding {
     private static final long WINDOW_MILLIS = 7000;
+    private static final long LATECOMER_MILLIS = 1000;
 
     /** How much longer a reply that is on its way is waited for. */
     private static final long DRAIN_MILLIS = 2000;
@@ -48,9 +49,10 @@ final class Forwarding {
         }
     }
 
-    /** Whether any client still depends on it. */
+    /** Whether any client depends on it, or may yet connect before it hears of the new master. */
     boolean isNeeded() {
-        return !carried.isEmpty();
+        return !carried.isEmpty()
+                || (master != null && server.loop.monotonicMillis() < endsAtMillis - WINDOW_MILLIS + LATECOMER_MILLIS);
     }
 
     /** Whether this command is the new master's business. A client that connects later may well want a replica. */
