@@ -1,20 +1,35 @@
 #!/bin/bash
 # Lays out dist/bin and dist/lib from the jars that Maven has built.
+# shellcheck disable=SC2016 # The launchers expand their own variables.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# launcher NAME MODULE MAIN_CLASS [LAST_ARGUMENT]
+# launcher NAME MODULE JAVA_ARGUMENTS
 launcher() {
-  sed -e "s/%MODULE%/$2/g" -e "s/%MAIN% .*/$3 \"\$@\"${4:+ $4}/" hack/launcher.sh |
-    install -D -m 755 /dev/stdin "dist/bin/$1"
+  sed -e "s/%MODULE%/$2/" -e "s|%ARGUMENTS%|$3|" hack/launcher.sh | install -D -m 755 /dev/stdin "dist/bin/$1"
+}
+
+# Classes that are already loaded and linked make a start, and above all a first failover, several times quicker.
+record_engine_cache() {
+  local lib=$PWD/dist/lib/engine scratch
+  # The cache holds only for jars of the same date, and this is the date that every file in an image has.
+  touch --date @1 "$lib"/*.jar
+  scratch=$(mktemp -d)
+  dist/runtime/bin/java "@$lib/jvm.options" -XX:AOTCacheOutput="$lib/engine.aot" -cp "$lib/engine.jar" \
+    io.redisha.engine.server.Rehearsal "$scratch" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && exit 1; }
+  rm -r "$scratch"
 }
 
 rm -rf dist/bin dist/lib
 for module in engine operator; do
-  install -D -m 644 -t "dist/lib/$module" "$module"/target/redisha-*.jar "$module"/target/dependency/*.jar
+  install -D -m 644 -t "dist/lib/$module" "$module"/target/dependency/*.jar
+  install -m 644 "$module"/target/redisha-*.jar "dist/lib/$module/$module.jar"
   install -m 644 "$module/src/main/jvm/$module.options" "dist/lib/$module/jvm.options"
 done
-launcher redisha-server engine io.redisha.engine.server.Main
-launcher redisha-sentinel engine io.redisha.engine.server.Main --sentinel
-launcher redisha-operator operator io.redisha.operator.OperatorMain
-launcher kubectl-redisha operator io.redisha.operator.cli.KubectlRedisha
+record_engine_cache
+
+engine='-XX:AOTCache="$lib/engine.aot" -cp "$lib/engine.jar" io.redisha.engine.server.Main "$@"'
+launcher redisha-server engine "$engine"
+launcher redisha-sentinel engine "$engine --sentinel"
+launcher redisha-operator operator '-cp "$lib/*" io.redisha.operator.OperatorMain "$@"'
+launcher kubectl-redisha operator '-cp "$lib/*" io.redisha.operator.cli.KubectlRedisha "$@"'

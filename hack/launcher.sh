@@ -6,4 +6,5 @@ case $self in
 */*) dist=${self%/*}/.. ;;
 *) dist=.. ;;
 esac
-exec "$dist/runtime/bin/java" "@$dist/lib/%MODULE%/jvm.options" -cp "$dist/lib/%MODULE%/*" %MAIN% "$@"
+lib=$dist/lib/%MODULE%
+exec "$dist/runtime/bin/java" "@$lib/jvm.options" %ARGUMENTS%

@@ -54,6 +54,9 @@
               <container>
                 <entrypoint combine.children="append">
                   <arg>@/opt/redisha/lib/jvm.options</arg>
+                  <arg>-XX:AOTCache=/opt/redisha/lib/engine.aot</arg>
+                  <arg>-cp</arg>
+                  <arg>/opt/redisha/lib/engine.jar</arg>
                   <arg>io.redisha.engine.server.Main</arg>
                 </entrypoint>
               </container>

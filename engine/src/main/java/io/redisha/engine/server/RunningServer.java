@@ -112,7 +112,8 @@ public final class RunningServer implements AutoCloseable {
     /** Stops at once, with nothing saved. */
     @Override
     public void close() {
-        CompletableFuture.runAsync(server::close, loop::execute).join();
+        CompletableFuture.runAsync(server::stop, loop::execute).join();
         loop.close();
+        server.close();
     }
 }

@@ -81,15 +81,20 @@ public final class Server implements AutoCloseable {
         mode.terminate();
     }
 
-    /** Drops every connection and frees the data, with nothing saved. */
-    @Override
-    public void close() {
+    /** Drops every connection, with nothing saved. */
+    void stop() {
         if (!closed) {
             closed = true;
             mode.close();
             clients.all().forEach(Client::close);
-            keyspace.close();
         }
+    }
+
+    /** Also frees the data, so the loop must run nothing of this server's afterwards. */
+    @Override
+    public void close() {
+        stop();
+        keyspace.close();
     }
 
     Mode mode() {
