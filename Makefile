@@ -33,8 +33,8 @@ demo: deploy ## Start a group on a local cluster, delete its master under writes
 
 test: lint test-local test-cluster ## Run all of the checks and tests
 
-test-local: build ## Run the tests that need no cluster
-	@hack/install-tools.sh redis redis72 valkey
+test-local: build e2e/src/test/node/node_modules/.installed ## Run the tests that need no cluster
+	@hack/install-tools.sh redis redis72 valkey nodejs
 	$(maven) test
 
 test-cluster: images ## Run the cluster tests, on the local cluster if it is up and on one of their own if not
@@ -81,6 +81,11 @@ dist/.built: dist/.runtime $(call sources,engine operator) hack/build-dist.sh ha
 e2e/target/.built: $(call sources,e2e) | jdk
 	@rm -rf e2e/target/dependency e2e/target/*.jar
 	$(package) --projects e2e
+	@touch $@
+
+e2e/src/test/node/node_modules/.installed: e2e/src/test/node/package-lock.json
+	@hack/install-tools.sh nodejs
+	cd e2e/src/test/node && PATH="$(TOOLS)/nodejs/bin:$$PATH" npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
 dist/images/.built: dist/.built e2e/target/.built hack/images/build.sh hack/images/pom.xml charts/redisha/Chart.yaml

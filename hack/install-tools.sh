@@ -11,6 +11,7 @@ declare -A packages=(
   [redis]="redis-server=8.8.0"
   [redis72]="redis-server=7.2.11"
   [valkey]="valkey-server=9.1.0"
+  [nodejs]="nodejs=24.16.0"
   [node]="containerd runc containernetworking-plugins etcd-server"
 )
 
