@@ -15,15 +15,15 @@ import java.util.stream.Stream;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** Data nodes and sentinels on loopback, all with one password. */
-final class SentinelGroup implements AutoCloseable {
-    static final String NAME = "mymaster";
-    static final String PASSWORD = "s3cret";
+public final class SentinelGroup implements AutoCloseable {
+    public static final String NAME = "mymaster";
+    public static final String PASSWORD = "s3cret";
 
     private static final String COMMON = "requirepass " + PASSWORD + "\n";
     private static final String NODE = COMMON + "masterauth " + PASSWORD + "\nsave \"\"\nrepl-diskless-sync-delay 0\n";
 
-    final List<ServerProcess> nodes = new ArrayList<>();
-    final List<ServerProcess> sentinels = new ArrayList<>();
+    public final List<ServerProcess> nodes = new ArrayList<>();
+    public final List<ServerProcess> sentinels = new ArrayList<>();
 
     /** The first node is the master, and the sentinels are given only its address. */
     void startPlain(Program node, Program... sentinelPrograms) {
@@ -46,11 +46,12 @@ final class SentinelGroup implements AutoCloseable {
     }
 
     /** Members and peers are declared, as under the operator. */
-    void startMembers(int count) {
+    public void startMembers(int count, String... nodeSettings) {
         prepare(Program.REDISHA, count, Program.REDISHA, Program.REDISHA, Program.REDISHA);
         String settings =
                 "group-name ours\nreplica-announce-ip " + ServerProcess.HOST + "\ngroup-members " + addresses(nodes);
-        nodes.forEach(node -> node.config(NODE + settings).launch());
+        nodes.forEach(node -> node.config(NODE + settings + "\n" + String.join("\n", nodeSettings))
+                .launch());
         startDeclaredSentinels();
     }
 
@@ -84,11 +85,11 @@ final class SentinelGroup implements AutoCloseable {
     }
 
     /** Waits until all sentinels name one master, and every other running node follows it. */
-    ServerProcess awaitMaster() {
+    public ServerProcess awaitMaster() {
         return awaitMaster(_ -> true);
     }
 
-    ServerProcess awaitMasterOtherThan(ServerProcess old) {
+    public ServerProcess awaitMasterOtherThan(ServerProcess old) {
         return awaitMaster(node -> node != old);
     }
 
@@ -140,7 +141,7 @@ final class SentinelGroup implements AutoCloseable {
     }
 
     /** Sentinels disconnect a node's clients when its role changes, so a lost connection is retried too. */
-    void eventually(Runnable assertion) {
+    public void eventually(Runnable assertion) {
         try {
             await().atMost(Duration.ofSeconds(60))
                     .ignoreExceptionsInstanceOf(JedisException.class)

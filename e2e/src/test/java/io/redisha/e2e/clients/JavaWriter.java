@@ -1,0 +1,95 @@
+package io.redisha.e2e.clients;
+
+import static io.redisha.e2e.interop.SentinelGroup.NAME;
+import static io.redisha.e2e.interop.SentinelGroup.PASSWORD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.redisson.Redisson;
+import org.redisson.client.codec.StringCodec;
+import org.redisson.config.Config;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.RedisSentinelClient;
+
+/** A Java library, shared by one thread for each lane. It is given addresses and the password, and nothing else. */
+final class JavaWriter extends Writer {
+    private final AtomicLong last = new AtomicLong();
+    private final Runnable disconnect;
+    private final List<Thread> lanes;
+    private volatile boolean stopping;
+
+    private JavaWriter(String library, BiConsumer<String, String> addToSet, Runnable disconnect) {
+        super(library);
+        this.disconnect = disconnect;
+        lanes = Stream.generate(() -> Thread.ofPlatform().daemon().start(() -> write(addToSet)))
+                .limit(LANES)
+                .toList();
+    }
+
+    static Writer jedis(List<HostAndPort> sentinels) {
+        var config = DefaultJedisClientConfig.builder().password(PASSWORD).build();
+        var redis = RedisSentinelClient.builder()
+                .masterName(NAME)
+                .sentinels(Set.copyOf(sentinels))
+                .sentinelClientConfig(config)
+                .clientConfig(config)
+                .build();
+        return new JavaWriter("Jedis", redis::sadd, redis::close);
+    }
+
+    static Writer lettuce(List<HostAndPort> sentinels) {
+        var uri = RedisURI.builder().withSentinelMasterId(NAME).withPassword(PASSWORD.toCharArray());
+        sentinels.forEach(sentinel -> uri.withSentinel(sentinel.getHost(), sentinel.getPort(), PASSWORD));
+        var client = RedisClient.create(uri.build());
+        var redis = client.connect().sync();
+        return new JavaWriter("Lettuce", redis::sadd, client::shutdown);
+    }
+
+    static Writer redisson(List<HostAndPort> sentinels) {
+        var config = new Config().setPassword(PASSWORD);
+        var servers = config.useSentinelServers().setMasterName(NAME);
+        sentinels.forEach(sentinel -> servers.addSentinelAddress("redis://" + sentinel));
+        var redis = Redisson.create(config);
+        return new JavaWriter(
+                "Redisson",
+                (key, member) -> redis.getSet(key, StringCodec.INSTANCE).add(member),
+                redis::shutdown);
+    }
+
+    private void write(BiConsumer<String, String> addToSet) {
+        while (!stopping) {
+            String member = Long.toString(last.incrementAndGet());
+            try {
+                addToSet.accept(library, member);
+                acknowledged.add(member);
+            } catch (RuntimeException e) {
+                errors.add(e.toString());
+            }
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
+    @Override
+    void finish() throws InterruptedException {
+        stopping = true;
+        for (Thread lane : lanes) {
+            assertThat(lane.join(PATIENCE))
+                    .as("%s has ended its last write", library)
+                    .isTrue();
+        }
+    }
+
+    @Override
+    public void close() {
+        stopping = true;
+        disconnect.run();
+    }
+}

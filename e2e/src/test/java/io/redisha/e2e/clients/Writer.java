@@ -1,0 +1,37 @@
+package io.redisha.e2e.clients;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** One client library, adding 1, 2, 3... to a set named after it. Retries and reconnecting are left to the library. */
+abstract class Writer implements AutoCloseable {
+    /** How many writes can be under way at once, so that pools and pipelines take part. */
+    static final int LANES = 4;
+
+    static final Duration PAUSE = Duration.ofMillis(5);
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    final String library;
+    final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+    final Queue<String> errors = new ConcurrentLinkedQueue<>();
+
+    Writer(String library) {
+        this.library = library;
+    }
+
+    /** Begins no more writes, and waits until each has been acknowledged or has failed. */
+    abstract void finish() throws InterruptedException;
+
+    @Override
+    public abstract void close();
+
+    @Override
+    public String toString() {
+        List<String> examples = errors.stream().distinct().limit(3).toList();
+        return "%-10s %6d acknowledged %4d errors %s".formatted(library, acknowledged.size(), errors.size(), examples);
+    }
+}
