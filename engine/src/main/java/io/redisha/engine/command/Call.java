@@ -74,6 +74,10 @@ public final class Call {
         return reply;
     }
 
+    Effects effects() {
+        return effects;
+    }
+
     public Scratch scratch() {
         return scratch;
     }

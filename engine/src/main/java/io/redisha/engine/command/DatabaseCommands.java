@@ -24,7 +24,7 @@ final class DatabaseCommands {
                 .add("dbsize", 1, call -> call.reply().integer(call.db().size()), READONLY, FAST)
                 .add("swapdb", 3, DatabaseCommands::swapdb, WRITE, FAST)
                 .add("flushdb", -1, call -> flush(call, List.of(call.db())), WRITE)
-                .add("flushall", -1, call -> flush(call, call.keyspace().databases()), WRITE);
+                .add("flushall", -1, DatabaseCommands::flushall, WRITE);
     }
 
     /** The database that an argument numbers. */
@@ -59,6 +59,11 @@ final class DatabaseCommands {
             first.swapWith(second);
         }
         call.reply().ok();
+    }
+
+    private static void flushall(Call call) {
+        flush(call, call.keyspace().databases());
+        call.effects().flushedAll();
     }
 
     /** The keys are gone at once either way. {@code SYNC} also waits for their memory to be freed. */

@@ -16,4 +16,12 @@ public interface Effects {
 
     /** Called before a database loses or trades all of its keys. */
     void databaseChanging(Database database);
+
+    /** Called after {@code FLUSHALL}, whose data must not come back from an older snapshot. */
+    default void flushedAll() {}
+
+    /** What is recorded until the matching {@link #endTransaction} is replayed as a whole. Calls may nest. */
+    default void beginTransaction() {}
+
+    default void endTransaction() {}
 }

@@ -140,8 +140,13 @@ final class SetCommands {
             call.replicateAs("DEL", 1).bulk(key);
         } else {
             call.reply().set(count);
-            for (long left = count; left > 0; ) {
-                left -= popBatch(call, key, set, Math.min(left, BATCH_MEMBERS));
+            call.effects().beginTransaction();
+            try {
+                for (long left = count; left > 0; ) {
+                    left -= popBatch(call, key, set, Math.min(left, BATCH_MEMBERS));
+                }
+            } finally {
+                call.effects().endTransaction();
             }
         }
         call.changed(key);

@@ -28,6 +28,7 @@ public final class Saves {
     private long savedAtUnixMillis;
     private long triedAtUnixMillis;
     private boolean failed;
+    private long hurriedChanges;
 
     /** @param aux gives the fields to store beside the data, at the snapshot's instant */
     public Saves(
@@ -62,13 +63,18 @@ public final class Saves {
         return failed;
     }
 
+    /** Makes any save point due until the changes so far have been saved. */
+    public void hurry() {
+        hurriedChanges = changeCount.getAsLong();
+    }
+
     public void tick() {
         long now = loop.unixMillis();
         if (current != null || (failed && now - triedAtUnixMillis < RETRY_MILLIS)) {
             return;
         }
         for (SavePoint point : settings.savePoints.get()) {
-            if (unsavedChanges() >= point.changes() && now - savedAtUnixMillis >= 1000 * point.seconds()) {
+            if (savedChanges < hurriedChanges || (unsavedChanges() >= point.changes() && now - savedAtUnixMillis >= 1000 * point.seconds())) {
                 save(failure -> {});
                 return;
             }

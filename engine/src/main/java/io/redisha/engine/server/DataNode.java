@@ -66,6 +66,7 @@ final class DataNode implements Mode, Replication.Host {
         admission = new Admission(this);
         housekeeping = new Housekeeping(server.loop, server.keyspace, this::prepareKeyspace);
         server.keyspace.setExpiryListener(server.writes);
+        server.writes.whenFlushedAll(saves::hurry);
         settings.onChange(this::applySettings);
 
         DataCommands.register(server.commands);

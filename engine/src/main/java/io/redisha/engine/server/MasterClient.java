@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import org.jspecify.annotations.Nullable;
 import io.netty.buffer.ByteBuf;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.quorum.Marker;
@@ -12,6 +13,9 @@ final class MasterClient implements Applier {
     private final Client client;
     private final Listener listener;
     private ByteArrayOutputStream openTransaction = new ByteArrayOutputStream();
+
+    /** Read and not in force yet, as a transaction that changes the settings has one inside it. */
+    private @Nullable Marker marker;
 
     MasterClient(Client client, Listener listener) {
         this.client = client;
@@ -42,13 +46,18 @@ final class MasterClient implements Applier {
         }
         if (error != null) {
             diverge(error);
-        } else if (!client.transaction.isOpen()
-                && request.count() == 2
-                && request.argument(0).is("ping")) {
-            applyPing(request);
-        } else if (client.transaction.isOpen()) {
+            return;
+        }
+        if (request.count() == 2 && request.argument(0).is("ping") && !noteMarker(request.argument(1).toString())) {
+            return;
+        }
+        if (client.transaction.isOpen()) {
             openTransaction.write(wire.array(), wire.offset(), wire.length());
         } else {
+            if (marker != null) {
+                listener.onMarker(marker);
+                marker = null;
+            }
             if (openTransaction.size() > 0) {
                 listener.onApplied(
                         Slice.of(openTransaction.toByteArray()),
@@ -59,17 +68,17 @@ final class MasterClient implements Applier {
         }
     }
 
-    private void applyPing(Request request) {
-        String payload = request.argument(1).toString();
+    /** Returns false if the payload is a marker that cannot be read. */
+    private boolean noteMarker(String payload) {
         try {
             if (Marker.isMarker(payload)) {
-                listener.onMarker(Marker.parse(payload));
+                marker = Marker.parse(payload);
             }
+            return true;
         } catch (IllegalArgumentException e) {
             diverge(String.valueOf(e.getMessage()));
-            return;
+            return false;
         }
-        listener.onApplied(request.wire(), client.call.db().id());
     }
 
     void diverge(String error) {

@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import static java.util.Objects.requireNonNull;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Effects;
 import io.redisha.engine.replication.ReplicationStream;
@@ -15,6 +16,9 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
     private final RespWriter nowhere = new RespWriter((bytes, offset, length) -> {});
     private @Nullable ReplicationStream stream;
     private boolean recorded;
+    private int depth;
+    private Runnable onFlushedAll = () -> {};
+    long recordCount;
     long changeCount;
     long expiredCount;
 
@@ -25,6 +29,14 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
 
     /** @param stream null while writes are not to be recorded: on a replica, or with no replication at all */
     void recordTo(@Nullable ReplicationStream stream) {
+        // A transaction can change the role. Left open, it would swallow all that the stream carries later.
+        if (depth > 0 && (stream == null) != (this.stream == null)) {
+            if (stream == null) {
+                requireNonNull(this.stream).endTransaction();
+            } else {
+                stream.beginTransaction();
+            }
+        }
         this.stream = stream;
     }
 
@@ -39,6 +51,7 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
             return nowhere;
         }
         recorded = true;
+        recordCount++;
         return stream.record(database);
     }
 
@@ -63,14 +76,25 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
         record(database.id()).array(2).bulk("DEL").bulk(key);
     }
 
-    void beginTransaction() {
-        if (stream != null) {
+    void whenFlushedAll(Runnable listener) {
+        onFlushedAll = listener;
+    }
+
+    @Override
+    public void flushedAll() {
+        onFlushedAll.run();
+    }
+
+    @Override
+    public void beginTransaction() {
+        if (depth++ == 0 && stream != null) {
             stream.beginTransaction();
         }
     }
 
-    void endTransaction() {
-        if (stream != null) {
+    @Override
+    public void endTransaction() {
+        if (--depth == 0 && stream != null) {
             recorded |= stream.endTransaction();
         }
     }
