@@ -26,6 +26,7 @@ final class Clients {
     private final List<Client> postponed = new ArrayList<>();
     private final Runnable flushTask = this::flush;
     private boolean flushScheduled;
+    private boolean postponedWhileFull;
 
     /** Closing a client during a flush can add to the replication stream. */
     private boolean flushAgain;
@@ -76,6 +77,7 @@ final class Clients {
 
     void postpone(Client client) {
         client.postpone();
+        postponedWhileFull |= server.heldReplies.isFull();
         postponed.add(client);
     }
 
@@ -108,7 +110,6 @@ final class Clients {
     private void flush() {
         server.mode().beforeReplies();
         flushAgain = false;
-        boolean wasFull = server.heldReplies.isFull();
         for (int i = 0; i < unflushed.size(); i++) {
             Client client = unflushed.get(i);
             client.flushPending = false;
@@ -121,7 +122,8 @@ final class Clients {
             flushSoon();
         }
         // Memory for held replies comes free here, not at the commit.
-        if (wasFull && !server.heldReplies.isFull()) {
+        if (postponedWhileFull && !server.heldReplies.isFull()) {
+            postponedWhileFull = false;
             retryPostponed();
         }
     }

@@ -167,9 +167,10 @@ final class Dispatcher {
 
     void run(Client client, Command command, Request request) {
         commandCount++;
+        long recordCount = server.writes.recordCount;
         client.call.run(command, request);
         server.writes.afterCommand(client);
-        server.heldReplies.afterCommand(client, command, request);
+        server.heldReplies.afterCommand(client, command, request, server.writes.recordCount != recordCount);
     }
 
     private @Nullable String refusal(Client client, Command command, Request request) {

@@ -31,6 +31,7 @@ final class HeldReplies {
     private int changedCount;
     private boolean everythingChanged;
     private long committedOffset = NOT_HOLDING;
+    private long beganAtOffset;
     private long everyKeyOffset;
     private long lastWriteOffset;
 
@@ -52,7 +53,7 @@ final class HeldReplies {
     boolean isFull() {
         return isHolding()
                 && (heldBytes > MAX_HELD_BYTES
-                        || streamOffset() - Math.max(committedOffset, everyKeyOffset) > MAX_UNCOMMITTED_BYTES);
+                        || streamOffset() - Math.max(committedOffset, beganAtOffset) > MAX_UNCOMMITTED_BYTES);
     }
 
     /** Nothing that the node holds now counts as committed until the stream is, up to its current end. */
@@ -60,7 +61,8 @@ final class HeldReplies {
         offsetBySlot = new long[1 << SLOT_BITS];
         changedCount = 0;
         committedOffset = 0;
-        everyKeyOffset = streamOffset();
+        beganAtOffset = streamOffset();
+        everyKeyOffset = beganAtOffset;
         lastWriteOffset = everyKeyOffset;
         server.clients.all().forEach(client -> client.requiredOffset = 0);
     }
@@ -117,7 +119,8 @@ final class HeldReplies {
         everythingChanged = isHolding();
     }
 
-    void afterCommand(Client client, Command command, Request request) {
+    /** @param recorded whether the command added to the stream */
+    void afterCommand(Client client, Command command, Request request, boolean recorded) {
         if (!isHolding()) {
             return;
         }
@@ -130,7 +133,7 @@ final class HeldReplies {
         } else {
             return;
         }
-        if (required < streamOffset() && server.settings.linearizableReads.get()) {
+        if ((!recorded || required < streamOffset()) && server.settings.linearizableReads.get()) {
             // Only a quorum that still follows this node can acknowledge something that is sent after the read.
             server.node().replication.requestAcks();
             required = streamOffset() + 1;
