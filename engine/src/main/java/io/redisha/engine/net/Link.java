@@ -43,6 +43,9 @@ public interface Link {
 
         default void onWritable() {}
 
+        /** The peer of an accepted link will send no more, but may still read. The listener must close the link. */
+        default void onEndOfInput() {}
+
         /** The link could not be opened, broke, or was closed by the peer. Called at most once. */
         void onClosed(Failure failure);
     }

@@ -1,5 +1,6 @@
 package io.redisha.engine.net;
 
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.buffer.ByteBuf;
@@ -92,6 +93,13 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
                 listener().onWritable();
             }
         });
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent && !closed && !closing) {
+            listener().onEndOfInput();
+        }
     }
 
     @Override

@@ -137,7 +137,10 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     /** Accepts connections and asks for a listener for each. Call it from another thread. */
     public void listen(InetSocketAddress address, int backlog, Function<Link, Link.Listener> acceptor)
             throws IOException {
-        bind(address, backlog, channel -> channel.pipeline().addLast(new NettyLink(acceptor, false)));
+        bind(address, backlog, channel -> {
+            channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+            channel.pipeline().addLast(new NettyLink(acceptor, false));
+        });
     }
 
     void bind(InetSocketAddress address, int backlog, Consumer<Channel> setUp) throws IOException {

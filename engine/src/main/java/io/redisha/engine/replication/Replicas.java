@@ -174,8 +174,8 @@ public final class Replicas {
     void send() {
         Backlog backlog = stream.backlog();
         long oldestNeeded = backlog.end() - settings.backlogBytes.get();
-        // Backwards, since a replica may be dropped on the way.
-        for (int i = attached.size() - 1; i >= 0; i--) {
+        // Backwards, since replicas may be dropped on the way.
+        for (int i = attached.size() - 1; i >= 0; i = Math.min(i, attached.size()) - 1) {
             Replica replica = attached.get(i);
             if (replica.state == Replica.State.AWAITING_SNAPSHOT) {
                 continue;

@@ -270,7 +270,10 @@ final class Client implements Link.Listener, Caller {
         if (master != null) {
             master.diverge(error);
         } else {
-            reply.error(error);
+            // It would be taken for the reply to a forwarded command, which may well have run.
+            if (!awaitsForwardedReply()) {
+                reply.error(error);
+            }
             closeAfterReply();
         }
     }
@@ -294,6 +297,16 @@ final class Client implements Link.Listener, Caller {
     public void onWritable() {
         if (replica != null) {
             server.node().replication.replicas().onWritable(replica);
+        }
+    }
+
+    /** As in {@code echo PING | nc}, which still expects its reply. */
+    @Override
+    public void onEndOfInput() {
+        if (isReplica()) {
+            close();
+        } else {
+            closeAfterReply();
         }
     }
 

@@ -152,7 +152,7 @@ final class Clients {
             }
             if (timeoutMillis > 0
                     && idleMillis > timeoutMillis
-                    && client.canRun()
+                    && !client.isBlocked()
                     && client.type().equals("normal")) {
                 client.close();
             }

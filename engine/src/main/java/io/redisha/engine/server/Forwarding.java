@@ -24,7 +24,7 @@ final class Forwarding {
     /** How much longer a reply that is on its way is waited for. */
     private static final long DRAIN_MILLIS = 2000;
 
-    private static final Set<String> ALSO_FORWARDED = Set.of("watch", "unwatch", "wait", "publish");
+    private static final Set<String> ALSO_FORWARDED = Set.of("watch", "unwatch", "wait");
 
     private final DataNode node;
     private final Server server;
@@ -66,7 +66,7 @@ final class Forwarding {
         if (client.hasFlag(command, Flag.READONLY)) {
             return client.id <= lastEarlierClientId || carried.contains(client);
         }
-        return ALSO_FORWARDED.contains(command.name()) && carried.contains(client);
+        return (client.hasFlag(command, Flag.MAY_REPLICATE) || ALSO_FORWARDED.contains(command.name())) && carried.contains(client);
     }
 
     Mode.Route route(Client client, Command command) {

@@ -83,6 +83,8 @@ final class NodeCommands {
             throw CommandException.error("A shutdown is already in progress.");
         }
         boolean save = options.contains("save") || (node.shutdown.savesByDefault() && !options.contains("nosave"));
+        // The administrator's own connection is no reason to go on forwarding.
+        Client.of(call).usesData = false;
         Runnable resume = call.caller().suspend();
         node.shutdown.start(new Shutdown.Options(save, options.contains("now"), options.contains("force")), () -> {
             call.reply().error("ERR Errors trying to SHUTDOWN. Check logs.");

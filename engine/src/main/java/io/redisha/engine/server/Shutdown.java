@@ -58,8 +58,9 @@ final class Shutdown {
     /** A signal cannot be answered with an error, and exiting would lose the data, so a failed save is tried again. */
     void terminate() {
         if (step == Step.NONE) {
-            start(new Options(savesByDefault(), false, false), () -> loop.schedule(RETRY, this::terminate));
+            start(new Options(savesByDefault(), false, false), () -> {});
         }
+        loop.schedule(RETRY, this::terminate);
     }
 
     void start(Options options, Runnable onFailure) {
