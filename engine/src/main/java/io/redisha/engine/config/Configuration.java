@@ -57,6 +57,9 @@ public record Configuration(
         List<Directive> directives = new ArrayList<>();
         int at = 0;
         while (at < options.size()) {
+            if (!options.get(at).startsWith("--")) {
+                throw new ConfigException(COMMAND_LINE + ": only options of the form --name value may follow the file");
+            }
             // One argument may hold a whole line, as in '--port 6380'.
             List<String> words =
                     new ArrayList<>(ConfigFile.split(options.get(at++).getBytes(UTF_8), COMMAND_LINE));

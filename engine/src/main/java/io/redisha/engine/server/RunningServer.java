@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import java.util.Set;
 import io.redisha.engine.config.Configuration;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.HttpProbes;
@@ -51,11 +52,13 @@ public final class RunningServer implements AutoCloseable {
         // Queued first, so that it runs before any connection is accepted.
         loop.execute(server::start);
         List<String> hosts = settings.bind.get();
+        boolean listening = false;
+        IOException lastFailure = new IOException("bind names no address");
         for (String entry : hosts) {
             boolean optional = entry.startsWith("-");
             String host = optional ? entry.substring(1) : entry;
             // The socket for all IPv4 addresses takes IPv6 too.
-            if (host.equals("::*") && hosts.contains(ANY)) {
+            if (Set.of("::*", "::").contains(host) && (hosts.contains(ANY) || hosts.contains("0.0.0.0"))) {
                 continue;
             }
             try {
@@ -63,11 +66,16 @@ public final class RunningServer implements AutoCloseable {
                 if (settings.httpPort.get() != 0) {
                     HttpProbes.listen(loop, address(host, settings.httpPort.get()), server::isReady);
                 }
+                listening = true;
             } catch (IOException e) {
                 if (!optional) {
                     throw e;
                 }
+                lastFailure = e;
             }
+        }
+        if (!listening) {
+            throw lastFailure;
         }
         long pid = ProcessHandle.current().pid();
         LOG.info(
