@@ -147,6 +147,7 @@ public final class ServerProcess implements AutoCloseable {
                 address(),
                 DefaultJedisClientConfig.builder()
                         .password(password)
+                        .autoNegotiateProtocol(false)
                         .timeoutMillis(10_000)
                         .build());
     }

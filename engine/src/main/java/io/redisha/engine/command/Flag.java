@@ -27,7 +27,9 @@ public enum Flag {
     /** Allowed on a RESP2 connection that has subscriptions. */
     SUBSCRIBED(null),
     /** Part of replication or of an election, which no pause may hold up. */
-    BETWEEN_NODES(null);
+    BETWEEN_NODES(null),
+    /** Not for clients, so {@code COMMAND} leaves it out. */
+    HIDDEN(null);
 
     private final @Nullable String publicName;
 

@@ -20,8 +20,8 @@ final class NewerMasterCommands {
 
     static void register(CommandTable table) {
         table.family("string")
-                .add("msetex", -4, new NewerMasterCommands()::msetex, WRITE, DENY_OOM)
-                .add("delex", 2, NewerMasterCommands::delex, Keys.FIRST, WRITE);
+                .add("msetex", -4, new NewerMasterCommands()::msetex, WRITE, DENY_OOM, Flag.HIDDEN)
+                .add("delex", 2, NewerMasterCommands::delex, Keys.FIRST, WRITE, Flag.HIDDEN);
     }
 
     /** Whether this is an option of {@code SET} that compares the old value, which the master has done. */

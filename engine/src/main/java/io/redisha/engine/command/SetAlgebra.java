@@ -49,18 +49,7 @@ final class SetAlgebra {
     }
 
     static void store(Call call, Operation operation) {
-        Slice destination = call.arg(1);
-        long result = compute(call, 2, operation);
-        long size = call.keyspace().sizeOf(result);
-        if (size > 0) {
-            call.db().attach(destination, result);
-        } else {
-            call.keyspace().free(result);
-        }
-        if (size > 0 || call.db().delete(destination)) {
-            call.changed(destination);
-        }
-        call.reply().integer(size);
+        call.storeResult(call.arg(1), compute(call, 2, operation));
     }
 
     static void sintercard(Call call) {

@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import static io.redisha.engine.command.Flag.HIDDEN;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.NO_AUTH;
@@ -35,8 +36,8 @@ final class ConnectionCommands {
                 .add("quit", -1, this::quit, NO_AUTH, LOADING, STALE, FAST, SUBSCRIBED, TRANSACTION_CONTROL)
                 .add("reset", 1, this::reset, NO_AUTH, LOADING, STALE, FAST, SUBSCRIBED, TRANSACTION_CONTROL)
                 // A web page can make a browser send these, with commands in the body that follows.
-                .add("post", -1, call -> Client.of(call).close(), NO_AUTH, LOADING, STALE)
-                .add("host:", -1, call -> Client.of(call).close(), NO_AUTH, LOADING, STALE);
+                .add("post", -1, call -> Client.of(call).close(), HIDDEN, NO_AUTH, LOADING, STALE)
+                .add("host:", -1, call -> Client.of(call).close(), HIDDEN, NO_AUTH, LOADING, STALE);
     }
 
     private void ping(Call call) {

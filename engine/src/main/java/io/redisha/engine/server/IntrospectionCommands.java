@@ -33,7 +33,7 @@ final class IntrospectionCommands {
                 .add(
                         "command|count",
                         2,
-                        call -> call.reply().integer(table.commands().size()),
+                        call -> call.reply().integer(listed().size()),
                         LOADING,
                         STALE);
     }
@@ -50,15 +50,19 @@ final class IntrospectionCommands {
         call.reply().array(2).bulk(now / 1000).bulk(now % 1000 * 1000);
     }
 
+    private List<Command> listed() {
+        return server.commands.commands().stream().filter(command -> !command.has(Flag.HIDDEN)).toList();
+    }
+
     private void describeCommands(Call call) {
         if (call.count() <= 2) {
-            describe(call.reply(), server.commands.commands());
+            describe(call.reply(), listed());
             return;
         }
         call.reply().array(call.count() - 2L);
         for (int i = 2; i < call.count(); i++) {
             Command command = server.commands.find(call.arg(i));
-            if (command == null) {
+            if (command == null || command.has(Flag.HIDDEN)) {
                 call.reply().nil();
             } else {
                 describe(call.reply(), command);
