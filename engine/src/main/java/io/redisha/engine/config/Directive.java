@@ -19,7 +19,8 @@ public record Directive(String name, List<String> arguments, String origin) {
         int equalsAt = name.indexOf('=');
         if (equalsAt >= 0) {
             // What follows may be a password.
-            return new ConfigException(origin + ": '" + name.substring(0, equalsAt) + "': write a space in place of '='");
+            return new ConfigException(
+                    origin + ": '" + name.substring(0, equalsAt) + "': write a space in place of '='");
         }
         return new ConfigException(origin + ": '" + name + "': " + reason);
     }

@@ -74,7 +74,8 @@ public final class Saves {
             return;
         }
         for (SavePoint point : settings.savePoints.get()) {
-            if (savedChanges < hurriedChanges || (unsavedChanges() >= point.changes() && now - savedAtUnixMillis >= 1000 * point.seconds())) {
+            if (savedChanges < hurriedChanges
+                    || (unsavedChanges() >= point.changes() && now - savedAtUnixMillis >= 1000 * point.seconds())) {
                 save(failure -> {});
                 return;
             }

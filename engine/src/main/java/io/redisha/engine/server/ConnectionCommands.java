@@ -1,7 +1,7 @@
 package io.redisha.engine.server;
 
-import static io.redisha.engine.command.Flag.HIDDEN;
 import static io.redisha.engine.command.Flag.FAST;
+import static io.redisha.engine.command.Flag.HIDDEN;
 import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.NO_AUTH;
 import static io.redisha.engine.command.Flag.STALE;

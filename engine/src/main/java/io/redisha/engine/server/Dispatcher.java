@@ -72,8 +72,7 @@ final class Dispatcher {
     private int parseBatch(Client client) {
         boolean trusted = client.authenticated || server.settings.password.get().isEmpty();
         client.parser.setLimits(
-                client.master == null ? server.settings.maxBulkBytes.get() : Records.MAX_STRING_BYTES,
-                trusted);
+                client.master == null ? server.settings.maxBulkBytes.get() : Records.MAX_STRING_BYTES, trusted);
         // What may follow AUTH depends on its result.
         int limit = client.authenticated ? BATCH_SIZE : 1;
         int position = client.input.start();

@@ -66,7 +66,8 @@ final class Forwarding {
         if (client.hasFlag(command, Flag.READONLY)) {
             return client.id <= lastEarlierClientId || carried.contains(client);
         }
-        return (client.hasFlag(command, Flag.MAY_REPLICATE) || ALSO_FORWARDED.contains(command.name())) && carried.contains(client);
+        return (client.hasFlag(command, Flag.MAY_REPLICATE) || ALSO_FORWARDED.contains(command.name()))
+                && carried.contains(client);
     }
 
     Mode.Route route(Client client, Command command) {

@@ -30,12 +30,7 @@ final class IntrospectionCommands {
                 .add("time", 1, this::time, LOADING, STALE, FAST)
                 .add("command", -1, this::describeCommands, LOADING, STALE)
                 .add("command|info", -2, this::describeCommands, LOADING, STALE)
-                .add(
-                        "command|count",
-                        2,
-                        call -> call.reply().integer(listed().size()),
-                        LOADING,
-                        STALE);
+                .add("command|count", 2, call -> call.reply().integer(listed().size()), LOADING, STALE);
     }
 
     private void info(Call call) {
@@ -51,7 +46,9 @@ final class IntrospectionCommands {
     }
 
     private List<Command> listed() {
-        return server.commands.commands().stream().filter(command -> !command.has(Flag.HIDDEN)).toList();
+        return server.commands.commands().stream()
+                .filter(command -> !command.has(Flag.HIDDEN))
+                .toList();
     }
 
     private void describeCommands(Call call) {

@@ -1,12 +1,12 @@
 package io.redisha.engine.server;
 
-import org.jspecify.annotations.Nullable;
 import io.netty.buffer.ByteBuf;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.replication.Applier;
 import io.redisha.engine.resp.Request;
 import java.io.ByteArrayOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The client that runs a master's stream. A transaction counts as applied only once all of it is. */
 final class MasterClient implements Applier {
@@ -48,7 +48,9 @@ final class MasterClient implements Applier {
             diverge(error);
             return;
         }
-        if (request.count() == 2 && request.argument(0).is("ping") && !noteMarker(request.argument(1).toString())) {
+        if (request.count() == 2
+                && request.argument(0).is("ping")
+                && !noteMarker(request.argument(1).toString())) {
             return;
         }
         if (client.transaction.isOpen()) {

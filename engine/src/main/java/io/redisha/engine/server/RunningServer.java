@@ -1,6 +1,5 @@
 package io.redisha.engine.server;
 
-import java.util.Set;
 import io.redisha.engine.config.Configuration;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.HttpProbes;
@@ -13,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;

@@ -1,6 +1,7 @@
 package io.redisha.engine.server;
 
 import static java.util.Objects.requireNonNull;
+
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Effects;
 import io.redisha.engine.replication.ReplicationStream;
