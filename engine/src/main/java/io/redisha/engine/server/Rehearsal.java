@@ -164,7 +164,7 @@ public final class Rehearsal {
                 .filter(line -> !line.isEmpty())
                 .forEach(line -> out.strings(List.of(line.split(" "))));
         out.drain();
-        try (Socket socket = new Socket(HOST, port)) {
+        try (Socket socket = new Socket(InetAddress.ofLiteral(HOST), port)) {
             socket.setSoTimeout((int) PATIENCE.toMillis());
             request.writeTo(socket.getOutputStream());
             return new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8))
