@@ -139,8 +139,8 @@ final class Handover {
                         Long.toString(member.promise().number()))
                 : List.of("REPLICAOF", "NO", "ONE");
         replication.peers().call(target, command, PROMOTION_TIMEOUT, reply -> {
-            current.promoting = false;
             if (reply instanceof Reply.Failure(String message)) {
+                current.promoting = false;
                 LOG.warn("{} did not take over: {}", target, message);
                 current.failed.add(target);
                 check();
