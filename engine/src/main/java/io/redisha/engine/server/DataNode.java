@@ -266,6 +266,7 @@ final class DataNode implements Mode, Replication.Host {
     @Override
     public void onSynced() {
         admission.onDataCurrent();
+        server.loop.execute(handover::check);
     }
 
     @Override

@@ -27,6 +27,9 @@ final class Handover {
     /** A replica that has been silent for longer is not waited for, however good its priority. */
     private static final long FRESH_MILLIS = 1500;
 
+    /** How long writes wait for this node to attach to a successor that would refuse them for lack of replicas. */
+    private static final long ATTACH_MILLIS = 1000;
+
     private final DataNode node;
     private final Replication replication;
     private @Nullable Attempt attempt;
@@ -38,6 +41,10 @@ final class Handover {
         final Set<Address> failed = new HashSet<>();
         EventLoop.@Nullable Timer deadline;
         boolean promoting;
+
+        /** Set once the successor is master. */
+        @Nullable
+        Long endsByMillis;
 
         Attempt(@Nullable Address target, long startOffset) {
             this.target = target;
@@ -98,6 +105,11 @@ final class Handover {
 
     void check() {
         Attempt current = attempt;
+        if (current != null
+                && current.endsByMillis != null
+                && (replication.isLinkUp() || node.server.loop.monotonicMillis() >= current.endsByMillis)) {
+            end();
+        }
         if (current == null || current.promoting) {
             return;
         }
@@ -131,7 +143,8 @@ final class Handover {
         LOG.info("Handing over to {}", target);
         current.promoting = true;
         Member member = replication.member();
-        List<String> command = member.isLeading()
+        boolean quorum = member.isLeading();
+        List<String> command = quorum
                 ? List.of(
                         "QUORUM",
                         "TAKEOVER",
@@ -150,7 +163,9 @@ final class Handover {
                 replication.follow(target);
             }
             node.forwarding.start(target);
-            end();
+            boolean refusesWritesAlone = !quorum && node.server.settings.minReplicas.get() > 0;
+            current.endsByMillis = node.server.loop.monotonicMillis() + (refusesWritesAlone ? ATTACH_MILLIS : 0);
+            check();
         });
     }
 
