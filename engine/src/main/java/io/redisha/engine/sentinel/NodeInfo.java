@@ -169,6 +169,13 @@ final class NodeInfo {
         return text("quorum_group").equals(other.text("quorum_group"));
     }
 
+    /** Whether its backlog has all that the other lacks, so that the other can follow it with no full sync. */
+    boolean canResume(NodeInfo replica) {
+        long next = replica.offset() + 1;
+        return next >= number("repl_backlog_first_byte_offset", Long.MAX_VALUE)
+                && (sharesHistoryWith(replica) || (descendsFrom(replica) && next <= number("second_repl_offset", 0)));
+    }
+
     String groupName() {
         return text("group_name");
     }

@@ -85,7 +85,7 @@ final class Repointer {
                 && masterConfirmed
                 && context.reached(stray.toldAt + RESEND_MILLIS)
                 && (isSafeToRepoint(node.info()) || context.reached(stray.since + DOUBT_MILLIS))
-                && (!isServingReads(node) || hasFreeSyncSlot(node) || context.reached(stray.since + ROLLOUT_MILLIS))) {
+                && (!needsSyncSlot(node) || hasFreeSyncSlot(node) || context.reached(stray.since + ROLLOUT_MILLIS))) {
             repoint(node, stray);
         }
     }
@@ -107,6 +107,11 @@ final class Repointer {
 
     private boolean isLeading() {
         return context.now() < leadingUntil && group.election.vote().epoch() <= group.configEpoch();
+    }
+
+    /** Only a full sync takes a replica away from its readers. */
+    private boolean needsSyncSlot(Node node) {
+        return isServingReads(node) && !group.master().info().canResume(node.info());
     }
 
     private static boolean isServingReads(Node node) {

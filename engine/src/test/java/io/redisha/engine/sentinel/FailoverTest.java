@@ -163,6 +163,28 @@ class FailoverTest {
     }
 
     @Test
+    void replicasThatNeedAFullSyncAreRepointedOneAtATime() {
+        assertThat(repointingEvents(1_000)).containsExactly("sent", "done", "sent", "done");
+    }
+
+    @Test
+    void replicasThatCanResumeAreRepointedTogether() {
+        assertThat(repointingEvents(1)).containsExactly("sent", "sent", "done", "done");
+    }
+
+    private static List<String> repointingEvents(long backlogStart) {
+        World world = World.ofPlainNodes(1, 4);
+        world.nodes.forEach(node -> node.backlogStart = backlogStart);
+        world.node(0).kill();
+        world.run(200);
+        return world.sentinels.stream()
+                .flatMap(sentinel -> sentinel.channels().stream())
+                .filter(channel -> channel.matches(".slave-reconf-(sent|done)"))
+                .map(channel -> channel.substring("+slave-reconf-".length()))
+                .toList();
+    }
+
+    @Test
     void aForcedFailoverHandsOverTheLastWrite() {
         World world = World.ofPlainNodes(1, 3);
         world.node(0).offset = 77;

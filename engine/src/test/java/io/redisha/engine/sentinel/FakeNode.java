@@ -19,6 +19,7 @@ final class FakeNode extends World.Server {
     int priority = 100;
     long offset;
     long generation;
+    long backlogStart = 1;
     int promotions;
 
     private @Nullable Address following;
@@ -26,6 +27,7 @@ final class FakeNode extends World.Server {
     private boolean linkUp;
     private boolean handingOver;
     private long linkDownSince;
+    private long promotedAt;
     private String history = "";
     private String previousHistory = "";
 
@@ -62,6 +64,7 @@ final class FakeNode extends World.Server {
             linkUp = false;
             previousHistory = history;
             history = newId();
+            promotedAt = offset;
             generation++;
             promotions++;
         }
@@ -154,6 +157,8 @@ final class FakeNode extends World.Server {
                 "master_failover_state:" + (handingOver ? "waiting-for-sync" : "no-failover"),
                 "master_replid:" + history,
                 "master_replid2:" + previousHistory,
+                "second_repl_offset:" + (promotedAt + 1),
+                "repl_backlog_first_byte_offset:" + backlogStart,
                 "master_repl_offset:" + offset));
         if (!isMaster) {
             lines.add("master_host:" + (following == null ? "?" : following.host()));
