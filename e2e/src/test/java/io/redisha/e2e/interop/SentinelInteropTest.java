@@ -136,7 +136,7 @@ class SentinelInteropTest {
     }
 
     @Test
-    void eachKindOfSentinelResumesFromTheLinesThatTheOtherWrote() throws IOException {
+    void eachKindOfSentinelResumesFromTheFileThatTheOtherWrote() throws IOException {
         group.startPlain(Program.REDIS, OURS, Program.REDIS_72, Program.REDIS);
         killTheMaster();
         Map<String, String> before = SentinelGroup.view(group.sentinels.getFirst());
@@ -146,7 +146,7 @@ class SentinelInteropTest {
         }
         for (int i = 0; i < successors.size(); i++) {
             String file = Files.readAllLines(group.sentinels.get(i).configFile()).stream()
-                    .filter(line -> line.startsWith("sentinel "))
+                    .filter(line -> !line.matches("(port|dir|logfile|bind) .*"))
                     .collect(Collectors.joining("\n"));
             try (ServerProcess next = successors.get(i).prepare()) {
                 next.config(file).options("--sentinel").start();

@@ -41,8 +41,11 @@ public record Configuration(
             settings.apply(new Directive("protected-mode", List.of("no"), COMMAND_LINE));
         }
         List<Directive> sentinelDirectives = new ArrayList<>();
+        List<Directive> users = new ArrayList<>();
         for (Directive directive : directives) {
-            if (!directive.name().equals("sentinel")) {
+            if (directive.name().equals("user")) {
+                users.add(directive);
+            } else if (!directive.name().equals("sentinel")) {
                 settings.apply(directive);
             } else if (!sentinel) {
                 throw directive.refuse("this directive needs --sentinel");
@@ -50,6 +53,7 @@ public record Configuration(
                 sentinelDirectives.add(directive);
             }
         }
+        users.forEach(user -> DefaultUser.check(user, settings.password.get()));
         return new Configuration(settings, file, sentinel, List.copyOf(sentinelDirectives));
     }
 

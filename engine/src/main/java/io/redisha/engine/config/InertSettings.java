@@ -18,6 +18,7 @@ final class InertSettings {
             io-threads-do-reads=no jemalloc-bg-thread=yes disable-thp=yes oom-score-adj=no oom-score-adj-values=
             always-show-logo=no set-proc-title=yes proc-title-template= locale-collate= tcp-keepalive=300
             enable-protected-configs=no acllog-max-len=128 latency-monitor-threshold=0 latency-tracking=yes
+            latency-tracking-info-percentiles=
             slowlog-log-slower-than=10000 slowlog-max-len=128 busy-reply-threshold=5000 lua-time-limit=5000
             maxmemory-samples=5 lfu-log-factor=10 lfu-decay-time=1
             lazyfree-lazy-eviction=no lazyfree-lazy-expire=no lazyfree-lazy-server-del=no lazyfree-lazy-user-del=no

@@ -51,6 +51,10 @@ public final class RespClient {
         return link.localAddress();
     }
 
+    public Address remoteAddress() {
+        return link.remoteAddress();
+    }
+
     /** The listener and the callbacks hear nothing more. */
     public void close() {
         closed = true;

@@ -130,17 +130,17 @@ final class Driver implements Effects {
 
     private final class Wire implements RespClient.Listener {
         private final long id;
-        private final LinkRecorder link = new LinkRecorder(loop);
+
         private final RespClient client;
 
         Wire(long id, Address address) {
             this.id = id;
-            client = new RespClient(link, address, this);
+            client = new RespClient(loop, address, this);
         }
 
         @Override
         public void onOpen() {
-            feed(now -> machine.onOpen(id, client.localAddress(), link.remoteAddress(), now));
+            feed(now -> machine.onOpen(id, client.localAddress(), client.remoteAddress(), now));
         }
 
         @Override
