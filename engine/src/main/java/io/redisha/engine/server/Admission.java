@@ -15,6 +15,8 @@ final class Admission {
     static final String READ_ONLY = "READONLY You can't write against a read only replica.";
 
     private static final String NO_REPLICAS = "NOREPLICAS Not enough good replicas to write.";
+    private static final String NO_GROUP =
+            "MASTERDOWN Reads cannot be linearizable until enough replicas have attached.";
     private static final long BRIEF_START_MILLIS = 500;
 
     /** How long after losing its role a node takes a writing client for one that has not heard of the new master. */
@@ -85,7 +87,7 @@ final class Admission {
         boolean usesData = writes || client.hasFlag(command, Flag.READONLY);
         client.usesData |= usesData;
         if (replication.isMaster()) {
-            return writes ? masterRefusal(client, command) : null;
+            return writes ? masterRefusal(client, command) : usesData && !mayAnswerReads() ? NO_GROUP : null;
         }
         if (node.forwarding.covers(client, command)) {
             return null;
@@ -122,6 +124,12 @@ final class Admission {
                     + " The log gives the cause.";
         }
         return hasEnoughReplicas() ? null : NO_REPLICAS;
+    }
+
+    /** A master that has founded no group yet may be one that restarted empty, while its group goes on elsewhere. */
+    private boolean mayAnswerReads() {
+        Member member = replication.member();
+        return member.isLeading() || member.policy().w() == 0 || !settings.linearizableReads.get();
     }
 
     private boolean hasEnoughReplicas() {
