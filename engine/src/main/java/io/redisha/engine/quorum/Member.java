@@ -3,6 +3,7 @@ package io.redisha.engine.quorum;
 import io.redisha.engine.net.Address;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -36,6 +37,7 @@ public final class Member {
     private boolean frozen;
 
     private long engagedUntilMillis = Long.MIN_VALUE;
+    private @Nullable Address invitedTo;
     private long followedAtMillis;
     private long standAtMillis;
     private String blockedReason = "";
@@ -158,13 +160,19 @@ public final class Member {
 
     private void accept(Term term, Address address) {
         boolean hasUpstream = term.isSame(promise) && world.upstream() != null;
-        boolean chained = hasUpstream && world.isLinkUp() && !address.equals(world.upstream());
+        // Only an administrator makes a chain on purpose, and never of declared members.
+        boolean chained = hasUpstream
+                && world.isLinkUp()
+                && policy.members().isEmpty()
+                && !address.equals(world.upstream())
+                && !Objects.equals(invitedTo, world.upstream());
         // The invitation may have crossed this node's own connection. If not, the master no longer has that link.
         boolean connecting = hasUpstream
                 && address.equals(world.upstream())
                 && world.nowMillis() - followedAtMillis < ENGAGED_MILLIS;
         if (!chained && !connecting) {
             yieldTo(term);
+            invitedTo = address;
             followedAtMillis = world.nowMillis();
             world.follow(address);
         }
