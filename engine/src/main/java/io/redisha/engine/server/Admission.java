@@ -92,6 +92,10 @@ final class Admission {
         if (node.forwarding.covers(client, command)) {
             return null;
         }
+        if (client.forwarded && usesData) {
+            client.closeAfterReply();
+            return writes ? READ_ONLY : "MASTERDOWN The node that took over is not the master any more.";
+        }
         if (replication.isLoading() && (usesData || !command.has(Flag.LOADING))) {
             return CommandException.LOADING.reply();
         }

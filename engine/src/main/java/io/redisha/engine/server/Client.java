@@ -65,6 +65,9 @@ final class Client implements Link.Listener, Caller {
     @Nullable
     Tunnel tunnel;
 
+    /** Whether it is another node's tunnel, whose client must get a master's answers or none. */
+    boolean forwarded;
+
     /** Set once the client has begun a replica's handshake. */
     @Nullable
     Replica replica;

@@ -259,6 +259,7 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public void onPromoted() {
+        forwarding.stop();
         admission.onDataCurrent();
         announceRole();
     }

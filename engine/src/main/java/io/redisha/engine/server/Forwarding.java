@@ -49,6 +49,11 @@ final class Forwarding {
         }
     }
 
+    /** This node is master again. Were it to go on later, two nodes could forward to each other without end. */
+    void stop() {
+        endsAtMillis = Math.min(endsAtMillis, server.loop.monotonicMillis());
+    }
+
     /** Whether any client depends on it, or may yet connect before it hears of the new master. */
     boolean isNeeded() {
         return !carried.isEmpty()
@@ -64,15 +69,20 @@ final class Forwarding {
             return true;
         }
         if (client.hasFlag(command, Flag.READONLY)) {
-            return client.id <= lastEarlierClientId || carried.contains(client);
+            return client.id <= lastEarlierClientId || client.forwarded || carried.contains(client);
         }
         return (client.hasFlag(command, Flag.MAY_REPLICATE) || ALSO_FORWARDED.contains(command.name()))
-                && carried.contains(client);
+                && (client.forwarded || carried.contains(client));
     }
 
     Mode.Route route(Client client, Command command) {
         Transaction transaction = client.transaction;
         Tunnel tunnel = client.tunnel;
+        if (tunnel != null && node.replication.isMaster()) {
+            // What it has watched is on the other node.
+            closeIfIdle(client);
+            return Mode.Route.WAIT;
+        }
         boolean covered = covers(client, command);
         if (covered) {
             carried.add(client);

@@ -40,6 +40,7 @@ final class QuorumCommands {
                         NO_MULTI,
                         BLOCKING,
                         Flag.BETWEEN_NODES)
+                .add("quorum|forwarded", 2, QuorumCommands::markForwarded, ADMIN, LOADING, STALE, NO_MULTI)
                 .add("quorum|force", 2, this::force, ADMIN, LOADING, STALE, NO_MULTI, BLOCKING)
                 .add("quorum|leave", 2, this::leave, ADMIN, LOADING, STALE, NO_MULTI);
     }
@@ -70,6 +71,12 @@ final class QuorumCommands {
     private void takeOver(Call call) {
         long epoch = call.integer(2, 0, Long.MAX_VALUE / 2, CommandException.NOT_AN_INTEGER);
         stand(call, new Candidacy(Candidacy.Kind.ASKED, epoch, call.integer(3)), call.reply()::integer);
+    }
+
+    private static void markForwarded(Call call) {
+        Client.of(call).forwarded = true;
+        Client.of(call).usesData = true;
+        call.reply().ok();
     }
 
     private void force(Call call) {

@@ -43,6 +43,7 @@ final class Tunnel implements Link.Listener {
         if (!server.settings.password.get().isEmpty()) {
             add("AUTH", server.settings.password.get());
         }
+        add("QUORUM", "FORWARDED");
     }
 
     boolean isIdle() {
