@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 /** How a setting's value is written. Parsing throws {@link IllegalArgumentException} with the reason. */
 record Format<T>(Parser<T> parser, Function<T, String> printer) {
     private static final Pattern MEMORY = Pattern.compile("(\\d{1,19})(?:b|([kmg])(b)?)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern SPACES = Pattern.compile("\\s+");
 
     static final Format<String> TEXT = oneWord(text -> text, text -> text);
     static final Format<Boolean> YES_NO = oneWord(
@@ -58,8 +59,7 @@ record Format<T>(Parser<T> parser, Function<T, String> printer) {
 
     /** A list comes as several arguments from a file, and as one from {@code CONFIG SET}. */
     static List<String> words(List<String> arguments) {
-        return Pattern.compile("\\s+")
-                .splitAsStream(String.join(" ", arguments))
+        return SPACES.splitAsStream(String.join(" ", arguments))
                 .filter(word -> !word.isEmpty())
                 .toList();
     }

@@ -10,11 +10,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting of a server, under Redis' names and with Redis' defaults. */
 public final class Settings {
+    private static final Pattern REPLICA = Pattern.compile("\\breplica(?=s?\\b|of)");
     private static final long MIB = 1024 * 1024;
     private static final Format<Integer> COUNT = Format.integer(0, Integer.MAX_VALUE);
     private static final Format<Integer> POSITIVE = Format.integer(1, Integer.MAX_VALUE);
@@ -158,7 +160,9 @@ public final class Settings {
 
     private <T> Setting<T> register(String name, Setting<T> setting) {
         byName.put(name, setting);
-        byName.put(name.replaceAll("\\breplica(?=s?\\b|of)", "slave").replace("listpack", "ziplist"), setting);
+        if (name.contains("replica") || name.contains("listpack")) {
+            byName.put(REPLICA.matcher(name).replaceAll("slave").replace("listpack", "ziplist"), setting);
+        }
         return setting;
     }
 

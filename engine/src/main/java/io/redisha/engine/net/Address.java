@@ -31,7 +31,8 @@ public record Address(String host, int port) {
         if (colon < 0) {
             throw new IllegalArgumentException("'" + text + "' is not of the form host:port");
         }
-        return of(text.substring(0, colon).replaceAll("^\\[(.*)]$", "$1"), text.substring(colon + 1));
+        boolean bracketed = text.startsWith("[") && text.charAt(colon - 1) == ']';
+        return of(bracketed ? text.substring(1, colon - 1) : text.substring(0, colon), text.substring(colon + 1));
     }
 
     @Override

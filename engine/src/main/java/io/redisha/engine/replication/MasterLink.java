@@ -29,6 +29,8 @@ import org.slf4j.LoggerFactory;
 /** One connection to a master: the handshake, a snapshot if one is needed, and then the stream. */
 final class MasterLink implements Link.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
+    private static final Pattern CONTINUE = Pattern.compile("\\+CONTINUE(?: (\\w{40}))?");
+    private static final Pattern FULL_RESYNC = Pattern.compile("\\+FULLRESYNC (\\w{40}) (\\d{1,18})");
     private static final int MAX_LINE_BYTES = 64 * 1024;
 
     /** Shorter than repl-timeout, since a name may lead to an address that its pod has left. */
@@ -147,8 +149,8 @@ final class MasterLink implements Link.Listener {
     }
 
     private void onSyncReply(String reply) {
-        Matcher partial = Pattern.compile("\\+CONTINUE(?: (\\w{40}))?").matcher(reply);
-        Matcher full = Pattern.compile("\\+FULLRESYNC (\\w{40}) (\\d{1,18})").matcher(reply);
+        Matcher partial = CONTINUE.matcher(reply);
+        Matcher full = FULL_RESYNC.matcher(reply);
         if (partial.matches() && stream.isActive()) {
             LOG.info("Resuming by partial sync at offset {}", stream.offset());
             upstream.onContinued(Objects.requireNonNullElse(
