@@ -1,5 +1,5 @@
 // writer.mjs LIBRARY LANES PAUSE_MILLIS MASTER_NAME PASSWORD SENTINEL...
-// Adds 1, 2, 3... to the set named LIBRARY, and prints each number, with the error if its write failed.
+// Adds 1, 2, 3... to the set named LIBRARY, and prints each number, with its reply or error.
 // When standard input closes, it exits as soon as every write has ended.
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -35,10 +35,8 @@ process.stdin.on('end', () => (stopping = true)).resume();
 async function lane() {
   while (!stopping) {
     const member = String(++last);
-    await add(member).then(
-      () => console.log(member),
-      (error) => console.log(`${member} ${error}`.replaceAll('\n', ' ')),
-    );
+    const outcome = await add(member).catch((error) => error);
+    console.log(`${member} ${outcome}`.replaceAll('\n', ' '));
     await sleep(Number(pauseMillis));
   }
 }

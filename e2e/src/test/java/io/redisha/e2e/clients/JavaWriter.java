@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.redisson.Redisson;
 import org.redisson.client.codec.StringCodec;
@@ -26,7 +26,7 @@ final class JavaWriter extends Writer {
     private final List<Thread> lanes;
     private volatile boolean stopping;
 
-    private JavaWriter(String library, BiConsumer<String, String> addToSet, Runnable disconnect) {
+    private JavaWriter(String library, BiPredicate<String, String> addToSet, Runnable disconnect) {
         super(library);
         this.disconnect = disconnect;
         lanes = Stream.generate(() -> Thread.ofPlatform().daemon().start(() -> write(addToSet)))
@@ -42,7 +42,7 @@ final class JavaWriter extends Writer {
                 .sentinelClientConfig(config)
                 .clientConfig(config)
                 .build();
-        return new JavaWriter("Jedis", redis::sadd, redis::close);
+        return new JavaWriter("Jedis", (key, member) -> redis.sadd(key, member) == 1, redis::close);
     }
 
     static Writer lettuce(List<HostAndPort> sentinels) {
@@ -50,7 +50,7 @@ final class JavaWriter extends Writer {
         sentinels.forEach(sentinel -> uri.withSentinel(sentinel.getHost(), sentinel.getPort(), PASSWORD));
         var client = RedisClient.create(uri.build());
         var redis = client.connect().sync();
-        return new JavaWriter("Lettuce", redis::sadd, client::shutdown);
+        return new JavaWriter("Lettuce", (key, member) -> redis.sadd(key, member) == 1, client::shutdown);
     }
 
     static Writer redisson(List<HostAndPort> sentinels) {
@@ -64,12 +64,11 @@ final class JavaWriter extends Writer {
                 redis::shutdown);
     }
 
-    private void write(BiConsumer<String, String> addToSet) {
+    private void write(BiPredicate<String, String> addToSet) {
         while (!stopping) {
             String member = Long.toString(last.incrementAndGet());
             try {
-                addToSet.accept(library, member);
-                acknowledged.add(member);
+                acknowledge(member, addToSet.test(library, member));
             } catch (RuntimeException e) {
                 errors.add(e.toString());
             }

@@ -34,11 +34,11 @@ final class NodeWriter extends Writer {
     }
 
     private void note(String line) {
-        String[] memberAndError = line.split(" ", 2);
-        if (memberAndError.length == 1) {
-            acknowledged.add(line);
-        } else {
-            errors.add(memberAndError[1]);
+        String[] memberAndOutcome = line.split(" ", 2);
+        switch (memberAndOutcome[1]) {
+            case "1" -> acknowledge(memberAndOutcome[0], true);
+            case "0" -> acknowledge(memberAndOutcome[0], false);
+            default -> errors.add(memberAndOutcome[1]);
         }
     }
 

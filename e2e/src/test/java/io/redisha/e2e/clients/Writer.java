@@ -6,6 +6,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One client library, adding 1, 2, 3... to a set named after it. Retries and reconnecting are left to the library. */
 abstract class Writer implements AutoCloseable {
@@ -19,8 +20,18 @@ abstract class Writer implements AutoCloseable {
     final Set<String> acknowledged = ConcurrentHashMap.newKeySet();
     final Queue<String> errors = new ConcurrentLinkedQueue<>();
 
+    private final AtomicInteger repeated = new AtomicInteger();
+
     Writer(String library) {
         this.library = library;
+    }
+
+    /** A member that was there already shows that the library sent the write again after it had been applied. */
+    final void acknowledge(String member, boolean wasNew) {
+        acknowledged.add(member);
+        if (!wasNew) {
+            repeated.incrementAndGet();
+        }
     }
 
     /** Begins no more writes, and waits until each has been acknowledged or has failed. */
@@ -32,6 +43,6 @@ abstract class Writer implements AutoCloseable {
     @Override
     public String toString() {
         List<String> examples = errors.stream().distinct().limit(3).toList();
-        return "%-10s %6d acknowledged %4d errors %s".formatted(library, acknowledged.size(), errors.size(), examples);
+        return "%-10s %6d acknowledged %3d applied twice %4d errors %s".formatted(library, acknowledged.size(), repeated.get(), errors.size(), examples);
     }
 }
