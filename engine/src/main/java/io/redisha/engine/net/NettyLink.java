@@ -6,17 +6,18 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,6 +27,7 @@ import org.slf4j.LoggerFactory;
 final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     private static final Logger LOG = LoggerFactory.getLogger(NettyLink.class);
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(256 * 1024, 1024 * 1024);
+    private static final long LINGER_MILLIS = 1000;
 
     private final Function<Link, Listener> listenerSource;
     private final boolean outgoing;
@@ -97,7 +99,12 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent && !closed && !closing) {
+        if (!(event instanceof ChannelInputShutdownEvent)) {
+            return;
+        }
+        if (closed) {
+            context.close();
+        } else if (!closing) {
             listener().onEndOfInput();
         }
     }
@@ -173,8 +180,9 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
 
     @Override
     public void close() {
+        boolean wasOpen = !closed;
         closed = true;
-        if (channel != null) {
+        if (wasOpen && channel != null) {
             channel.close();
         }
     }
@@ -183,8 +191,27 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     public void closeWhenSent() {
         if (!closed && !closing) {
             closing = true;
-            channel().writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+            channel()
+                    .writeAndFlush(Unpooled.EMPTY_BUFFER)
+                    .addListener(_ -> channel().eventLoop().execute(this::linger));
         }
+    }
+
+    /**
+     * Closing a socket with unread input resets it: replies on their way are dropped, and clients that would resend
+     * after an orderly end report an error. So only the output ends, and input is discarded until the peer closes too.
+     */
+    private void linger() {
+        DuplexChannel socket = (DuplexChannel) channel();
+        if (closed || socket.isInputShutdown()) {
+            socket.close();
+            return;
+        }
+        closed = true;
+        socket.shutdownOutput();
+        socket.config().setAutoRead(true);
+        socket.eventLoop().schedule(() -> socket.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);
+        listener().onClosed(new Failure("connection closed", false));
     }
 
     @Override
