@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One monitored master with its replicas and sentinels, and the configuration that says which node is the master. */
 final class Group {
@@ -25,6 +26,9 @@ final class Group {
     private Node master;
     private long configEpoch;
     private long wakeAt = Context.LONG_AGO;
+
+    /** The master before the last switch, until the replicas have been announced. */
+    private @Nullable Node predecessor;
 
     Group(Context context, GroupState state) {
         this.context = context;
@@ -55,6 +59,7 @@ final class Group {
             detector.advance();
             failover.advance();
             adoptElectedMaster();
+            announceReplicas();
             repointer.advance();
         });
     }
@@ -182,9 +187,29 @@ final class Group {
             previous.forgetDown();
             next.forgetDown();
             publish(Event.SWITCH_MASTER, name + " " + previous.hostAndPort() + " " + next.hostAndPort());
-            replicas().forEach(replica -> publish(Event.REPLICA, replica.describe()));
+            predecessor = previous;
+            announceReplicas();
             reconfigureClients(asLeader ? "leader" : "observer", previous.announced(), next.announced());
         }
+    }
+
+    /**
+     * On +slave, node-redis drops its connection and sends the unanswered writes again, so they are applied twice. The
+     * event therefore waits for an old master that is forwarding its clients to close them between commands.
+     */
+    private void announceReplicas() {
+        if (predecessor != null && !mayForwardClients(predecessor)) {
+            predecessor = null;
+            replicas().forEach(replica -> publish(Event.REPLICA, replica.describe()));
+        }
+    }
+
+    private boolean mayForwardClients(Node node) {
+        return node.isUsable()
+                && node.info().isEngine()
+                && (!node.refreshSince(detector.configMark())
+                        || node.info().isHandingOver()
+                        || node.info().isForwarding());
     }
 
     private void reconfigureClients(String role, Address from, Address to) {

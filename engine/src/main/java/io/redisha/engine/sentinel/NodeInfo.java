@@ -84,6 +84,10 @@ final class NodeInfo {
     }
 
     /** Whether it is in the middle of the FAILOVER command. */
+    boolean isForwarding() {
+        return fields.getOrDefault("forwarding_clients", "0").equals("1");
+    }
+
     boolean isHandingOver() {
         return !fields.getOrDefault("master_failover_state", "no-failover").equals("no-failover");
     }

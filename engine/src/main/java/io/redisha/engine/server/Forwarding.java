@@ -54,6 +54,10 @@ final class Forwarding {
         endsAtMillis = Math.min(endsAtMillis, server.loop.monotonicMillis());
     }
 
+    boolean isUnderWay() {
+        return master != null;
+    }
+
     /** Whether any client depends on it, or may yet connect before it hears of the new master. */
     boolean isNeeded() {
         return !carried.isEmpty()

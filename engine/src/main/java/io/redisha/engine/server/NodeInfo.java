@@ -60,6 +60,7 @@ final class NodeInfo {
     private void replication(InfoWriter info) {
         report.describe(info.section("Replication"));
         info.field("master_failover_state", node.handover.state());
+        info.field("forwarding_clients", node.forwarding.isUnderWay());
     }
 
     private void keyspace(InfoWriter info) {

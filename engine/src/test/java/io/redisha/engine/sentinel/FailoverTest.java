@@ -196,6 +196,25 @@ class FailoverTest {
     }
 
     @Test
+    void replicasAreAnnouncedOnlyOnceTheOldMasterHasStoppedForwarding() {
+        World world = World.ofRunningMembers(1, 3);
+        FakeNode old = world.master();
+        old.forwarding = true;
+        world.sentinels.forEach(sentinel -> sentinel.events.clear());
+        assertThat(world.sentinel(1).forceFailover()).isTrue();
+        world.run(7_000);
+        assertThat(world.sentinels)
+                .allSatisfy(sentinel -> assertThat(sentinel.channels())
+                        .contains("+switch-master")
+                        .doesNotContain("+slave"));
+
+        old.forwarding = false;
+        world.run(1_500);
+        assertThat(world.sentinels)
+                .allSatisfy(sentinel -> assertThat(sentinel.channels()).contains("+slave"));
+    }
+
+    @Test
     void aForcedFailoverWorksOnAMasterThatCannotHandOver() {
         World world = World.ofPlainNodes(1, 3);
         world.node(0).knowsFailover = false;

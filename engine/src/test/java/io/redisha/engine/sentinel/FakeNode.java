@@ -13,6 +13,7 @@ final class FakeNode extends World.Server {
     final boolean isMember;
     boolean isMaster;
     boolean loading;
+    boolean forwarding;
     boolean knowsFailover = true;
     String groupName = "ours";
     String runId = "";
@@ -177,6 +178,7 @@ final class FakeNode extends World.Server {
         if (isMember) {
             lines.add("awaiting_master:" + (!isMaster && following == null ? 1 : 0));
             lines.add("has_synced:" + (hasSynced ? 1 : 0));
+            lines.add("forwarding_clients:" + (forwarding ? 1 : 0));
             lines.add("repl_generation:" + generation);
             lines.add("group_name:" + groupName);
             lines.add("announced_address:" + address);
