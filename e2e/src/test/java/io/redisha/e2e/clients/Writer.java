@@ -43,6 +43,7 @@ abstract class Writer implements AutoCloseable {
     @Override
     public String toString() {
         List<String> examples = errors.stream().distinct().limit(3).toList();
-        return "%-10s %6d acknowledged %3d applied twice %4d errors %s".formatted(library, acknowledged.size(), repeated.get(), errors.size(), examples);
+        return "%-10s %6d acknowledged %3d applied twice %4d errors %s"
+                .formatted(library, acknowledged.size(), repeated.get(), errors.size(), examples);
     }
 }

@@ -146,6 +146,7 @@ public final class ServerProcess implements AutoCloseable {
         return new Jedis(
                 address(),
                 DefaultJedisClientConfig.builder()
+                        .serverDefaultProtocol()
                         .password(password)
                         .autoNegotiateProtocol(false)
                         .timeoutMillis(10_000)
