@@ -60,8 +60,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredisha.root=${redisha.root}"
-            "-Dredisha.tools=${redisha.tools}" "-Dredisha.dist=${redisha.dist}"</argLine>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <redisha.root>${redisha.root}</redisha.root>
+            <redisha.tools>${redisha.tools}</redisha.tools>
+            <redisha.dist>${redisha.dist}</redisha.dist>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -63,7 +63,6 @@ final class Demo {
             System.out.printf(
                     ROW, route, report.outageMillis() + " ms", report.acknowledged(), report.failed(), report.lost());
         }
-        IO.println(
-                "\nOutage is the longest wait between two acknowledgements. Lost writes were acknowledged and are gone.");
+        IO.println("\nOutage is the longest wait for an acknowledgement. A lost write was acknowledged and is gone.");
     }
 }

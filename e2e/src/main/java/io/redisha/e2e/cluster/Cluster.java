@@ -3,6 +3,7 @@ package io.redisha.e2e.cluster;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The machine's one local cluster. It has a kubeconfig of its own, and never reads or writes the user's. */
 public final class Cluster {
@@ -94,14 +95,12 @@ public final class Cluster {
         }
     }
 
-    /** Silently drops all packets between two pods. */
-    public Fault partition(Pod one, Pod other) {
-        Fault there = drop(one, other);
-        Fault back = drop(other, one);
-        return () -> {
-            there.close();
-            back.close();
-        };
+    /** Silently drops all packets between the pods of one side and those of the other. */
+    public Fault partition(List<Pod> side, List<Pod> otherSide) {
+        List<Fault> drops = side.stream()
+                .flatMap(one -> otherSide.stream().flatMap(other -> Stream.of(drop(one, other), drop(other, one))))
+                .toList();
+        return () -> drops.forEach(Fault::close);
     }
 
     /** Drops large packets one way, so that a handshake succeeds and a bulk transfer hangs. */

@@ -8,6 +8,7 @@ import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import io.redisha.e2e.group.Info;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
@@ -43,7 +44,7 @@ class BacklogTest {
         Info before = group.info(master.ip());
         String marker = UUID.randomUUID().toString();
 
-        try (Fault _ = cluster.partition(master, replica)) {
+        try (Fault _ = cluster.partition(List.of(master), List.of(replica))) {
             // Or the connection would outlive so short a partition, and nothing would need resuming.
             assertThat(group.call(replica.ip(), "CLIENT", "KILL", "TYPE", "master"))
                     .isEqualTo("1");

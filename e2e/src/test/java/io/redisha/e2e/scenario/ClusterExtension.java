@@ -1,5 +1,7 @@
 package io.redisha.e2e.scenario;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.group.Group;
@@ -33,10 +35,12 @@ final class ClusterExtension implements ParameterResolver, AfterEachCallback {
         boolean failed = context.getExecutionException()
                 .filter(thrown -> !(thrown instanceof TestAbortedException))
                 .isPresent();
-        if (failed) {
+        boolean killedForMemory = testbed(context).hasPodKilledForMemory();
+        if (failed || killedForMemory) {
             testbed(context).recordFailure(context.getRequiredTestMethod().getName());
         }
         testbed(context).endTest();
+        assertThat(killedForMemory).as("a pod was killed for memory").isFalse();
     }
 
     private static Testbed testbed(ExtensionContext context) {

@@ -16,11 +16,9 @@ class MinReplicasTest {
     @Test
     void aMasterThatHasLostItsReplicasRefusesWritesAndServesReads(Cluster cluster, Group group) {
         Pod master = group.master();
-        List<Pod> replicas = group.replicas();
         group.call(master.ip(), "SET", "kept", "yes");
 
-        try (Fault _ = cluster.partition(master, replicas.get(0));
-                Fault _ = cluster.partition(master, replicas.get(1))) {
+        try (Fault _ = cluster.partition(List.of(master), group.replicas())) {
             eventually("writes to be refused")
                     .untilAsserted(() -> assertThatThrownBy(() -> group.call(master.ip(), "SET", "probe", "x"))
                             .hasMessageContaining("NOREPLICAS"));

@@ -2,10 +2,14 @@ package io.redisha.e2e.scenario;
 
 import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -15,23 +19,36 @@ import org.junit.jupiter.api.Test;
 class RestartTest {
     private final String value = UUID.randomUUID().toString();
 
-    /** No sentinel may take the master for down by its silence, which is when Redis loses everything. */
+    /** Replicas redial every second, and cluster DNS gives them a replaced pod's address within five. */
+    private static final Duration TIME_TO_REDIAL = Duration.ofSeconds(8);
+
+    /** The master is back before any failover, which is when Redis loses everything. */
     @Test
-    void aMasterThatReturnsEmptyDoesNotWipeItsReplicas(Namespace namespace) {
-        try (Group group = Group.apply(namespace, Testbed.manifest("cache", "{sentinel: {downAfter: 10m}}"))) {
-            writeEverywhere(group);
-            Pod master = group.master();
-            String claim = "persistentvolumeclaim/data-" + master.name();
-            String volume = namespace.get(claim, "{.spec.volumeName}");
+    void aMasterThatReturnsEmptyDoesNotWipeItsReplicas(Cluster cluster, Group group) {
+        writeEverywhere(group);
+        Namespace namespace = group.namespace();
+        Pod master = group.master();
+        List<Pod> replicas = group.replicas();
 
-            namespace.kubectl("delete", claim, "--wait=false").run();
+        try (Fault _ = cluster.partition(group.sentinelPods(), replicas)) {
+            namespace
+                    .kubectl("delete", "pvc/data-" + master.name(), "--wait=false")
+                    .run();
             group.delete(List.of(master));
-            group.awaitHealthy();
+            eventually("the master's pod to return empty")
+                    .until(() -> group.info(namespace.pod(master.name()).ip()).number("master_repl_offset") == 0);
 
-            assertThat(namespace.get(claim, "{.spec.volumeName}")).isNotEqualTo(volume);
-            assertThat(group.master().name()).isNotEqualTo(master.name());
-            assertEveryNodeHasTheValue(group);
+            await().pollInSameThread()
+                    .pollInterval(Duration.ofSeconds(1))
+                    .during(TIME_TO_REDIAL)
+                    .atMost(TIME_TO_REDIAL.multipliedBy(3))
+                    .untilAsserted(() -> assertHaveTheValue(replicas, group));
+            assertThat(group.dataPods()).noneMatch(pod -> group.info(pod.ip()).isMaster());
         }
+        group.awaitHealthy();
+
+        assertThat(group.master().name()).isNotEqualTo(master.name());
+        assertEveryNodeHasTheValue(group);
     }
 
     @Test
@@ -65,7 +82,11 @@ class RestartTest {
     }
 
     private void assertEveryNodeHasTheValue(Group group) {
-        assertThat(group.dataPods())
+        assertHaveTheValue(group.dataPods(), group);
+    }
+
+    private void assertHaveTheValue(List<Pod> pods, Group group) {
+        assertThat(pods)
                 .extracting(pod -> group.call(pod.ip(), "GET", "precious"))
                 .containsOnly(value);
     }

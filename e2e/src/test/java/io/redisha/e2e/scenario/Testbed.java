@@ -58,11 +58,17 @@ final class Testbed implements AutoCloseable {
         return group;
     }
 
+    /** Such a pod restarts and the group heals, so a test would not notice. */
+    boolean hasPodKilledForMemory() {
+        return namespacesInUse()
+                .anyMatch(namespace ->
+                        namespace.get("pods", "{..terminated.reason}").contains("OOMKilled"));
+    }
+
     /** Saves the evidence, and drops the shared group so that one failure does not cause the next. */
     void recordFailure(String test) throws IOException {
         var evidence = new StringBuilder();
-        Stream.of(testNamespace, groupNamespace, cluster.namespace(Cluster.OPERATOR_NAMESPACE))
-                .filter(Objects::nonNull)
+        namespacesInUse()
                 .forEach(namespace ->
                         evidence.append("=== %s%n%s%n%n".formatted(namespace.name(), namespace.describe())));
         Path folder = Files.createDirectories(Folders.CHECKOUT.resolve("e2e/target/failures"));
@@ -81,6 +87,11 @@ final class Testbed implements AutoCloseable {
     @Override
     public void close() {
         dropGroup();
+    }
+
+    private Stream<Namespace> namespacesInUse() {
+        return Stream.of(testNamespace, groupNamespace, cluster.namespace(Cluster.OPERATOR_NAMESPACE))
+                .filter(Objects::nonNull);
     }
 
     private void dropGroup() {

@@ -12,13 +12,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ValidationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {sentinel: {replicas: 3, quorum: 4}}   | spec.sentinel.quorum                | not exceed spec.sentinel.replicas
+            {sentinel: {replicas: 3, quorum: 4}}   | spec.sentinel.quorum                | no failover could start
             {replication: {minReplicasToWrite: 3}} | spec.replication.minReplicasToWrite | must be below spec.replicas
             {replicas: 2}                          | spec.replication.minReplicasToWrite | two pods must state it
             {replicas: 0}                          | spec.replicas                       | greater than or equal to 1
             {replication: {writeRate: -1Mi}}       | spec.replication.writeRate          | from 1Ki to 10Gi
             {replication: {reconnectTime: soon}}   | spec.replication.reconnectTime      | must be a duration
-            {config: {repl-backlog-size: 1mb}}     | spec.config                         | owns the setting repl-backlog-size
+            {config: {maxmemory: 1mb}}             | spec.config                         | owns the setting maxmemory
             {config: {SlaveOf: elsewhere 6379}}    | spec.config                         | owns the setting SlaveOf
             {storage: {size: 100Mi}}               | spec.storage.size                   | at least 2 x spec.maxMemory
             """)
