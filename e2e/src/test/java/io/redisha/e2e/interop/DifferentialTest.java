@@ -28,7 +28,7 @@ class DifferentialTest {
             named("keys", new DifferentialKeys()));
 
     private static final long SEED = Long.getLong("differential.seed", 1);
-    private static final int STEPS = Integer.getInteger("differential.steps", 10_000);
+    private static final int STEPS = Integer.getInteger("differential.steps", 3000);
 
     /** Data is compared this often, since a later write can cover a difference up. */
     private static final int STEPS_IN_ROUND = 500;

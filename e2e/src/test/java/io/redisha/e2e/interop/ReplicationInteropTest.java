@@ -1,6 +1,7 @@
 package io.redisha.e2e.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.Protocol;
@@ -72,6 +74,28 @@ class ReplicationInteropTest {
             assertCatchesUp(sibling, promoted);
             assertCatchesUp(old, promoted);
             assertSyncs(promoted, 0, 2);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REDIS", "VALKEY"})
+    void aPeerFollowsAQuorumsMarkersWithoutVoting(Program follower) {
+        try (ServerProcess master = start(Program.REDISHA);
+                ServerProcess voter = start(Program.REDISHA);
+                ServerProcess peer = start(follower)) {
+            Dataset.fill(master);
+            master.ask(jedis -> jedis.configSet("min-replicas-to-write", "1"));
+            follow(peer, master);
+            assertCatchesUp(peer, master);
+            assertThatThrownBy(() -> master.ask(jedis -> jedis.set("refused", "yes")))
+                    .hasMessageStartingWith("NOREPLICAS");
+
+            follow(voter, master);
+            await().atMost(PATIENCE).until(() -> master.info("quorum_settled").equals("1"));
+            writeUntil(master, () -> true);
+            assertCatchesUp(peer, master);
+            assertThat(master.info("slave0")).contains("port=" + peer.port()).endsWith("voter=0");
+            assertSyncs(master, 2, 0);
         }
     }
 
