@@ -30,9 +30,8 @@ class ArchitectureTest {
             .importPackages("io.redisha.engine");
 
     /** The sentinel's classes that read its settings or carry its machine's effects out. */
-    private static final String SENTINEL_SHELL =
-            ".*\\.sentinel\\.(Sentinel|Driver|LinkRecorder|LaterReply|Storage|StateFile|ScriptRunner|GroupSettings|SentinelConfig)"
-                    + "(\\$.*)?";
+    private static final String SENTINEL_SHELL = ".*\\.sentinel\\.(Sentinel|Driver|LinkRecorder|LaterReply|Storage"
+            + "|StateFile|ScriptRunner|GroupSettings|SentinelConfig)(\\$.*)?";
 
     @ParameterizedTest
     @CsvSource({
