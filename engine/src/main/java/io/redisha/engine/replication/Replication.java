@@ -150,6 +150,11 @@ public final class Replication {
         return !started || upstream.isLoading();
     }
 
+    /** Part of a snapshot, or the emptiness that a failed load leaves, must not replace the whole one on disk. */
+    public boolean isWorthSaving() {
+        return started && !upstream.isDataDropped() && canChangeRole();
+    }
+
     /** False while a received snapshot replaces the data, which cannot be interrupted. */
     public boolean canChangeRole() {
         return upstream.state() != MasterLink.State.LOADING;

@@ -35,6 +35,7 @@ final class Upstream {
     private boolean syncFailed;
     private String lastFailure = "";
     private boolean loading;
+    private boolean dataDropped;
     private boolean synced;
     private boolean wasUp;
     private long downSinceMillis;
@@ -74,6 +75,11 @@ final class Upstream {
         return loading;
     }
 
+    /** Whether the old data has gone and no snapshot has taken its place. */
+    boolean isDataDropped() {
+        return dataDropped;
+    }
+
     /** Whether the data has been a master's, or in step with one, since the process started. */
     boolean hasSynced() {
         return synced;
@@ -81,6 +87,7 @@ final class Upstream {
 
     void markSynced() {
         synced = true;
+        dataDropped = false;
     }
 
     void follow(Address master) {
@@ -130,6 +137,7 @@ final class Upstream {
 
     void onLoadStart() {
         loading = true;
+        dataDropped = true;
         host.beforeDataReplaced();
         forgetHistory();
     }
@@ -140,6 +148,7 @@ final class Upstream {
         stream.restart(historyId, offset, aux);
         member.onMarker(marker);
         loading = false;
+        dataDropped = false;
     }
 
     /** A load has failed half way, or a command has. */

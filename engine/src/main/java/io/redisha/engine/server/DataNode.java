@@ -18,6 +18,7 @@ import io.redisha.engine.replication.Node;
 import io.redisha.engine.replication.Replication;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.ExpiryRule;
+import io.redisha.engine.store.Records;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -67,7 +68,8 @@ final class DataNode implements Mode, Replication.Host {
         housekeeping = new Housekeeping(server.loop, server.keyspace, this::prepareKeyspace);
         server.keyspace.setExpiryListener(server.writes);
         server.writes.whenFlushedAll(saves::hurry);
-        settings.onChange(this::applySettings);
+        // A smaller backlog is trimmed at the next flush.
+        settings.onChange(this::flushSoon);
 
         DataCommands.register(server.commands);
         new TransactionCommands(server).register(server.commands);
@@ -78,14 +80,9 @@ final class DataNode implements Mode, Replication.Host {
         new NodeCommands(this).register(server.commands);
     }
 
-    private void applySettings() {
-        server.keyspace.setMaxStringBytes(settings.maxBulkBytes.get());
-        flushSoon();
-    }
-
     @Override
     public void start() {
-        applySettings();
+
         admission.start();
         replication.proofFile().consume(failure -> {
             if (failure != null) {
@@ -168,7 +165,7 @@ final class DataNode implements Mode, Replication.Host {
         forwarding.tick();
         shutdown.check();
         if (!replication.isLoading()) {
-            if (!shutdown.isUnderWay()) {
+            if (!shutdown.isUnderWay() && replication.isWorthSaving()) {
                 saves.tick();
             }
             housekeeping.start();
@@ -181,6 +178,7 @@ final class DataNode implements Mode, Replication.Host {
             prepareKeyspace();
         } else {
             server.keyspace.setTime(server.loop.unixMillis(), ExpiryRule.IGNORE);
+            server.keyspace.setMaxStringBytes(Records.MAX_STRING_BYTES);
             server.writes.recordTo(null);
         }
     }
@@ -192,6 +190,7 @@ final class DataNode implements Mode, Replication.Host {
         // A deletion that cannot be committed would hold up every read of that key.
         boolean mayDelete = master && !pauses.holdsWrites() && (!member.isLeading() || member.isWritable());
         server.keyspace.setTime(server.loop.unixMillis(), mayDelete ? ExpiryRule.DELETE : ExpiryRule.HIDE);
+        server.keyspace.setMaxStringBytes(settings.maxBulkBytes.get());
         server.writes.recordTo(master && replication.stream().isActive() ? replication.stream() : null);
     }
 

@@ -112,8 +112,8 @@ final class Shutdown {
     }
 
     private void saveAndExit() {
-        // Part of a snapshot must not replace the whole one on disk.
-        if (!options.save() || replication.isLoading() || !replication.canChangeRole()) {
+
+        if (!options.save() || !replication.isWorthSaving()) {
             exit();
             return;
         }
