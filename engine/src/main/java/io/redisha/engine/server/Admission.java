@@ -101,7 +101,7 @@ final class Admission {
         }
         if (writes && !node.acceptsWrites()) {
             boolean masterless = replication.masterAddress() == null;
-            if (masterless || loop.monotonicMillis() < straysUntilMillis) {
+            if (masterless || !settings.members.get().isEmpty() || loop.monotonicMillis() < straysUntilMillis) {
                 // Most clients look for the new master only when they are disconnected.
                 client.closeAfterReply();
             }
