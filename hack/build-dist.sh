@@ -4,9 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# launcher NAME MODULE JAVA_ARGUMENTS
+# launcher NAME MODULE JAVA_ARGUMENTS [LAST_ARGUMENT]
 launcher() {
-  sed -e "s/%MODULE%/$2/" -e "s|%ARGUMENTS%|$3|" hack/launcher.sh | install -D -m 755 /dev/stdin "dist/bin/$1"
+  sed -e "s/%MODULE%/$2/" -e "s|%ARGUMENTS%|$3|" -e "s/%LAST%/${4:-}/" hack/launcher.sh |
+    install -D -m 755 /dev/stdin "dist/bin/$1"
 }
 
 # Classes that are already loaded and linked make a start, and above all a first failover, several times quicker.
@@ -30,6 +31,6 @@ record_engine_cache
 
 engine='-XX:AOTCache="$lib/engine.aot" -cp "$lib/engine.jar" io.redisha.engine.server.Main "$@"'
 launcher redisha-server engine "$engine"
-launcher redisha-sentinel engine "$engine --sentinel"
+launcher redisha-sentinel engine "$engine" --sentinel
 launcher redisha-operator operator '-cp "$lib/*" io.redisha.operator.OperatorMain "$@"'
 launcher kubectl-redisha operator '-cp "$lib/*" io.redisha.operator.cli.KubectlRedisha "$@"'

@@ -7,4 +7,8 @@ case $self in
 *) dist=.. ;;
 esac
 lib=$dist/lib/%MODULE%
-exec "$dist/runtime/bin/java" "@$lib/jvm.options" %ARGUMENTS%
+set -- "$@" %LAST%
+# A sentinel has no hot loop, and the optimising compiler would only take CPU from it at the worst moment.
+compiler=+TieredCompilation
+case " $* " in *" --sentinel "*) compiler=TieredStopAtLevel=1 ;; esac
+exec "$dist/runtime/bin/java" "@$lib/jvm.options" "-XX:$compiler" %ARGUMENTS%
