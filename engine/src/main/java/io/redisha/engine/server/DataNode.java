@@ -284,8 +284,10 @@ final class DataNode implements Mode, Replication.Host {
 
     /** Clients that stayed would be stranded on errors, as most look for a new master only when disconnected. */
     void dismissClients() {
+        // A master that restarted empty is in no group yet, but is about to be its old one's replica.
+        boolean movesClients = isInGroup() || replication.member().policy().w() > 0;
         for (Client client : server.clients.all()) {
-            if (isInGroup() && client.usesData && !client.isReplica() && client.master == null) {
+            if (movesClients && client.usesData && !client.isReplica() && client.master == null) {
                 client.closeAfterReply();
             }
         }
