@@ -3,6 +3,10 @@ TOOLS ?= .tools
 override TOOLS := $(abspath $(TOOLS))
 # More arguments for Maven, such as -Dquick or -Dtest=FailoverTest.
 MAVEN_FLAGS ?=
+# What the simulator runs: this many seeds, from this one on, at each of these sizes of group.
+SEEDS ?= 100000
+FROM ?= 1
+NODES ?= 2 3 5
 
 JAVA_HOME := $(shell hack/find-jdk.sh)
 # Without this, Testcontainers would remove a k3s cluster as soon as the program that started it ends.
@@ -19,7 +23,7 @@ e2e := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredis
 sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
 .NOTPARALLEL:
-.PHONY: help build images demo test test-local test-cluster lint format cluster-up deploy cluster-down clean jdk
+.PHONY: help build images demo test test-local test-cluster simulate lint format cluster-up deploy cluster-down clean jdk
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 15
@@ -40,6 +44,11 @@ test-local: build e2e/src/test/node/node_modules/.installed ## Run the tests tha
 test-cluster: images ## Run the cluster tests, on the local cluster if it is up and on one of their own if not
 	@hack/install-tools.sh kubernetes-client
 	$(maven) --projects e2e --activate-profiles cluster test
+
+simulate: engine/target/.simulator ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
+	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -Xmn64m --enable-native-access=ALL-UNNAMED \
+		--sun-misc-unsafe-memory-access=allow -cp "engine/target/classes:engine/target/test-classes:$$(cat $<)" \
+		io.redisha.engine.simulation.Simulate $(FROM) $(SEEDS) $(NODES)
 
 lint: | jdk ## Check formatting, the shell scripts and the chart
 	@hack/install-tools.sh shellcheck kubernetes-client
@@ -76,6 +85,10 @@ dist/.built: dist/.runtime $(call sources,engine operator) hack/build-dist.sh ha
 	@rm -rf engine/target/dependency operator/target/dependency engine/target/*.jar operator/target/*.jar
 	$(package) --projects engine,operator
 	hack/build-dist.sh
+	@touch $@
+
+engine/target/.simulator: $(call sources,engine) $(shell find engine/src/test) | jdk
+	$(maven) --quiet --projects engine "-Dmdep.outputFile=$(CURDIR)/$@" test-compile dependency:build-classpath
 	@touch $@
 
 e2e/target/.built: $(call sources,e2e) | jdk

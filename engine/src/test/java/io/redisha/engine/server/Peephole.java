@@ -1,0 +1,12 @@
+package io.redisha.engine.server;
+
+import io.redisha.engine.replication.Replication;
+
+/** Lets the simulator watch a data node between any two events, which polling INFO could not. */
+public final class Peephole {
+    private Peephole() {}
+
+    public static Replication replication(Server server) {
+        return server.node().replication;
+    }
+}
