@@ -33,6 +33,7 @@ final class Election {
     private final Member member;
     private final Surroundings world;
     private final Candidacy candidacy;
+    private final boolean hadVoters;
     private final List<Consumer<Outcome>> listeners = new ArrayList<>();
     private final Poll probes;
     private final Poll fences;
@@ -45,6 +46,7 @@ final class Election {
         this.member = member;
         this.world = world;
         this.candidacy = candidacy;
+        hadVoters = member.marker().hasVoters();
         probes = new Poll(member, world, Verb.PROBE, status -> true, this::advance);
         fences = new Poll(member, world, Verb.FENCE, this::hasPromised, this::advance);
         confirmations = new Poll(member, world, Verb.PROBE, this::hasPromised, this::advance);
@@ -200,7 +202,8 @@ final class Election {
             rosters.add(new Roster(voters, roster.w()));
         }
         if (rosters.isEmpty()) {
-            win(List.of(Roster.of(present, member.policy().w())), false);
+            // Catching up can lead into a history that went on without voters, which promised nothing.
+            win(List.of(Roster.of(present, member.policy().w())), hadVoters);
         } else {
             win(rosters, !marker.holdsInEach(roster -> roster.meetsEveryWriteQuorum(fences.ids())));
         }

@@ -149,13 +149,21 @@ public final class Member {
     /** @param address where the sender listens */
     public Status receive(Verb verb, Status sender, Address address) {
         if (!sender.marker().isForeignTo(marker) && sender.id() != id) {
-            if (verb == Verb.FENCE && sender.promise().number() > promise.number()) {
+            if (verb == Verb.FENCE && sender.promise().number() > promise.number() && !isCopy(sender, address)) {
                 yieldTo(sender.promise());
             } else if (verb == Verb.INVITE && !sender.promise().isBefore(promise)) {
                 accept(sender.promise(), address);
             }
         }
         return status();
+    }
+
+    /** A snapshot that was restored elsewhere names the live voters, and must not take their group over. */
+    private boolean isCopy(Status sender, Address address) {
+        return sender.marker().hasVoters()
+                && sender.marker().voters().stream().noneMatch(voter -> voter.id() == sender.id())
+                && !addressesIn(sender.marker()).contains(address)
+                && !addressesIn(marker).contains(address);
     }
 
     private void accept(Term term, Address address) {
@@ -394,8 +402,8 @@ public final class Member {
         LOG.warn("Replication is asynchronous from here on, so a failover can lose acknowledged writes");
         leadership = null;
         standsUnasked = false;
-        promise = new Term(promise.number() + 1, id);
-        append(new Marker(marker.group(), promise, marker.lossTerm(), List.of()));
+        // No new term: this node may be cut off, and must never outrank a master that was elected meanwhile.
+        append(marker.withRosters(List.of()));
         world.releaseReplies();
     }
 

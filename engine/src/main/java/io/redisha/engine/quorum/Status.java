@@ -36,7 +36,7 @@ public record Status(
         if (!marker.term().isSame(other.marker.term())) {
             return other.marker.term().isBefore(marker.term());
         }
-        if (!marker.hasVoters() && generation != other.generation) {
+        if (!marker.hasVoters() && !other.marker.hasVoters() && generation != other.generation) {
             return generation > other.generation;
         }
         return offset > other.offset;

@@ -325,6 +325,9 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onFailed(String reason, boolean dataLost) {
+            if (state != State.CLOSED) {
+                upstream.onSyncFailed();
+            }
             fail("the full sync failed: " + reason, dataLost);
         }
 
@@ -362,6 +365,7 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onDiverged(String reason) {
+            upstream.onSyncFailed();
             fail("a command from the master failed here, so a full sync is needed: " + reason, true);
         }
 

@@ -227,7 +227,9 @@ public final class Replicas {
 
     private boolean isOverLimit(Replica replica) {
         OutputLimits.Limit limit = settings.outputLimits.get().replica().atLeast(settings.backlogBytes.get());
-        return replica.limitWatch.isExceeded(limit, stream.offset() - replica.sentOffset, node.nowMillis());
+        // Uncommitted writes have a bound of their own, and one large value must not cost the master every voter.
+        long end = member.isLeading() && replica.isOnline() ? member.committedOffset() : stream.offset();
+        return replica.limitWatch.isExceeded(limit, end - replica.sentOffset, node.nowMillis());
     }
 
     void tick() {

@@ -32,7 +32,9 @@ final class Upstream {
     private @Nullable MasterLink link;
     private EventLoop.@Nullable Timer retry;
     private long retryMillis = FIRST_RETRY_MILLIS;
-    private boolean syncFailed;
+    private @Nullable Address failedSource;
+    private long syncRetryMillis = FIRST_RETRY_MILLIS;
+    private long nextSyncAtMillis;
     private String lastFailure = "";
     private boolean loading;
     private boolean dataDropped;
@@ -113,8 +115,19 @@ final class Upstream {
     }
 
     private void connect() {
-        syncFailed = false;
-        link = new MasterLink(this, node, stream, member, requireNonNull(master));
+        long waitMillis = requireNonNull(master).equals(failedSource) ? nextSyncAtMillis - node.nowMillis() : 0;
+        if (waitMillis > 0) {
+            retry = node.loop().schedule(Duration.ofMillis(waitMillis), this::connect);
+        } else {
+            link = new MasterLink(this, node, stream, member, master);
+        }
+    }
+
+    /** The delay outlasts {@link #stop}, since a master keeps inviting a voter that is not attached. */
+    void onSyncFailed() {
+        failedSource = master;
+        nextSyncAtMillis = node.nowMillis() + syncRetryMillis;
+        syncRetryMillis = Math.min(2 * syncRetryMillis, LAST_SYNC_RETRY_MILLIS);
     }
 
     void tick() {
@@ -154,7 +167,7 @@ final class Upstream {
     /** A load has failed half way, or a command has. */
     void onDataLost() {
         loading = false;
-        syncFailed = true;
+
         forgetHistory();
         member.onDataLost();
     }
@@ -168,6 +181,9 @@ final class Upstream {
     Applier onStreaming(Link connection, Applier.Listener listener) {
         synced = true;
         wasUp = true;
+        if (node.nowMillis() - nextSyncAtMillis > LAST_SYNC_RETRY_MILLIS) {
+            syncRetryMillis = FIRST_RETRY_MILLIS;
+        }
         downSinceMillis = -1;
         retryMillis = FIRST_RETRY_MILLIS;
         lastFailure = "";
@@ -187,7 +203,7 @@ final class Upstream {
         }
         lastFailure = reason;
         retry = node.loop().schedule(Duration.ofMillis(retryMillis), this::connect);
-        retryMillis = Math.min(2 * retryMillis, syncFailed ? LAST_SYNC_RETRY_MILLIS : LAST_RETRY_MILLIS);
+        retryMillis = Math.min(2 * retryMillis, LAST_RETRY_MILLIS);
         member.onLinkBroken();
     }
 

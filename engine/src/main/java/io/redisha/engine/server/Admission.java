@@ -17,6 +17,7 @@ final class Admission {
     private static final String NO_REPLICAS = "NOREPLICAS Not enough good replicas to write.";
     private static final String NO_GROUP =
             "MASTERDOWN Reads cannot be linearizable until enough replicas have attached.";
+    private static final String NOTHING_COMMITTED = "MASTERDOWN This master is waiting for its replicas to sync.";
     private static final long BRIEF_START_MILLIS = 500;
 
     /** How long after losing its role a node takes a writing client for one that has not heard of the new master. */
@@ -69,16 +70,25 @@ final class Admission {
         if (client.replica != null || command.has(Flag.BETWEEN_NODES)) {
             return false;
         }
-        if (node.pauses.holdsAll()
-                || client.hasFlag(command, Flag.WRITE)
-                || client.hasFlag(command, Flag.MAY_REPLICATE)) {
+        boolean replicates = client.hasFlag(command, Flag.WRITE) || client.hasFlag(command, Flag.MAY_REPLICATE);
+        if (node.pauses.holdsAll() || (replicates && node.pauses.holdsWrites())) {
             return true;
         }
-        if (heldReplies.isFull() && (client.holdsReplies() || client.hasFlag(command, Flag.READONLY))) {
+        if (heldReplies.isFull() && waitsForRoom(client, command)) {
             return true;
         }
         return client.hasFlag(command, Flag.READONLY)
                 && (node.handover.isPromoting() || (node.handover.isUnderWay() && settings.linearizableReads.get()));
+    }
+
+    private boolean waitsForRoom(Client client, Command command) {
+        boolean usesKeys = client.hasFlag(command, Flag.WRITE) || client.hasFlag(command, Flag.READONLY);
+        // With too few replicas no room is coming, so a refusal is better. A sentinel's hello must pass in any case,
+        // or its pings would wait behind it and the master would look dead.
+        return client.holdsReplies()
+                || (usesKeys
+                        ? replication.member().isWritable()
+                        : client.usesData && client.hasFlag(command, Flag.MAY_REPLICATE));
     }
 
     @Nullable
@@ -87,7 +97,7 @@ final class Admission {
         boolean usesData = writes || client.hasFlag(command, Flag.READONLY);
         client.usesData |= usesData;
         if (replication.isMaster()) {
-            return writes ? masterRefusal(client, command) : usesData && !mayAnswerReads() ? NO_GROUP : null;
+            return writes ? masterRefusal(client, command) : usesData ? readRefusal() : null;
         }
         if (node.forwarding.covers(client, command)) {
             return null;
@@ -130,10 +140,14 @@ final class Admission {
         return hasEnoughReplicas() ? null : NO_REPLICAS;
     }
 
-    /** A master that has founded no group yet may be one that restarted empty, while its group goes on elsewhere. */
-    private boolean mayAnswerReads() {
+    private @Nullable String readRefusal() {
         Member member = replication.member();
-        return member.isLeading() || member.policy().w() == 0 || !settings.linearizableReads.get();
+        if (member.isLeading()) {
+            // The reply would be held for as long as the replicas take to sync.
+            return member.committedOffset() == 0 && !member.isWritable() ? NOTHING_COMMITTED : null;
+        }
+        // A master that has founded no group yet may be one that restarted empty, while its group goes on elsewhere.
+        return member.policy().w() > 0 && settings.linearizableReads.get() ? NO_GROUP : null;
     }
 
     private boolean hasEnoughReplicas() {

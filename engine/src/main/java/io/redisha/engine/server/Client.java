@@ -12,9 +12,13 @@ import io.redisha.engine.resp.InputBuffer;
 import io.redisha.engine.resp.RequestParser;
 import io.redisha.engine.resp.RespWriter;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connection: its buffers, and the state that its commands have set. */
 final class Client implements Link.Listener, Caller {
+    private static final Logger LOG = LoggerFactory.getLogger(Client.class);
+
     /** How much a client that cannot run just now may send before the rest has to wait in the network. */
     private static final int WAITING_INPUT_BYTES = 256 * 1024;
 
@@ -42,6 +46,9 @@ final class Client implements Link.Listener, Caller {
     String libraryName = "";
     String libraryVersion = "";
     boolean authenticated;
+
+    /** Accepted beyond {@code maxclients}, in case it is another node or a sentinel. */
+    boolean onProbation;
 
     /** Whether it has read or written a key or published a message, unlike a sentinel or a monitor. */
     boolean usesData;
@@ -83,6 +90,7 @@ final class Client implements Link.Listener, Caller {
     private boolean postponed;
     private boolean reading = true;
     private boolean closing;
+    private boolean inputEnded;
     private boolean mute;
     private boolean closed;
 
@@ -159,7 +167,13 @@ final class Client implements Link.Listener, Caller {
         try {
             input.append(data);
         } catch (OutOfMemoryError e) {
-            refuse("OOM the request does not fit in the server's heap");
+            if (master == null) {
+                refuse("OOM the request does not fit in the server's heap");
+            } else {
+                // Nothing of it has been applied, so the data still matches its offset.
+                LOG.error("A command from the master does not fit in this server's heap");
+                close();
+            }
             return;
         }
         proceed();
@@ -167,6 +181,9 @@ final class Client implements Link.Listener, Caller {
 
     private void proceed() {
         server.dispatcher.process(this);
+        if (inputEnded && !postponed) {
+            closeAfterReply();
+        }
         boolean wanted = canRun() || input.size() < WAITING_INPUT_BYTES;
         if (wanted != reading && !closed) {
             reading = wanted;
@@ -306,9 +323,10 @@ final class Client implements Link.Listener, Caller {
     /** As in {@code echo PING | nc}, which still expects its reply. */
     @Override
     public void onEndOfInput() {
+        inputEnded = true;
         if (isReplica()) {
             close();
-        } else {
+        } else if (!postponed) {
             closeAfterReply();
         }
     }

@@ -1,13 +1,17 @@
 package io.redisha.engine.server;
 
+import io.redisha.engine.command.Command;
 import io.redisha.engine.config.OutputLimits;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
+import io.redisha.engine.resp.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,6 +19,9 @@ import org.slf4j.LoggerFactory;
 final class Clients {
     private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
     private static final long TRIM_AFTER_IDLE_MILLIS = 2000;
+    private static final int RESERVED_FOR_PEERS = 128;
+    private static final long PROBATION_MILLIS = 1000;
+    private static final Set<String> PEER_OPENINGS = Set.of("replconf", "quorum|peer", "quorum|takeover");
     private static final String PROTECTED =
             "DENIED Running in protected mode because no password is set. Only connections"
                     + " from the loopback interface are accepted. Set requirepass, or set protected-mode to no.";
@@ -42,9 +49,10 @@ final class Clients {
 
     Client accept(Link link) {
         Client client = open(link);
-        if (byId.size() > settings.maxClients.get()) {
-            rejectedCount++;
-            client.refuse("ERR max number of clients reached");
+        client.onProbation = byId.size() > settings.maxClients.get();
+        if (client.onProbation
+                && (!server.mode().hasPeers() || byId.size() - settings.maxClients.get() > RESERVED_FOR_PEERS)) {
+            refuseAsTooMany(client);
         } else if (settings.protectedMode.get()
                 && settings.password.get().isEmpty()
                 && !isLoopback(link.remoteAddress())) {
@@ -54,6 +62,26 @@ final class Clients {
             acceptedCount++;
         }
         return client;
+    }
+
+    /** Applications that use up {@code maxclients} must not keep out elections, replicas and sentinels. */
+    boolean passesProbation(Client client, @Nullable Command command, Request request) {
+        String name = command == null || !command.accepts(request.count()) ? "" : command.name();
+        if (PEER_OPENINGS.contains(name)
+                || (name.equals("client|setname")
+                        && request.argument(2).toString().startsWith("sentinel-"))) {
+            client.onProbation = !client.authenticated;
+        } else if (!name.equals("auth")) {
+            refuseAsTooMany(client);
+            return false;
+        }
+        return true;
+    }
+
+    private void refuseAsTooMany(Client client) {
+        client.onProbation = false;
+        rejectedCount++;
+        client.refuse("ERR max number of clients reached");
     }
 
     private static boolean isLoopback(Address peer) {
@@ -146,6 +174,9 @@ final class Clients {
         long timeoutMillis = 1000L * settings.idleSeconds.get();
         for (Client client : all()) {
             long idleMillis = now - client.activeAtMillis;
+            if (client.onProbation && now - client.createdAtMillis > PROBATION_MILLIS) {
+                refuseAsTooMany(client);
+            }
             if (idleMillis > TRIM_AFTER_IDLE_MILLIS) {
                 client.input.trim();
                 client.reply.trim();

@@ -82,23 +82,27 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public void start() {
-
         admission.start();
-        replication.proofFile().consume(failure -> {
-            if (failure != null) {
-                refuseToStart(failure.toString());
-            } else {
-                FileLoad.start(server.loop, disk, settings.snapshotName.get(), server.keyspace, this::loaded);
-            }
-        });
+        FileLoad.start(server.loop, disk, settings.snapshotName.get(), server.keyspace, this::loaded);
     }
 
     private void loaded(FileLoad.Result result) {
         switch (result) {
-            case FileLoad.Loaded loaded -> started(loaded.aux());
-            case FileLoad.Missing _ -> started(Map.of());
+            case FileLoad.Loaded loaded -> consumeProof(loaded.aux());
+            case FileLoad.Missing _ -> consumeProof(Map.of());
             case FileLoad.Failed failed -> refuseToStart(failed.reason());
         }
+    }
+
+    /** Only after the load, so that a node that is stopped during it is still the same voter. */
+    private void consumeProof(Map<String, String> aux) {
+        replication.proofFile().consume(failure -> {
+            if (failure != null) {
+                refuseToStart(failure.toString());
+            } else {
+                started(aux);
+            }
+        });
     }
 
     private void refuseToStart(String reason) {
@@ -122,6 +126,11 @@ final class DataNode implements Mode, Replication.Host {
     /** Whether the node's role is decided by a group, so that a plain Redis client must not be left with it by mistake. */
     boolean isInGroup() {
         return replication.member().needsElection() || !settings.members.get().isEmpty();
+    }
+
+    @Override
+    public boolean hasPeers() {
+        return isInGroup();
     }
 
     boolean acceptsWrites() {
@@ -164,6 +173,7 @@ final class DataNode implements Mode, Replication.Host {
         handover.check();
         forwarding.tick();
         shutdown.check();
+
         if (!replication.isLoading()) {
             if (!shutdown.isUnderWay() && replication.isWorthSaving()) {
                 saves.tick();
@@ -251,6 +261,10 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public void onReplicaProgress() {
+        if (!replication.member().isWritable()) {
+            // Commands that wait for room are now to be refused.
+            server.clients.retryPostponed();
+        }
         waits.check();
         handover.check();
         shutdown.check();

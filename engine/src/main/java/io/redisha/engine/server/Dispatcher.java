@@ -124,6 +124,9 @@ final class Dispatcher {
 
     /** Returns false if the command has to wait. */
     private boolean dispatch(Client client, @Nullable Command command, Request request) {
+        if (client.onProbation && !server.clients.passesProbation(client, command, request)) {
+            return true;
+        }
         if (command == null) {
             return dispatchUnknown(client, request);
         }

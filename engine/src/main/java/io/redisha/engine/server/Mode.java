@@ -33,6 +33,11 @@ sealed interface Mode permits DataNode, SentinelMode {
     /** Ends the process as SIGTERM asks. */
     void terminate();
 
+    /** Whether other nodes must be able to connect for the group to keep a master. */
+    default boolean hasPeers() {
+        return false;
+    }
+
     default void tick() {}
 
     default void beforeBatch(Client client) {}

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries one client's commands to the new master, in that client's database and protocol, and the replies back. */
 final class Tunnel implements Link.Listener {
     private static final int MAX_AWAITED_REPLIES = 1024;
+    private static final long MAX_BURST_BYTES = 1024 * 1024;
 
     private final Server server;
     private final Client client;
@@ -33,6 +34,10 @@ final class Tunnel implements Link.Listener {
 
     private @Nullable ByteArrayOutputStream unsent = new ByteArrayOutputStream();
     private int database;
+
+    /** What has been sent since the last time that every reply had come. */
+    private long burstBytes;
+
     private boolean resp3;
     private String name = "";
 
@@ -51,7 +56,7 @@ final class Tunnel implements Link.Listener {
     }
 
     boolean isFull() {
-        return awaited.size() >= MAX_AWAITED_REPLIES;
+        return awaited.size() >= MAX_AWAITED_REPLIES || burstBytes > MAX_BURST_BYTES;
     }
 
     /** @param transaction the commands that were queued here, if the request is EXEC */
@@ -96,6 +101,7 @@ final class Tunnel implements Link.Listener {
     }
 
     private void send(byte[] bytes, int offset, int length) {
+        burstBytes += length;
         if (unsent == null) {
             link.write(bytes, offset, length);
         } else {
@@ -126,6 +132,7 @@ final class Tunnel implements Link.Listener {
             at = end;
         }
         input.consume(input.size());
+        burstBytes = isIdle() ? 0 : burstBytes;
         client.flushSoon();
         server.clients.retryPostponed();
     }
