@@ -1,5 +1,6 @@
 package io.redisha.engine.simulation;
 
+import io.redisha.engine.net.Address;
 import io.redisha.engine.quorum.Fields;
 import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.quorum.Member;
@@ -110,6 +111,7 @@ final class Watcher {
 
     private void onTermWon(Marker marker) {
         termsWon++;
+        boolean reportsLoss = marker.lossTerm() == marker.term().number();
         if (hasGroup() && marker.group() != group) {
             // Without a list of members, any w + 1 empty nodes can found a group.
             if (cluster.setup.listed() && !exceedsGuaranteeWithout(null)) {
@@ -117,10 +119,25 @@ final class Watcher {
             }
             refounded = true;
             cluster.ledger.forgive();
-        } else if (marker.lossTerm() == marker.term().number() && exceedsGuaranteeWithout(null)) {
+        } else if (reportsLoss && !cluster.setup.listed() && overlooksAVoter(marker)) {
+            refounded = true;
+            cluster.ledger.forgive();
+        } else if (reportsLoss && exceedsGuaranteeWithout(null)) {
             cluster.world.trace.note("watcher", () -> "too many voters lost their state, so a loss is allowed");
             forgiveLoss();
         }
+    }
+
+    /** With no list of members, a reset from old snapshots cannot know of voters that joined later. */
+    private boolean overlooksAVoter(Marker marker) {
+        return !addressesIn(marker.rosters()).containsAll(addressesIn(rosters));
+    }
+
+    private static List<Address> addressesIn(List<Roster> rosters) {
+        return rosters.stream()
+                .flatMap(roster -> roster.voters().stream())
+                .map(Voter::address)
+                .toList();
     }
 
     void forgiveLoss() {
