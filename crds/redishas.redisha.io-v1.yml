@@ -80,24 +80,24 @@ spec:
                     \ 'replica-announce-ip', 'replica-announce-port', 'min-replicas-to-write',\
                     \ 'min-replicas-max-lag', 'repl-backlog-size', 'repl-backlog-ttl',\
                     \ 'group-name', 'group-members', 'sentinel', 'cluster-enabled',\
-                    \ 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit',\
+                    \ 'acknowledge', 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit',\
                     \ 'proto-max-bulk-len', 'port', 'http-port', 'tls-port', 'bind',\
                     \ 'unixsocket', 'protected-mode', 'requirepass', 'requirepass-file',\
                     \ 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',\
                     \ 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule',\
-                    \ 'logfile', 'pidfile', 'daemonize'])[0]"
+                    \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout'])[0]"
                   reason: "FieldValueForbidden"
                   rule: "!self.exists(k, k.lowerAscii().replace('slave', 'replica')\
                     \ in ['replicaof', 'replica-priority', 'replica-read-only', 'replica-announced',\
                     \ 'replica-announce-ip', 'replica-announce-port', 'min-replicas-to-write',\
                     \ 'min-replicas-max-lag', 'repl-backlog-size', 'repl-backlog-ttl',\
                     \ 'group-name', 'group-members', 'sentinel', 'cluster-enabled',\
-                    \ 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit',\
+                    \ 'acknowledge', 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit',\
                     \ 'proto-max-bulk-len', 'port', 'http-port', 'tls-port', 'bind',\
                     \ 'unixsocket', 'protected-mode', 'requirepass', 'requirepass-file',\
                     \ 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',\
                     \ 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule',\
-                    \ 'logfile', 'pidfile', 'daemonize'])"
+                    \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout'])"
                 - message: "names one setting twice, in different letter case"
                   rule: "self.all(k, self.exists_one(j, j.lowerAscii() == k.lowerAscii()))"
                 default: {}
@@ -123,8 +123,18 @@ spec:
                 minimum: 1.0
                 type: "integer"
               replication:
-                description: "How replicas follow the master. Replication is asynchronous."
+                description: "How replicas follow the master, and when a write is\
+                  \ acknowledged."
                 properties:
+                  acknowledge:
+                    default: "Quorum"
+                    description: "Quorum replies once minReplicasToWrite replicas\
+                      \ have a write, so no failover loses it. Async replies at once,\
+                      \ as Redis does."
+                    enum:
+                    - "Async"
+                    - "Quorum"
+                    type: "string"
                   backlogHeadroom:
                     default: 2.0
                     description: "Room for peaks: repl-backlog-size is reconnectTime\
@@ -146,9 +156,9 @@ spec:
                         \ duration('1h') && duration(self).getMilliseconds() % 1000\
                         \ == 0"
                   minReplicasToWrite:
-                    description: "With fewer replicas inside maxLag, the master refuses\
-                      \ writes. Default: replicas / 2, rounded down. Two pods must\
-                      \ state it."
+                    description: "The replicas that must have each write or, with\
+                      \ Async, be inside maxLag. Default: replicas / 2, rounded down.\
+                      \ Two pods must state it."
                     minimum: 0.0
                     type: "integer"
                   reconnectTime:
@@ -186,6 +196,7 @@ spec:
                     \ ? quantity(self.writeRate).asApproximateFloat() : 0.0) * self.backlogHeadroom\
                     \ <= 64.0 * 1073741824.0"
                 default:
+                  acknowledge: "Quorum"
                   backlogHeadroom: 2.0
                   maxLag: "4s"
                   reconnectTime: "30s"
@@ -313,6 +324,7 @@ spec:
               maxMemory: "256Mi"
               replicas: 3
               replication:
+                acknowledge: "Quorum"
                 backlogHeadroom: 2.0
                 maxLag: "4s"
                 reconnectTime: "30s"
@@ -342,7 +354,8 @@ spec:
                     type: "string"
                 type: "object"
               conditions:
-                description: "Ready, Reconciling, Stalled, Degraded and BacklogSufficient."
+                description: "Ready, Reconciling, Stalled, Degraded, PossibleDataLoss\
+                  \ and BacklogSufficient."
                 items:
                   properties:
                     lastTransitionTime:
@@ -365,6 +378,22 @@ spec:
                       type: "string"
                   type: "object"
                 type: "array"
+              history:
+                description: "What the operator remembers in order to notice a loss.\
+                  \ Absent until there is a quorum."
+                properties:
+                  group:
+                    description: "The ID that the group took when it was founded."
+                    type: "string"
+                  lossTerm:
+                    description: "The latest term that began with a possible loss,\
+                      \ or 0."
+                    type: "integer"
+                  possibleLoss:
+                    description: "Names a possible loss until the annotation redisha.io/accept-loss\
+                      \ has this value."
+                    type: "string"
+                type: "object"
               master:
                 description: "The master's pod. Absent while there is no master."
                 type: "string"
@@ -387,7 +416,7 @@ spec:
                         \ answer."
                       type: "string"
                     state:
-                      description: "Serving, InSync, Syncing, Loading, AwaitingMaster,\
+                      description: "Serving, InSync, Joining, Syncing, Loading, AwaitingMaster,\
                         \ OutOfSync, Deposed or Down."
                       type: "string"
                   type: "object"

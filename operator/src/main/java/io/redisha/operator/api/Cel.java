@@ -39,12 +39,12 @@ final class Cel {
     static final String IS_OWNED_KEY = "k.lowerAscii().replace('slave', 'replica') in ["
             + "'replicaof', 'replica-priority', 'replica-read-only', 'replica-announced', 'replica-announce-ip',"
             + " 'replica-announce-port', 'min-replicas-to-write', 'min-replicas-max-lag', 'repl-backlog-size',"
-            + " 'repl-backlog-ttl', 'group-name', 'group-members', 'sentinel', 'cluster-enabled',"
+            + " 'repl-backlog-ttl', 'group-name', 'group-members', 'sentinel', 'cluster-enabled', 'acknowledge',"
             + " 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit', 'proto-max-bulk-len',"
             + " 'port', 'http-port', 'tls-port', 'bind', 'unixsocket', 'protected-mode',"
             + " 'requirepass', 'requirepass-file', 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',"
             + " 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule', 'logfile', 'pidfile',"
-            + " 'daemonize']";
+            + " 'daemonize', 'shutdown-timeout']";
 
     private Cel() {}
 }

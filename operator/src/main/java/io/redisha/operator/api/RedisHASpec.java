@@ -47,7 +47,7 @@ public record RedisHASpec(
                 message = "must be a quantity of bytes from 16Mi to 1Ti, such as 256Mi")
         Quantity maxMemory,
 
-        @JsonPropertyDescription("How replicas follow the master. Replication is asynchronous.")
+        @JsonPropertyDescription("How replicas follow the master, and when a write is acknowledged.")
         ReplicationSpec replication,
 
         @JsonPropertyDescription("The sentinels, which detect a failed master and promote a replica.")

@@ -38,10 +38,15 @@ public record RedisHAStatus(
         @JsonPropertyDescription("The master's replication backlog. Absent while there is no master.") @Nullable
         Backlog backlog,
 
+        @JsonPropertyDescription(
+                "What the operator remembers in order to notice a loss. Absent until there is a quorum.")
+        @Nullable
+        History history,
+
         @JsonPropertyDescription("When offsets, lags and the write rate were read. They are not kept exact.")
         String sampledAt,
 
-        @JsonPropertyDescription("Ready, Reconciling, Stalled, Degraded and BacklogSufficient.")
+        @JsonPropertyDescription("Ready, Reconciling, Stalled, Degraded, PossibleDataLoss and BacklogSufficient.")
         List<Condition> conditions) {
 
     public Optional<Condition> condition(String type) {
@@ -57,7 +62,8 @@ public record RedisHAStatus(
             @JsonPropertyDescription("master, replica, or unknown if the pod does not answer.")
             String role,
 
-            @JsonPropertyDescription("Serving, InSync, Syncing, Loading, AwaitingMaster, OutOfSync, Deposed or Down.")
+            @JsonPropertyDescription(
+                    "Serving, InSync, Joining, Syncing, Loading, AwaitingMaster, OutOfSync, Deposed or Down.")
             String state,
 
             @JsonPropertyDescription("The replication offset, in bytes.") @Nullable
@@ -77,6 +83,19 @@ public record RedisHAStatus(
             @JsonPropertyDescription("Seconds of writes that the backlog holds at that rate. Absent when idle.")
             @Nullable
             Long coversSeconds) {}
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record History(
+            @JsonPropertyDescription("The ID that the group took when it was founded.")
+            String group,
+
+            @JsonPropertyDescription("The latest term that began with a possible loss, or 0.")
+            long lossTerm,
+
+            @JsonPropertyDescription(
+                    "Names a possible loss until the annotation redisha.io/accept-loss has this value.")
+            @Nullable
+            String possibleLoss) {}
 
     public record Condition(
             @JsonPropertyDescription("The condition's name.")

@@ -1,6 +1,7 @@
 package io.redisha.operator.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
@@ -38,7 +39,7 @@ public record ReplicationSpec(
         @Max(100)
         double backlogHeadroom,
 
-        @JsonPropertyDescription("With fewer replicas inside maxLag, the master refuses writes."
+        @JsonPropertyDescription("The replicas that must have each write or, with Async, be inside maxLag."
                 + " Default: replicas / 2, rounded down. Two pods must state it.")
         @Min(0)
         @Nullable
@@ -51,7 +52,20 @@ public record ReplicationSpec(
                 value = Cel.IS_DURATION + " && duration(self) >= duration('1s') && duration(self) <= duration('1h')"
                         + " && duration(self).getMilliseconds() % 1000 == 0",
                 message = "must be a duration in whole seconds from 1s to 1h, such as 4s")
-        String maxLag) {
+        String maxLag,
+
+        @JsonPropertyDescription(
+                "Quorum replies once minReplicasToWrite replicas have a write, so no failover loses it."
+                        + " Async replies at once, as Redis does.")
+        @Default("Quorum")
+        Acknowledge acknowledge) {
+
+    public enum Acknowledge {
+        @JsonProperty("Quorum")
+        QUORUM,
+        @JsonProperty("Async")
+        ASYNC
+    }
 
     public Duration reconnectWindow() {
         return Units.duration(reconnectTime);

@@ -1,6 +1,7 @@
 package io.redisha.operator.plan;
 
 import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.InForce;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.Settings;
@@ -8,6 +9,7 @@ import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.Topology;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -21,10 +23,11 @@ public record Admission(RedisHASpec spec, Names names, Topology topology, Config
             return previous;
         }
         SortedMap<String, String> config = config(previous.config());
+        int members = spec.replicas() >= previous.members() || mayShrink() ? spec.replicas() : previous.members();
         return new InForce(
-                spec.replicas() >= previous.replicas() || mayShrink() ? spec.replicas() : previous.replicas(),
-                // Asking for replicas that are not there yet would stop writes.
-                Math.min(spec.minReplicasToWrite(), Math.max(previous.minReplicasToWrite(), topology.replicasInSync())),
+                members >= previous.replicas() || mayRemovePodsFrom(members) ? members : previous.replicas(),
+                members,
+                Math.min(spec.minReplicasToWrite(), Math.max(previous.minReplicasToWrite(), affordableMinReplicas())),
                 spec.maxMemoryBytes() >= previous.maxMemoryBytes() || dataFits()
                         ? spec.maxMemoryBytes()
                         : previous.maxMemoryBytes(),
@@ -32,15 +35,42 @@ public record Admission(RedisHASpec spec, Names names, Topology topology, Config
                 previous.configRevision() + (needsRestart(previous.config(), config) ? 1 : 0));
     }
 
+    /** Asking for replicas that are not there yet would stop writes, and asking for all would leave none to fail. */
+    private int affordableMinReplicas() {
+        int joined = (int) topology.nodes().stream()
+                .filter(node -> topology.inSync(node) && topology.hasJoined(node))
+                .count();
+        return spec.minReplicasToWrite() == spec.replicas() - 1 ? joined : joined - 1;
+    }
+
     /** The pods that stay must hold the data and take writes by themselves. */
     private boolean mayShrink() {
         return topology.master()
-                .map(master -> master.pod().ordinal() < spec.replicas()
-                        && master.says(report -> report.setting(Settings.MIN_REPLICAS_TO_WRITE) < spec.replicas())
-                        && new Health(names, topology)
-                                .ailingNodes(spec.replicas())
-                                .isEmpty())
+                .map(master -> master.says(report -> report.setting(Settings.MIN_REPLICAS_TO_WRITE) < spec.replicas())
+                        && standAlone(spec.replicas()))
                 .orElseGet(this::neverStarted);
+    }
+
+    /** An election would wait for a voter that is gone, so the master must have struck these off first. */
+    private boolean mayRemovePodsFrom(int ordinal) {
+        if (topology.master().isEmpty()) {
+            return neverStarted();
+        }
+        List<String> staying = names.pods(Component.DATA, ordinal).stream()
+                .map(pod -> names.podHost(Component.DATA, pod))
+                .toList();
+        return standAlone(ordinal)
+                && topology.nodes().stream()
+                        .filter(node -> node.pod().ordinal() < ordinal)
+                        .flatMap(node -> Topology.quorum(node).stream())
+                        .allMatch(quorum -> staying.containsAll(quorum.voters()));
+    }
+
+    /** Whether the first pods are healthy, and one of them is a master that commits. */
+    private boolean standAlone(int count) {
+        return topology.commits()
+                && topology.master().orElseThrow().pod().ordinal() < count
+                && new Health(names, topology).ailingNodes(count).isEmpty();
     }
 
     /** A group gets its first master only when all its pods answer, which those that cannot run never will. */

@@ -37,13 +37,12 @@ final class Conditions {
         if (master == null || report == null) {
             return new Finding(false, NO_MASTER, "No node is master");
         }
-        long needed = report.setting(Settings.MIN_REPLICAS_TO_WRITE);
-        if (report.goodReplicas() < needed) {
+        if (!report.hasEnoughReplicas()) {
             return new Finding(
                     false,
                     "NotEnoughReplicas",
-                    "%s refuses writes: it has %d of the %d replicas that it needs"
-                            .formatted(master.name(), report.goodReplicas(), needed));
+                    "%s refuses writes: it lacks the replicas that minReplicasToWrite (%d) asks for"
+                            .formatted(master.name(), report.setting(Settings.MIN_REPLICAS_TO_WRITE)));
         }
         if (report.full()) {
             return new Finding(false, "OutOfMemory", master.name() + " refuses writes: the data has reached maxMemory");
@@ -66,7 +65,7 @@ final class Conditions {
         if (answering < needed) {
             return failoverImpossible(answering + " of the " + needed + " sentinels that it needs answer", details);
         }
-        if (topology.master().isPresent() && situation.inForce().replicas() > 1 && topology.replicasInSync() == 0) {
+        if (topology.master().isPresent() && situation.inForce().members() > 1 && topology.replicasInSync() == 0) {
             return failoverImpossible("no replica is in sync", details);
         }
         return new Finding(true, "MembersUnhealthy", details);

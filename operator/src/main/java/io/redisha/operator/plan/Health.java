@@ -64,9 +64,10 @@ record Health(Names names, Topology topology) {
 
     private Optional<String> nodeAilment(Member<NodeReport> node) {
         MemberState state = MemberState.of(topology, node);
-        return state == MemberState.SERVING || state == MemberState.IN_SYNC
-                ? Optional.empty()
-                : Optional.of("is " + state.word());
+        if (state != MemberState.SERVING && state != MemberState.IN_SYNC) {
+            return Optional.of("is " + state.word());
+        }
+        return topology.hasJoined(node) ? Optional.empty() : Optional.of("has yet to commit a change of the voters");
     }
 
     private Optional<String> sentinelAilment(Member<SentinelReport> sentinel) {

@@ -8,6 +8,7 @@ import io.redisha.operator.topology.Topology;
 enum MemberState {
     SERVING("Serving"),
     IN_SYNC("InSync"),
+    JOINING("Joining"),
     SYNCING("Syncing"),
     LOADING("Loading"),
     AWAITING_MASTER("AwaitingMaster"),
@@ -32,7 +33,12 @@ enum MemberState {
         }
         return switch (report.activity()) {
             case MASTER -> topology.isMaster(node) ? SERVING : DEPOSED;
-            case FOLLOWING, LINK_DOWN -> topology.inSync(node) ? IN_SYNC : OUT_OF_SYNC;
+            case FOLLOWING, LINK_DOWN -> {
+                if (!topology.inSync(node)) {
+                    yield OUT_OF_SYNC;
+                }
+                yield topology.hasJoined(node) ? IN_SYNC : JOINING;
+            }
             case SYNCING -> SYNCING;
             case LOADING -> LOADING;
             case AWAITING_MASTER -> AWAITING_MASTER;

@@ -11,8 +11,17 @@ import org.jspecify.annotations.Nullable;
 /** The changes between two statuses that deserve an event. */
 public record News(List<Cause> good, List<Cause> bad) {
     /** The value that each condition has when all is well. */
-    private static final Map<String, String> WELL =
-            Map.of("Ready", "True", "Stalled", "False", "Degraded", "False", "BacklogSufficient", "True");
+    private static final Map<String, String> WELL = Map.of(
+            "Ready",
+            "True",
+            "Stalled",
+            "False",
+            "Degraded",
+            "False",
+            Losses.CONDITION,
+            "False",
+            "BacklogSufficient",
+            "True");
 
     public static News between(@Nullable RedisHAStatus before, RedisHAStatus after) {
         var news = new News(new ArrayList<>(), new ArrayList<>());
@@ -21,16 +30,26 @@ public record News(List<Cause> good, List<Cause> bad) {
         }
         for (Condition condition : after.conditions()) {
             String well = WELL.get(condition.type());
-            // A new group is neither ready nor whole yet, and that is no news.
-            Optional<String> previous = before == null
-                    ? Optional.of("False").filter(_ -> condition.type().equals("Stalled"))
-                    : before.condition(condition.type()).map(Condition::status);
-            List<String> change = List.of(previous.orElse("Unknown"), condition.status());
-            if (well != null && change.contains("True") && change.contains("False")) {
+            Optional<Condition> previous =
+                    Optional.ofNullable(before).flatMap(status -> status.condition(condition.type()));
+            if (well != null && isNews(previous, condition)) {
                 (well.equals(condition.status()) ? news.good : news.bad)
                         .add(new Cause(condition.reason(), condition.message()));
             }
         }
         return news;
+    }
+
+    /** What needs a person is news even on top of an earlier case. That a new group is not whole yet is none. */
+    private static boolean isNews(Optional<Condition> previous, Condition condition) {
+        boolean holds = condition.status().equals("True");
+        if (holds && condition.type().equals("Stalled")) {
+            return !previous.map(Condition::reason).equals(Optional.of(condition.reason()));
+        }
+        if (holds && condition.type().equals(Losses.CONDITION)) {
+            return !previous.map(Condition::message).equals(Optional.of(condition.message()));
+        }
+        List<String> change = List.of(previous.map(Condition::status).orElse("Unknown"), condition.status());
+        return change.contains("True") && change.contains("False");
     }
 }

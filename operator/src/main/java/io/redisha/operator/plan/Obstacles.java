@@ -2,19 +2,50 @@ package io.redisha.operator.plan;
 
 import io.redisha.operator.api.Units;
 import io.redisha.operator.topology.Topology;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What keeps a group from its spec until a person acts. */
 public final class Obstacles {
+    /** Pods that restart together block an election until the last is back, which needs nobody. */
+    private static final Duration ELECTION_PATIENCE = Duration.ofSeconds(15);
+
+    private static final String UNBLOCKING = "Bring back what is missing: an empty pod will do, so if its node is gone"
+            + " for good, delete the pod and its volume claim. To go on without it and accept a possible loss, send"
+            + " QUORUM FORCE to a pod that is left";
+
     private Obstacles() {}
 
-    public static Optional<Cause> first(Situation situation) {
-        return refusedConfig(situation)
+    /** @param unreadyFor how long writes have been failing */
+    public static Optional<Cause> first(Situation situation, Duration unreadyFor) {
+        return blockedElection(situation.topology())
+                .filter(_ -> unreadyFor.compareTo(ELECTION_PATIENCE) >= 0)
+                .or(() -> refusedConfig(situation))
                 .or(() -> failingPod(situation.topology()))
                 .or(() -> dataTooLarge(situation))
                 .or(() -> restartWouldLoseData(situation));
+    }
+
+    /** A node of the latest term speaks, as it knows the voters best. */
+    private static Optional<Cause> blockedElection(Topology topology) {
+        if (topology.master().isPresent()) {
+            return Optional.empty();
+        }
+        String trouble = failingPod(topology).map(failing -> ". " + failing.message()).orElse("");
+        return topology.nodes().stream()
+                .flatMap(node -> Topology.quorum(node)
+                        .filter(quorum -> !quorum.blocked().isEmpty())
+                        .stream()
+                        .map(quorum -> Map.entry(node.name(), quorum)))
+                .max(Comparator.comparingLong(blocked -> blocked.getValue().term()))
+                .map(blocked -> new Cause(
+                        "ElectionBlocked",
+                        "No master can be elected. %s says: %s. %s%s"
+                                .formatted(blocked.getKey(), blocked.getValue().blocked(), UNBLOCKING, trouble)));
     }
 
     private static Optional<Cause> refusedConfig(Situation situation) {

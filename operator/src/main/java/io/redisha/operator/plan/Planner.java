@@ -2,9 +2,11 @@ package io.redisha.operator.plan;
 
 import io.redisha.operator.resources.Component;
 import io.redisha.operator.topology.Member;
+import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.Report;
 import io.redisha.operator.topology.Topology;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,8 +37,12 @@ public final class Planner {
                 .orElseGet(planner::rest);
     }
 
+    /** The master goes first, as it is the one that changes the voters. */
     private Optional<Step> correctNodes() {
-        return firstStep(topology.nodes(), (pod, report) -> {
+        List<Member<NodeReport>> masterFirst = topology.nodes().stream()
+                .sorted(Comparator.comparing(node -> !topology.isMaster(node)))
+                .toList();
+        return firstStep(masterFirst, (pod, report) -> {
             var wanted = new TreeMap<>(pod.sizedSettings());
             wanted.putAll(situation.settings().liveOnNode(pod.ordinal()));
             return drift(wanted, report).map(settings -> new Step.Configure(pod, settings));
@@ -74,7 +80,7 @@ public final class Planner {
                         : Optional.of(new Step.ApplyConfig(pod, report.runId(), config)));
     }
 
-    /** A pod that cannot run serves nobody, and would never become healthy enough for its turn. */
+    /** A pod with no process loses nothing, as its volume stays, and would never be healthy enough for its turn. */
     private Optional<Step> replaceStuckPod() {
         return situation.outdatedPods().stream()
                 .filter(pod -> pod.phase() == PodState.Phase.PENDING || pod.phase() == PodState.Phase.CRASHING)
@@ -107,8 +113,11 @@ public final class Planner {
         Optional<PodState> next = outdated.stream()
                 .filter(pod -> Set.of(pod.name()).containsAll(ailing.keySet()))
                 .findFirst();
-        if (master.isEmpty() || next.isEmpty()) {
-            return Optional.of(waitFor("RollingOut", "The rollout waits until the other members are healthy", ailing));
+        if (master.isEmpty() || !topology.commits() || next.isEmpty()) {
+            return Optional.of(waitFor(
+                    "RollingOut",
+                    "The rollout waits until a master commits and the other members are healthy",
+                    ailing));
         }
         if (!next.equals(master)) {
             return next.map(Step.Restart::new);

@@ -4,6 +4,7 @@ import io.redisha.operator.resources.Names;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.PodState;
+import io.redisha.operator.topology.QuorumReport;
 import io.redisha.operator.topology.Topology;
 import java.util.Comparator;
 import java.util.List;
@@ -18,14 +19,22 @@ public final class Routing {
 
     private Routing() {}
 
-    /** In order: the old master loses its label first, so that two pods never serve as master. */
+    /**
+     * In order. An asynchronous master loses its label before the next gets it, since both could acknowledge writes. An
+     * elected master gets its label first: the old one can acknowledge nothing, and kube-proxy would hold on to a
+     * Service with no pod for a whole sync period.
+     */
     public static List<Relabel> changes(Topology topology) {
+        Comparator<Relabel> oldMasterFirst =
+                Comparator.comparing(change -> !Names.MASTER.equals(change.pod().role()));
+        Comparator<Relabel> newMasterFirst = Comparator.comparing(change -> !Names.MASTER.equals(change.role()));
         return topology.nodes().stream()
                 .map(node -> new Relabel(node.pod(), role(topology, node)))
                 .filter(change -> !Objects.equals(change.role(), change.pod().role()))
-                .sorted(Comparator.comparing((Relabel change) ->
-                                !Names.MASTER.equals(change.pod().role()))
-                        .thenComparing(change -> !Names.MASTER.equals(change.role())))
+                .sorted(
+                        topology.masterQuorum().filter(QuorumReport::isFounded).isPresent()
+                                ? newMasterFirst.thenComparing(oldMasterFirst)
+                                : oldMasterFirst.thenComparing(newMasterFirst))
                 .toList();
     }
 
@@ -43,7 +52,7 @@ public final class Routing {
     private static boolean keepsItsRole(Topology topology, Member<NodeReport> node) {
         Optional<Member<NodeReport>> master = topology.master();
         if (!Names.REPLICA.equals(node.pod().role())) {
-            return !node.answers() && master.isEmpty();
+            return master.isEmpty() && (!node.answers() || node.says(NodeReport::handingOver));
         }
         if (!node.answers()) {
             return master.isEmpty()

@@ -33,7 +33,7 @@ public record Situation(Settings settings, Topology topology, ConfigLedger ledge
     }
 
     SortedMap<String, String> ailing() {
-        return health().ailing(inForce().replicas(), spec().sentinel().replicas());
+        return health().ailing(inForce().members(), spec().sentinel().replicas());
     }
 
     /** Sentinels, then replicas, then the master. */

@@ -54,9 +54,13 @@ public record StatusReport(
                 new Finding(obstacle.isEmpty() && !(step instanceof Step.Idle), obstacle.orElse(step.cause()));
         Finding degraded = Conditions.degraded(situation);
         Finding sufficient = Conditions.backlogSufficient(situation.spec().replication(), backlog, writeRate);
+        var losses = new Losses(resource);
+        RedisHAStatus.History history = losses.history(topology);
+        Finding loss = losses.finding(history);
         String summary = Stream.of(
                         reasonIf(stalled, true),
                         reasonIf(ready, false),
+                        reasonIf(loss, true),
                         reasonIf(degraded, true),
                         reasonIf(reconciling, true),
                         reasonIf(sufficient, false))
@@ -75,12 +79,14 @@ public record StatusReport(
                         .count(),
                 topology.nodes().stream().map(this::member).toList(),
                 backlog,
+                history,
                 timestamp(),
                 List.of(
                         condition("Ready", ready),
                         condition("Reconciling", reconciling),
                         condition("Stalled", stalled),
                         condition("Degraded", degraded),
+                        condition(Losses.CONDITION, loss),
                         condition("BacklogSufficient", sufficient)));
     }
 
@@ -152,6 +158,7 @@ public record StatusReport(
                                 new RedisHAStatus.Member(member.name(), member.role(), member.state(), null, null))
                         .toList(),
                 backlog == null ? null : new Backlog(backlog.size(), "", null),
+                status.history(),
                 "",
                 status.conditions());
     }

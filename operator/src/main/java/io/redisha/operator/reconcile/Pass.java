@@ -26,6 +26,7 @@ import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.Report;
 import io.redisha.operator.topology.Topology;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -83,7 +84,7 @@ final class Pass {
 
         var situation = new Situation(blueprint.settings(), topology, link.ledger(), revisions);
         Step step = Planner.next(situation);
-        Optional<Cause> obstacle = blocked.or(() -> Obstacles.first(situation));
+        Optional<Cause> obstacle = blocked.or(() -> Obstacles.first(situation, unreadyFor()));
         Step outcome = link.take(step, api, now).<Step>map(Step.Wait::new).orElse(step);
         return announce(
                 new StatusReport(resource, situation, outcome, obstacle, link.writeRate(spec, topology, now), now));
@@ -101,6 +102,14 @@ final class Pass {
         return pods.stream()
                 .map(pod -> new Member<R>(pod, null, "cannot be asked"))
                 .toList();
+    }
+
+    private Duration unreadyFor() {
+        return Optional.ofNullable(resource.getStatus())
+                .flatMap(status -> status.condition("Ready"))
+                .filter(ready -> ready.status().equals("False"))
+                .map(ready -> Duration.between(Instant.parse(ready.lastTransitionTime()), now))
+                .orElse(Duration.ZERO);
     }
 
     private InForce inForce() {

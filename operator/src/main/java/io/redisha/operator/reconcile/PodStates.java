@@ -56,6 +56,10 @@ final class PodStates {
         if (condition(pod, "Ready", "True").isPresent()) {
             return Phase.READY;
         }
+        if (engine.filter(container -> container.getState().getRunning() != null)
+                .isPresent()) {
+            return Phase.RUNNING;
+        }
         if (crashing) {
             return Phase.CRASHING;
         }

@@ -98,7 +98,7 @@ public final class Blueprint {
     /** Enough stay to take writes, and no more leave than the replicas that each write is meant to reach. */
     private int dataDisruptions() {
         int needed = inForce.minReplicasToWrite();
-        return needed == 0 ? 1 : Math.min(needed, inForce.replicas() - needed - 1);
+        return needed == 0 ? 1 : Math.min(needed, inForce.members() - needed - 1);
     }
 
     /** A lone sentinel has no majority to keep, and would only block every drain. */

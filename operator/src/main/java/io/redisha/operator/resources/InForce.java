@@ -10,10 +10,13 @@ import java.util.SortedMap;
  * The parts of the spec that take effect only once it is safe. They are kept on the data StatefulSet, so that an
  * operator that restarts carries on from them.
  *
+ * @param replicas the data pods that exist
+ * @param members how many of them are in the group: in a scale-down, pods stop voting before they are removed
  * @param configRevision rises with each change of {@code config} that needs a restart
  */
 public record InForce(
         int replicas,
+        int members,
         int minReplicasToWrite,
         long maxMemoryBytes,
         SortedMap<String, String> config,
@@ -22,7 +25,8 @@ public record InForce(
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
 
     public static InForce atCreation(RedisHASpec spec) {
-        return new InForce(spec.replicas(), spec.minReplicasToWrite(), spec.maxMemoryBytes(), spec.settings(), 0);
+        return new InForce(
+                spec.replicas(), spec.replicas(), spec.minReplicasToWrite(), spec.maxMemoryBytes(), spec.settings(), 0);
     }
 
     public static Optional<InForce> recordedOn(StatefulSet data) {

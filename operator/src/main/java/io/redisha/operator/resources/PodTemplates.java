@@ -37,6 +37,8 @@ public record PodTemplates(Names names, Platform platform) {
     static final String DATA_VOLUME = "data";
     static final String DATA_FOLDER = "/data";
     static final String PORT_NAME = "redis";
+    /** What a stopping master may spend on handing over and on its 7 s of forwarding, before it saves. */
+    static final int HANDOVER_SECONDS = 10;
 
     private static final String CONFIG_FOLDER = "/etc/redisha/config";
     private static final String AUTH_FOLDER = "/etc/redisha/auth";
@@ -46,6 +48,9 @@ public record PodTemplates(Names names, Platform platform) {
     private static final long USER = 65532;
     private static final long SENTINEL_HEAP = 48 * MI;
     private static final long SENTINEL_DIRECT = 16 * MI;
+    /** An election that has begun is awaited past the handover's time, and even a small save can meet a slow disk. */
+    private static final long SPARE_SECONDS = 20;
+
     private static final long SLOW_SAVE_BYTES_PER_SECOND = 16 * MI;
 
     /** The settings that this pod's memory was sized for, which during a rollout are not the spec's. */
@@ -73,7 +78,8 @@ public record PodTemplates(Names names, Platform platform) {
             annotations.put(SIZED_PREFIX + name, value);
         });
         PodSpecBuilder pod = pod(DATA, container.build())
-                .withTerminationGracePeriodSeconds(30 + sizing.data() / SLOW_SAVE_BYTES_PER_SECOND);
+                .withTerminationGracePeriodSeconds(
+                        HANDOVER_SECONDS + SPARE_SECONDS + sizing.data() / SLOW_SAVE_BYTES_PER_SECOND);
         if (ephemeral) {
             pod.addToVolumes(emptyDir(DATA_VOLUME));
         }

@@ -7,6 +7,7 @@ import io.redisha.operator.api.RedisHASpec;
 import io.redisha.operator.api.Units;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -16,9 +17,11 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
     public static final String MAX_LAG = "min-replicas-max-lag";
     private static final String REPLICA_PRIORITY = "replica-priority";
     private static final String MEMBERS = "group-members";
+    private static final String ACKNOWLEDGE = "acknowledge";
 
     /** The keys of {@link #liveOnNode}. */
-    public static final List<String> LIVE_ON_NODE = List.of(MIN_REPLICAS_TO_WRITE, MAX_LAG, REPLICA_PRIORITY, MEMBERS);
+    public static final List<String> LIVE_ON_NODE =
+            List.of(MIN_REPLICAS_TO_WRITE, MAX_LAG, REPLICA_PRIORITY, MEMBERS, ACKNOWLEDGE);
 
     private static final Duration SHORTEST_FAILOVER_TIMEOUT = Duration.ofSeconds(10);
 
@@ -47,6 +50,7 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         file.line("masterauth-file", PodTemplates.PASSWORD_FILE);
         file.line("group-name", names.group());
         file.line("dir", PodTemplates.DATA_FOLDER);
+        file.line("shutdown-timeout", PodTemplates.HANDOVER_SECONDS);
         if (spec.storage().ephemeral()) {
             file.line("save", "");
         }
@@ -79,12 +83,13 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
     private Map<String, String> sharedByNodes() {
         return new TreeMap<>(Map.of(
                 MEMBERS, members(),
+                ACKNOWLEDGE, spec.replication().acknowledge().name().toLowerCase(Locale.ROOT),
                 MIN_REPLICAS_TO_WRITE, Integer.toString(inForce.minReplicasToWrite()),
                 MAX_LAG, Long.toString(spec.replication().maxLagSeconds())));
     }
 
     private String members() {
-        return String.join(" ", names.addresses(DATA, inForce.replicas()));
+        return String.join(" ", names.addresses(DATA, inForce.members()));
     }
 
     private static ConfigFile listening(Component component) {

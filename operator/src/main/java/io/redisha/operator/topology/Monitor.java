@@ -22,11 +22,14 @@ public final class Monitor implements AutoCloseable {
         }
     }
 
+    private static final String ROLE_CHANNEL = "__redisha__:role";
+
     private final Wire wire;
     private final Runnable onChange;
     private final Map<Target, Poller<NodeReport>> nodes = new ConcurrentHashMap<>();
     private final Map<Target, Poller<SentinelReport>> sentinels = new ConcurrentHashMap<>();
-    private final Map<Target, Subscription> subscriptions = new ConcurrentHashMap<>();
+    private final Map<Target, Subscription> roleChanges = new ConcurrentHashMap<>();
+    private final Map<Target, Subscription> sentinelEvents = new ConcurrentHashMap<>();
 
     public Monitor(Wire wire, Runnable onChange) {
         this.wire = wire;
@@ -47,10 +50,15 @@ public final class Monitor implements AutoCloseable {
                 Poller::close,
                 pod -> new Poller<>(() -> wire.connect(pod, Component.SENTINEL), wire::askSentinel, this::changed));
         track(
-                subscriptions,
+                roleChanges,
+                nodePods,
+                Subscription::close,
+                pod -> new Subscription(() -> wire.connect(pod, Component.DATA), ROLE_CHANNEL, this::askAll));
+        track(
+                sentinelEvents,
                 sentinelPods,
                 Subscription::close,
-                pod -> new Subscription(() -> wire.connect(pod, Component.SENTINEL), this::askAll));
+                pod -> new Subscription(() -> wire.connect(pod, Component.SENTINEL), "*", this::askAll));
         // Read before the answers, which can then only be newer.
         boolean current = pollers().allMatch(Poller::isCurrent);
         return new Topology(members(nodes, nodePods), members(sentinels, sentinelPods), current);

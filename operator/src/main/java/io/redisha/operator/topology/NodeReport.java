@@ -2,10 +2,13 @@ package io.redisha.operator.topology;
 
 import io.redisha.operator.resources.Settings;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A data node's INFO and settings.
@@ -13,6 +16,8 @@ import java.util.stream.Stream;
  * @param masterHost whom it follows, or empty
  * @param replicaLags seconds since each online replica last reported, by host
  * @param full whether it refuses writes for lack of memory
+ * @param handingOver whether it holds its clients' commands for a successor
+ * @param quorum null while replication is asynchronous
  */
 public record NodeReport(
         String runId,
@@ -23,6 +28,8 @@ public record NodeReport(
         Map<String, Long> replicaLags,
         long usedMemory,
         boolean full,
+        boolean handingOver,
+        @Nullable QuorumReport quorum,
         Map<String, String> settings)
         implements Report {
 
@@ -40,11 +47,15 @@ public record NodeReport(
 
     static NodeReport parse(Map<String, String> info, Map<String, String> config) {
         var lags = new TreeMap<String, Long>();
+        var votingReplicas = new HashSet<String>();
         info.forEach((name, value) -> {
             if (name.matches("slave\\d+")) {
                 Map<String, String> replica = fields(Stream.of(value.split(",")), '=');
                 if ("online".equals(replica.get("state"))) {
                     lags.put(replica.getOrDefault("ip", ""), number(replica, "lag"));
+                }
+                if (number(replica, "voter") == 1) {
+                    votingReplicas.add(replica.getOrDefault("ip", ""));
                 }
             }
         });
@@ -63,7 +74,24 @@ public record NodeReport(
                 lags,
                 counted,
                 limit > 0 && counted > limit && "noeviction".equals(info.get("maxmemory_policy")),
+                "failover-in-progress".equals(info.get("master_failover_state")),
+                number(info, "quorum_mode") == 1 ? quorum(info, votingReplicas) : null,
                 settings);
+    }
+
+    private static QuorumReport quorum(Map<String, String> info, Set<String> votingReplicas) {
+        return new QuorumReport(
+                info.getOrDefault("quorum_group", ""),
+                number(info, "quorum_term"),
+                number(info, "quorum_voter") == 1,
+                fields(Stream.of(info.getOrDefault("quorum_voters", "").split(" ")), ':')
+                        .keySet(),
+                votingReplicas,
+                number(info, "quorum_settled") == 1,
+                number(info, "quorum_writable") == 1,
+                number(info, "quorum_committed_offset") > 0,
+                number(info, "quorum_possible_loss_term"),
+                info.getOrDefault("quorum_blocked", ""));
     }
 
     static Map<String, String> fields(Stream<String> pairs, char separator) {
@@ -91,20 +119,25 @@ public record NodeReport(
         return lag != null && lag <= setting(Settings.MAX_LAG);
     }
 
-    public long goodReplicas() {
-        return replicaLags.keySet().stream().filter(this::hearsFrom).count();
+    /** On a master: whether its replicas are enough for a write to be acknowledged. */
+    public boolean hasEnoughReplicas() {
+        return quorum == null
+                ? replicaLags.keySet().stream().filter(this::hearsFrom).count()
+                        >= setting(Settings.MIN_REPLICAS_TO_WRITE)
+                : quorum.writable();
     }
 
     @Override
     public NodeReport essentials() {
         var heard = new TreeMap<>(replicaLags);
         heard.replaceAll((host, _) -> hearsFrom(host) ? 0L : Long.MAX_VALUE);
-        return new NodeReport(runId, activity, masterHost, hasSynced, 0, heard, 0, full, settings);
+        return new NodeReport(runId, activity, masterHost, hasSynced, 0, heard, 0, full, handingOver, quorum, settings);
     }
 
     @Override
     public boolean steady() {
-        return activity == Activity.MASTER || activity == Activity.FOLLOWING;
+        return (activity == Activity.MASTER || activity == Activity.FOLLOWING)
+                && (quorum == null || quorum.isSettledVoter());
     }
 
     private static Activity activity(Map<String, String> info) {

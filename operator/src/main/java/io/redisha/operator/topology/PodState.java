@@ -24,7 +24,7 @@ public record PodState(
     public enum Phase {
         /** Its process has not started yet. */
         PENDING,
-        /** Its process keeps ending. */
+        /** Its process keeps ending, and is not running now. */
         CRASHING,
         RUNNING,
         READY,

@@ -8,7 +8,7 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisPubSub;
 import redis.clients.jedis.exceptions.JedisException;
 
-/** Passes on every event of one sentinel, +switch-master among them, and reconnects until it is closed. */
+/** Tells of each message on some of one pod's channels, and reconnects until it is closed. */
 final class Subscription implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Subscription.class);
     private static final Duration RETRY = Duration.ofMillis(500);
@@ -16,11 +16,11 @@ final class Subscription implements AutoCloseable {
     private final Thread thread;
     private volatile boolean closed;
 
-    Subscription(Supplier<Jedis> connect, Runnable onEvent) {
+    Subscription(Supplier<Jedis> connect, String pattern, Runnable onEvent) {
         thread = Thread.startVirtualThread(() -> {
             try {
                 while (!closed) {
-                    listen(connect, onEvent);
+                    listen(connect, pattern, onEvent);
                     Thread.sleep(RETRY);
                 }
             } catch (InterruptedException _) {
@@ -29,7 +29,7 @@ final class Subscription implements AutoCloseable {
         });
     }
 
-    private static void listen(Supplier<Jedis> connect, Runnable onEvent) {
+    private static void listen(Supplier<Jedis> connect, String pattern, Runnable onEvent) {
         try (Jedis jedis = connect.get()) {
             jedis.psubscribe(
                     new JedisPubSub() {
@@ -38,9 +38,9 @@ final class Subscription implements AutoCloseable {
                             onEvent.run();
                         }
                     },
-                    "*");
+                    pattern);
         } catch (JedisException e) {
-            LOG.debug("Lost a sentinel's events", e);
+            LOG.debug("Lost a pod's events", e);
         }
     }
 

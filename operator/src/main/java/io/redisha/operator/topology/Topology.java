@@ -12,11 +12,59 @@ import java.util.Optional;
  */
 public record Topology(List<Member<NodeReport>> nodes, List<Member<SentinelReport>> sentinels, boolean current) {
 
-    /**
-     * The node that says it is master and that the sentinels with the newest epoch name. Failing that, the one that
-     * already serves as master, which needs no sentinel to go on.
-     */
+    /** An election needs no sentinel to vouch for it, but an asynchronous promotion does. */
     public Optional<Member<NodeReport>> master() {
+        List<Member<NodeReport>> claimants = nodes.stream()
+                .filter(node -> node.says(NodeReport::isMaster) && !isSuperseded(node))
+                .toList();
+        return claimants.stream().allMatch(node -> term(node) > 0)
+                ? claimants.stream().max(Comparator.comparingLong(Topology::term))
+                : namedBySentinels(claimants);
+    }
+
+    /** Empty if there is no master, or it replicates asynchronously. */
+    public Optional<QuorumReport> masterQuorum() {
+        return master().flatMap(Topology::quorum);
+    }
+
+    /** Whether a master has the replicas that it needs to acknowledge a write. */
+    public boolean commits() {
+        return master().filter(master -> master.says(NodeReport::hasEnoughReplicas))
+                .isPresent();
+    }
+
+    /** Whether the node and the master agree that it votes, with no change pending. So it is where nobody votes. */
+    public boolean hasJoined(Member<NodeReport> node) {
+        return masterQuorum()
+                .map(master -> master.settled()
+                        && quorum(node).filter(QuorumReport::isSettledVoter).isPresent()
+                        && (isMaster(node)
+                                || master.votingReplicas().contains(node.pod().host())))
+                .orElse(true);
+    }
+
+    public static Optional<QuorumReport> quorum(Member<NodeReport> node) {
+        return node.answer().map(NodeReport::quorum);
+    }
+
+    private static long term(Member<NodeReport> node) {
+        return quorum(node)
+                .filter(QuorumReport::isFounded)
+                .map(QuorumReport::term)
+                .orElse(0L);
+    }
+
+    /** A replica's word is enough: the master of its later term may be out of the operator's reach. */
+    private boolean isSuperseded(Member<NodeReport> node) {
+        return quorum(node)
+                .filter(own -> nodes.stream()
+                        .flatMap(other -> quorum(other).stream())
+                        .anyMatch(other -> other.supersedes(own)))
+                .isPresent();
+    }
+
+    /** By those of the newest epoch. Failing that, the one that already serves, which needs no sentinel to go on. */
+    private Optional<Member<NodeReport>> namedBySentinels(List<Member<NodeReport>> claimants) {
         long epoch = sentinels.stream()
                 .flatMap(sentinel -> sentinel.answer().stream())
                 .mapToLong(SentinelReport::configEpoch)
@@ -26,8 +74,7 @@ public record Topology(List<Member<NodeReport>> nodes, List<Member<SentinelRepor
         Comparator<Member<NodeReport>> byClaim = Comparator.<Member<NodeReport>>comparingLong(
                         node -> epoch == 0 ? 0 : votes(node, epoch))
                 .thenComparing(Topology::servesAsMaster);
-        return nodes.stream()
-                .filter(node -> node.says(NodeReport::isMaster))
+        return claimants.stream()
                 .filter(node -> votes(node, epoch) > 0 || servesAsMaster(node))
                 .max(byClaim);
     }

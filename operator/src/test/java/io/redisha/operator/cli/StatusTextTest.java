@@ -30,6 +30,7 @@ class StatusTextTest {
                         new RedisHAStatus.Member("cache-0", "master", "Serving", 1024L, null),
                         new RedisHAStatus.Member("cache-1", "unknown", "Down", null, 12L)),
                 new RedisHAStatus.Backlog("60Mi", "1Mi", 60L),
+                null,
                 "2030-01-01T00:00:00Z",
                 List.of(new RedisHAStatus.Condition(
                         "Degraded", "True", "MembersUnhealthy", "cache-1 is missing", 1, ""))));

@@ -38,7 +38,57 @@ class AdmissionTest {
 
         five.promote(1);
         five.admit();
+        assertThat(five.inForce.members()).isEqualTo(3);
+    }
+
+    @Test
+    void podsAreRemovedOnlyOnceTheyNoLongerVote() {
+        var five = new Scene("replicas: 5");
+        five.edit("replicas: 3");
+        five.admit();
+        assertThat(five.inForce.members()).isEqualTo(3);
+        assertThat(five.inForce.replicas()).isEqualTo(5);
+
+        five.node(3).voter = false;
+        five.node(4).voter = false;
+        five.node(0).settled = false;
+        five.admit();
+        assertThat(five.inForce.replicas()).isEqualTo(5);
+
+        five.node(0).settled = true;
+        five.admit();
         assertThat(five.inForce.replicas()).isEqualTo(3);
+    }
+
+    @Test
+    void scalingUpNeverMakesWritesDependOnEveryVoter() {
+        var five = new Scene("replicas: 5");
+        five.inForce = scene.inForce;
+        five.node(3).voter = false;
+        five.node(4).voter = false;
+        five.admit();
+        assertThat(five.inForce.minReplicasToWrite()).isEqualTo(1);
+
+        five.node(3).voter = true;
+        five.admit();
+        assertThat(five.inForce.minReplicasToWrite()).isEqualTo(2);
+    }
+
+    @Test
+    void aSpecMayAskForEveryReplica() {
+        scene.edit("replication: {minReplicasToWrite: 2}");
+
+        assertThat(scene.inForce.minReplicasToWrite()).isEqualTo(2);
+    }
+
+    @Test
+    void scalingDownToOneEndsTheQuorumBeforeAnyPodGoes() {
+        scene.edit("replicas: 1");
+        assertThat(scene.inForce.minReplicasToWrite()).isZero();
+        assertThat(scene.inForce.members()).isEqualTo(3);
+
+        scene.admit();
+        assertThat(scene.inForce.replicas()).isEqualTo(1);
     }
 
     @Test
@@ -56,7 +106,7 @@ class AdmissionTest {
         scene.node(0).usedMemory = 100 * Units.MI;
         scene.edit("maxMemory: 64Mi");
         assertThat(scene.inForce.maxMemoryBytes()).isEqualTo(256 * Units.MI);
-        assertThat(Obstacles.first(scene.situation()).map(Cause::reason)).contains("DataTooLarge");
+        assertThat(scene.obstacle().map(Cause::reason)).contains("DataTooLarge");
 
         scene.edit("maxMemory: 128Mi");
         assertThat(scene.inForce.maxMemoryBytes()).isEqualTo(128 * Units.MI);
@@ -70,7 +120,7 @@ class AdmissionTest {
         scene.ledger.verdicts().put(Map.entry("timeuot", "5"), Verdict.ofError("ERR Unknown option"));
         scene.admit();
         assertThat(scene.inForce.config()).isEmpty();
-        assertThat(Obstacles.first(scene.situation()))
+        assertThat(scene.obstacle())
                 .contains(new Cause("ConfigRefused", "The engine refuses spec.config.timeuot: ERR Unknown option"));
     }
 

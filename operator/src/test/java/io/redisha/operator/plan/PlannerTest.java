@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.redisha.operator.topology.NodeReport.Activity;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.PodState.Phase;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,52 @@ class PlannerTest {
     }
 
     @Test
+    void aRolloutWaitsUntilARestartedReplicaVotesAndThatIsCommitted() {
+        scene.node(2).revision = Scene.OLD;
+        scene.node(1).voter = false;
+        assertThat(scene.next().cause().message()).endsWith("cache-1 is Joining");
+
+        scene.node(1).voter = true;
+        scene.node(0).settled = false;
+        assertThat(scene.next()).isInstanceOf(Step.Wait.class);
+
+        scene.node(0).settled = true;
+        assertThat(scene.next()).isEqualTo(new Step.Restart(scene.node(2).pod()));
+    }
+
+    @Test
+    void aSilentPodIsKeptWhileTheMasterCannotCommitWithoutIt() {
+        var pair = new Scene("{replicas: 2, replication: {minReplicasToWrite: 1}}");
+        pair.node(1).revision = Scene.OLD;
+        pair.node(1).powerOff();
+
+        assertThat(pair.next()).isInstanceOf(Step.Wait.class);
+    }
+
+    @Test
+    void theAcknowledgementModeIsSetOnTheMasterFirst() {
+        scene.promote(2);
+        scene.nodes.forEach(node -> node.drift.put("acknowledge", "async"));
+
+        assertThat(scene.next()).isEqualTo(new Step.Configure(scene.node(2).pod(), Map.of("acknowledge", "quorum")));
+    }
+
+    @Test
+    void anElectionThatStaysBlockedSaysWhatToDo() {
+        scene.node(0).powerOff();
+        scene.node(1).blocked = "there is no answer from cache-0";
+
+        assertThat(scene.obstacle()).isEmpty();
+        assertThat(Obstacles.first(scene.situation(), Duration.ofMinutes(1))
+                        .orElseThrow()
+                        .message())
+                .contains("cache-1 says: there is no answer from cache-0", "an empty pod will do", "QUORUM FORCE");
+
+        scene.promote(2);
+        assertThat(Obstacles.first(scene.situation(), Duration.ofMinutes(1))).isEmpty();
+    }
+
+    @Test
     void aPodThatCannotRunIsReplacedOnceTheSpecIsMended() {
         scene.node(1).powerOff();
         scene.node(1).phase = Phase.CRASHING;
@@ -98,7 +145,7 @@ class PlannerTest {
 
         assertThat(durable.next()).isEqualTo(new Step.Restart(durable.node(0).pod()));
         assertThat(ephemeral.next()).isEqualTo(new Step.Idle());
-        assertThat(Obstacles.first(ephemeral.situation()).map(Cause::reason)).contains("RestartWouldLoseData");
+        assertThat(ephemeral.obstacle().map(Cause::reason)).contains("RestartWouldLoseData");
     }
 
     @Property(seed = "1")

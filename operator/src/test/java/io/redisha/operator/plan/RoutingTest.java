@@ -12,7 +12,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class RoutingTest {
-    private final Scene scene = new Scene("{}");
+    private Scene scene = new Scene("replication: {acknowledge: Async}");
 
     @Test
     void aSettledGroupNeedsNoChange() {
@@ -20,7 +20,37 @@ class RoutingTest {
     }
 
     @Test
-    void theOldMasterLeavesBeforeTheNewOneJoins() {
+    void anElectedMasterIsRoutedFirstAndWithNoWordFromTheSentinels() {
+        scene = new Scene("{}");
+        scene.node(2).activity = Activity.MASTER;
+        scene.node(2).epoch = 2;
+
+        assertThat(changes()).startsWith("cache-2=master", "cache-0=null");
+    }
+
+    @Test
+    void aMasterIsDroppedOnceAnyNodeKnowsALaterTerm() {
+        scene = new Scene("{}");
+        scene.node(1).activity = null;
+        scene.node(2).master = 1;
+        scene.node(2).epoch = 2;
+
+        assertThat(changes()).containsExactly("cache-0=null");
+    }
+
+    @Test
+    void aMasterThatHandsOverKeepsItsClientsUntilItHasASuccessor() {
+        scene = new Scene("{}");
+        scene.node(0).activity = Activity.AWAITING_MASTER;
+        scene.node(0).handingOver = true;
+        assertThat(changes()).isEmpty();
+
+        scene.node(0).handingOver = false;
+        assertThat(changes()).containsExactly("cache-0=null");
+    }
+
+    @Test
+    void anAsynchronousMasterLeavesBeforeTheNewOneJoins() {
         scene.node(0).powerOff();
         scene.promote(2);
 
@@ -71,9 +101,9 @@ class RoutingTest {
     }
 
     @Property(seed = "1")
-    void atNoPointDoTwoPodsServeAsMasterAndInTheEndOnlyReplicasServeReads(@ForAll long seed) {
+    void twoAsynchronousMastersAreNeverServedAndInTheEndOnlyReplicasServeReads(@ForAll long seed) {
         var random = new Random(seed);
-        var group = new Scene("replicas: 5");
+        var group = new Scene("{replicas: 5, replication: {acknowledge: Async}}");
         Activity[] activities = Arrays.copyOf(Activity.values(), Activity.values().length + 1);
         group.actors().forEach(actor -> {
             actor.activity = random.nextInt(3) == 0 ? Activity.MASTER : activities[random.nextInt(activities.length)];

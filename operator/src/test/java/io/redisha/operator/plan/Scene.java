@@ -5,6 +5,7 @@ import static io.redisha.operator.resources.Component.SENTINEL;
 
 import io.redisha.operator.api.Crd;
 import io.redisha.operator.api.RedisHA;
+import io.redisha.operator.api.ReplicationSpec.Acknowledge;
 import io.redisha.operator.resources.InForce;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.Settings;
@@ -13,12 +14,16 @@ import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.NodeReport.Activity;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.PodState.Phase;
+import io.redisha.operator.topology.QuorumReport;
 import io.redisha.operator.topology.Report;
 import io.redisha.operator.topology.SentinelReport;
 import io.redisha.operator.topology.Topology;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +34,7 @@ final class Scene {
     static final String OLD = "old";
     private static final Names NAMES = new Names("shop", "cache", "cluster.local");
 
-    /** A pod and what it reports. A null activity is silence. */
+    /** A pod and what it reports. A null activity is silence, and the epoch of a node is its term. */
     static final class Actor {
         final String name;
         Phase phase = Phase.READY;
@@ -39,6 +44,10 @@ final class Scene {
         Activity activity = Activity.FOLLOWING;
         int master;
         long epoch = 1;
+        boolean voter = true;
+        boolean settled = true;
+        boolean handingOver;
+        String blocked = "";
         long offset;
         long lag;
         long usedMemory;
@@ -54,11 +63,15 @@ final class Scene {
             lag = 60;
         }
 
+        String host() {
+            return NAMES.podHost(DATA, name);
+        }
+
         PodState pod() {
             return new PodState(
                     name,
                     name,
-                    name,
+                    host(),
                     "10.0.0.1",
                     phase,
                     revision,
@@ -73,6 +86,8 @@ final class Scene {
     final ConfigLedger ledger = new ConfigLedger(new HashMap<>(), new HashMap<>());
     RedisHA resource;
     InForce inForce;
+    String group = "g1";
+    long lossTerm;
 
     Scene(String specYaml) {
         resource = Crd.resource(specYaml);
@@ -103,7 +118,7 @@ final class Scene {
     }
 
     void edit(String specYaml) {
-        resource = Crd.resource(specYaml);
+        resource.setSpec(Crd.resource(specYaml).getSpec());
         admit();
     }
 
@@ -113,6 +128,10 @@ final class Scene {
 
     Step next() {
         return Planner.next(situation());
+    }
+
+    Optional<Cause> obstacle() {
+        return Obstacles.first(situation(), Duration.ZERO);
     }
 
     Situation situation() {
@@ -143,23 +162,40 @@ final class Scene {
         Map<String, Long> lags = nodes.stream()
                 .filter(other -> other.activity == null || other.activity == Activity.FOLLOWING)
                 .filter(other -> node(other.master).equals(node) && !other.equals(node))
-                .collect(Collectors.toMap(other -> other.name, other -> other.lag));
+                .collect(Collectors.toMap(Actor::host, other -> other.lag));
         boolean synced = node.activity != Activity.AWAITING_MASTER;
         return new NodeReport(
                 node.name,
                 node.activity,
-                node(node.master).name,
+                node(node.master).host(),
                 synced,
                 node.offset,
                 lags,
                 node.usedMemory,
                 false,
+                node.handingOver,
+                inForce.minReplicasToWrite() > 0
+                                && resource.getSpec().replication().acknowledge() == Acknowledge.QUORUM
+                        ? quorumReport(node, lags)
+                        : null,
                 live);
+    }
+
+    private QuorumReport quorumReport(Actor node, Map<String, Long> lags) {
+        Set<String> voters =
+                nodes.stream().filter(other -> other.voter).map(Actor::host).collect(Collectors.toSet());
+        Set<String> voting = voters.stream()
+                .filter(host -> lags.getOrDefault(host, 60L) < 60)
+                .collect(Collectors.toSet());
+        boolean leads = node.activity == Activity.MASTER;
+        boolean writable = leads && voting.size() >= inForce.minReplicasToWrite();
+        return new QuorumReport(
+                group, node.epoch, node.voter, voters, voting, node.settled, writable, leads, lossTerm, node.blocked);
     }
 
     private SentinelReport sentinelReport(Actor sentinel) {
         var live = new HashMap<>(settings().liveOnSentinel());
         live.putAll(sentinel.drift);
-        return new SentinelReport(node(sentinel.master).name, sentinel.epoch, true, live);
+        return new SentinelReport(node(sentinel.master).host(), sentinel.epoch, true, live);
     }
 }

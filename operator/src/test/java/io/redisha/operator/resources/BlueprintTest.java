@@ -45,8 +45,8 @@ class BlueprintTest {
 
     @Test
     void liveSettingsChangeNoPodTemplate() {
-        Blueprint edited = blueprint(
-                "{replicas: 5, replication: {maxLag: 9s}, sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5}}");
+        Blueprint edited = blueprint("{replicas: 5, replication: {maxLag: 9s, acknowledge: Async},"
+                + " sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5}}");
 
         assertThat(template(edited, DATA)).isEqualTo(template(blueprint("{}"), DATA));
         assertThat(template(edited, SENTINEL)).isEqualTo(template(blueprint("{}"), SENTINEL));

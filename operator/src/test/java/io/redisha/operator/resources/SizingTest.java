@@ -37,8 +37,13 @@ class SizingTest {
             @ForAll @IntRange(min = 1, max = 600) int seconds,
             @ForAll @LongRange(min = 1024, max = 16 * MI) long rate,
             @ForAll @IntRange(min = 2, max = 12) int halves) {
-        var replication =
-                new ReplicationSpec(seconds + "s", new Quantity(Long.toString(rate)), halves / 2.0, null, "4s");
+        var replication = new ReplicationSpec(
+                seconds + "s",
+                new Quantity(Long.toString(rate)),
+                halves / 2.0,
+                null,
+                "4s",
+                ReplicationSpec.Acknowledge.QUORUM);
         Sizing sizing = Sizing.of(data, replication);
 
         assertThat(2 * sizing.backlog()).isGreaterThanOrEqualTo(seconds * rate * halves);

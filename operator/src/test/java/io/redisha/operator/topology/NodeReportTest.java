@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.operator.topology.NodeReport.Activity;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +29,30 @@ class NodeReportTest {
         assertThat(parse("role:slave", "awaiting_master:1").activity()).isEqualTo(Activity.AWAITING_MASTER);
         assertThat(parse("role:slave", "awaiting_master:1", "loading:1").activity())
                 .isEqualTo(Activity.LOADING);
+    }
+
+    @Test
+    void aMasterOfAQuorumSaysWhoVotesAndWhetherItCommits() {
+        NodeReport report = parse(
+                "role:master",
+                "slave0:ip=b,port=6379,state=online,offset=9,lag=0,voter=1",
+                "slave1:ip=c,port=6379,state=online,offset=9,lag=0,voter=0",
+                "quorum_mode:1",
+                "quorum_group:ab12",
+                "quorum_term:7",
+                "quorum_voter:1",
+                "quorum_voters:a:6379 b:6379 c:6379",
+                "quorum_settled:1",
+                "quorum_writable:0",
+                "quorum_committed_offset:9",
+                "quorum_possible_loss_term:3",
+                "quorum_blocked:");
+
+        assertThat(report.quorum())
+                .isEqualTo(new QuorumReport(
+                        "ab12", 7, true, Set.of("a", "b", "c"), Set.of("b"), true, false, true, 3, ""));
+        assertThat(report.hasEnoughReplicas()).isFalse();
+        assertThat(parse("role:master", "quorum_mode:0").quorum()).isNull();
     }
 
     @Test
