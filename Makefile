@@ -23,7 +23,8 @@ e2e := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredis
 sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
 .NOTPARALLEL:
-.PHONY: help build images demo test test-local test-cluster simulate lint format cluster-up deploy cluster-down clean jdk
+.PHONY: help build images demo bench-failover test test-local test-cluster simulate lint format
+.PHONY: cluster-up deploy cluster-down clean jdk
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 15
@@ -34,6 +35,9 @@ images: dist/images/.built ## Build the image archives into dist/images
 
 demo: deploy ## Start a group on a local cluster, delete its master under writes, and print the outage
 	@$(e2e) demo
+
+bench-failover: deploy ## Measure how long writes stop when a master on the local cluster is deleted or killed
+	@$(e2e) bench $(FAULTS)
 
 test: lint test-local test-cluster ## Run all of the checks and tests
 

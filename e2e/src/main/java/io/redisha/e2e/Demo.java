@@ -1,6 +1,5 @@
 package io.redisha.e2e;
 
-import io.redisha.e2e.client.Route;
 import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Folders;
@@ -20,10 +19,7 @@ final class Demo {
 
     static void run(Cluster cluster) throws IOException {
         Namespace namespace = cluster.namespace("demo");
-        namespace.delete(true); // an earlier demo's pods run the images of that time
-        namespace.create();
-        IO.println("Applying " + EXAMPLE + " in the namespace demo");
-        try (Group group = Group.apply(namespace, Files.readString(Folders.CHECKOUT.resolve(EXAMPLE)))) {
+        try (Group group = startExample(namespace)) {
             IO.println("\n" + namespace.kubectl("get", "redishas").run() + "\n");
             print(deleteMasterUnderWrites(group));
         }
@@ -39,18 +35,22 @@ final class Demo {
                 docs/install.md shows how to connect a client.""");
     }
 
+    static Group startExample(Namespace namespace) throws IOException {
+        namespace.delete(true); // an earlier run's pods have the images of that time
+        namespace.create();
+        IO.println("Applying " + EXAMPLE + " in the namespace " + namespace.name());
+        return Group.apply(namespace, Files.readString(Folders.CHECKOUT.resolve(EXAMPLE)));
+    }
+
     private static List<WriteReport> deleteMasterUnderWrites(Group group) {
         IO.println("Writing from a pod, through Jedis' Sentinel pool and through the master Service");
-        group.client().startWriters();
-        group.awaitWrites(Route.values());
-
         Pod master = group.master();
-        IO.println("Deleting the master, " + master.name());
-        group.delete(List.of(master));
-        group.awaitWrites(Route.values());
-        group.awaitHealthy();
+        List<WriteReport> reports = group.underWrites(() -> {
+            IO.println("Deleting the master, " + master.name());
+            group.delete(List.of(master));
+        });
         IO.println("The master is now " + group.master().name() + ", and the group is whole again\n");
-        return group.client().stopWriters();
+        return reports;
     }
 
     private static void print(List<WriteReport> reports) {

@@ -3,6 +3,7 @@ package io.redisha.e2e;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Command;
 import java.io.IOException;
+import java.util.List;
 import org.awaitility.core.ConditionTimeoutException;
 
 final class Main {
@@ -10,12 +11,14 @@ final class Main {
 
     static void main(String[] arguments) throws IOException {
         try {
-            switch (String.join(" ", arguments)) {
+            switch (arguments.length == 0 ? "" : arguments[0]) {
                 case "up" -> up();
                 case "deploy" -> deploy();
                 case "demo" -> Demo.run(running());
+                case "bench" ->
+                    FailoverBenchmark.run(running(), List.of(arguments).subList(1, arguments.length));
                 case "down" -> Cluster.stop();
-                default -> throw new Command.Failed("Give one of: up, deploy, demo, down");
+                default -> throw new Command.Failed("Give one of: up, deploy, demo, bench [FAULT...], down");
             }
         } catch (Command.Failed | ConditionTimeoutException e) {
             System.err.println(e.getMessage());

@@ -108,6 +108,15 @@ public final class Cluster {
         return drop(from, to, "--match", "length", "--length", "1000:65535");
     }
 
+    /** Sends SIGKILL to a pod's process. The kubelet then starts it again, in the same pod. */
+    public void kill(Namespace namespace, Pod pod) {
+        String container = namespace.get("pod/" + pod.name(), "{.status.containerStatuses[0].containerID}");
+        provider.onNode(pod.node())
+                .with("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", "SIGKILL")
+                .with(container.replace("containerd://", ""))
+                .run();
+    }
+
     /** Empty if the provider cannot cut a node's power. */
     public Optional<PowerSwitch> powerSwitch() {
         return provider.powerSwitch();

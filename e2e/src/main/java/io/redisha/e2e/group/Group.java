@@ -2,6 +2,7 @@ package io.redisha.e2e.group;
 
 import io.redisha.e2e.client.Client;
 import io.redisha.e2e.client.Route;
+import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.cluster.Pod;
 import java.time.Duration;
@@ -75,6 +76,21 @@ public final class Group implements AutoCloseable {
         return namespace.get("redisha/" + name, jsonPath);
     }
 
+    public String condition(String type, String field) {
+        return get("{.status.conditions[?(@.type=='" + type + "')]." + field + "}");
+    }
+
+    /** Merges YAML into the spec, and returns when the group has taken it up and is healthy. */
+    public void edit(String spec) {
+        namespace
+                .kubectl("patch", "redisha/" + name, "--type=merge", "--patch", "spec: " + spec)
+                .run();
+        String generation = get("{.metadata.generation}");
+        eventually("the edit to be seen")
+                .until(() -> get("{.status.observedGeneration}").equals(generation));
+        awaitHealthy();
+    }
+
     public List<Pod> dataPods() {
         return podsNumbered(name);
     }
@@ -122,6 +138,17 @@ public final class Group implements AutoCloseable {
                 .run();
     }
 
+    /** Writes on each route from before a disturbance until the group is whole again. */
+    public List<WriteReport> underWrites(Runnable disturbance) {
+        client().startWriters();
+        awaitWrites(Route.values());
+        disturbance.run();
+        awaitWrites(Route.values());
+        awaitHealthy();
+        awaitWrites(Route.values());
+        return client().stopWriters();
+    }
+
     /** Waits for a hundred more acknowledgements on each route. */
     public void awaitWrites(Route... routes) {
         for (Route route : routes) {
@@ -149,7 +176,7 @@ public final class Group implements AutoCloseable {
     }
 
     private static void checkReady(List<Pod> pods, int expected) {
-        check(pods.stream().filter(Pod::ready).count() == expected, "the pods are " + pods);
+        check(pods.size() == expected && pods.stream().allMatch(Pod::ready), "the pods are " + pods);
     }
 
     private static void check(boolean holds, String otherwise) {

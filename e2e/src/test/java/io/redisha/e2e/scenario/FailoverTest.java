@@ -5,31 +5,45 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.redisha.e2e.client.Route;
-import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
+import io.redisha.e2e.group.MasterFault;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @OnCluster
 class FailoverTest {
-    @Test
-    void writersAndTheMasterServiceFollowWhenTheMastersPodIsDeleted(Group group) {
+    @ParameterizedTest
+    @EnumSource
+    void writersFollowAndLoseNothingWhenTheMasterEnds(MasterFault fault, Cluster cluster, Group group) {
         Pod old = group.master();
-        group.client().startWriters();
-        group.awaitWrites(Route.values());
 
-        group.delete(List.of(old));
-        group.awaitWrites(Route.values());
-        group.awaitHealthy();
+        Expect.noLostWrite(group, () -> fault.inflict(cluster, group.namespace(), old));
 
         String successor = group.master().name();
         assertThat(successor).isNotEqualTo(old.name());
         assertThat(group.answerers(group.masterService(), 20)).containsOnly(successor);
-        // A master that is told to stop lets its replicas catch up first.
-        assertThat(group.client().stopWriters()).extracting(WriteReport::lost).containsExactly(0, 0);
+    }
+
+    /** The writers still reach it, which is when Redis acknowledges writes that it then throws away. */
+    @Test
+    void aMasterThatIsCutOffFromItsGroupLosesNoWrite(Cluster cluster, Group group) {
+        Pod old = group.master();
+        List<Pod> others = Stream.concat(group.replicas().stream(), group.sentinelPods().stream())
+                .toList();
+
+        Expect.noLostWrite(group, () -> {
+            try (Fault _ = cluster.partition(List.of(old), others)) {
+                eventually("a replica to take over")
+                        .until(() -> !group.master().name().equals(old.name()));
+                group.awaitWrites(Route.values());
+            }
+        });
     }
 
     /** The operator may be on the same node, so only Sentinel's clients are sure to follow while it is off. */
@@ -43,18 +57,15 @@ class FailoverTest {
                 .containsExactlyInAnyOrderElementsOf(
                         group.dataPods().stream().map(Pod::node).toList());
         group.moveClientTo(survivors.getFirst().node());
-        group.client().startWriters();
-        group.awaitWrites(Route.values());
 
-        try (Fault _ = cluster.powerSwitch().orElseThrow().powerOff(old.node())) {
-            eventually("a replica to take over")
-                    .until(() -> survivors.stream()
-                            .anyMatch(pod -> group.info(pod.ip()).isMaster()));
-            group.awaitWrites(Route.SENTINEL);
-        }
-        group.awaitHealthy();
-        group.awaitWrites(Route.values());
-        group.client().stopWriters();
+        Expect.noLostWrite(group, () -> {
+            try (Fault _ = cluster.powerSwitch().orElseThrow().powerOff(old.node())) {
+                eventually("a replica to take over")
+                        .until(() -> survivors.stream()
+                                .anyMatch(pod -> group.info(pod.ip()).isMaster()));
+                group.awaitWrites(Route.SENTINEL);
+            }
+        });
 
         assertThat(group.master().name()).isNotEqualTo(old.name());
     }

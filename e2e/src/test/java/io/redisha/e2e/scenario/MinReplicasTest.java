@@ -10,39 +10,41 @@ import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @OnCluster
 class MinReplicasTest {
     @Test
     void aMasterThatHasLostItsReplicasRefusesWritesAndServesReads(Cluster cluster, Group group) {
+        // After maxLag it would step down.
+        group.edit("{replication: {maxLag: 5m}}");
         Pod master = group.master();
         group.call(master.ip(), "SET", "kept", "yes");
 
         try (Fault _ = cluster.partition(List.of(master), group.replicas())) {
+            group.call(master.ip(), "CLIENT", "KILL", "TYPE", "replica");
             eventually("writes to be refused")
                     .untilAsserted(() -> assertThatThrownBy(() -> group.call(master.ip(), "SET", "probe", "x"))
                             .hasMessageContaining("NOREPLICAS"));
             assertThat(group.call(master.ip(), "GET", "kept")).isEqualTo("yes");
             eventually("the status to say so")
-                    .until(() -> group.get("{.status.conditions[?(@.type=='Ready')].status}")
-                            .equals("False"));
+                    .until(() -> group.condition("Ready", "reason").equals("NotEnoughReplicas"));
         }
 
-        group.awaitHealthy();
+        group.edit("{replication: {maxLag: null}}");
         assertThat(group.call(group.masterService(), "SET", "probe", "x")).isEqualTo("OK");
     }
 
-    @Test
-    void theOperatorPutsTheSettingBack(Group group) {
-        List<Pod> pods = group.dataPods();
-        for (Pod pod : pods) {
-            assertThat(group.call(pod.ip(), "CONFIG", "SET", "min-replicas-to-write", "0"))
-                    .isEqualTo("OK");
+    @ParameterizedTest
+    @CsvSource({"min-replicas-to-write, 0, 1", "acknowledge, async, quorum"})
+    void theOperatorPutsBackWhatKeepsWritesSafe(String setting, String unsafe, String safe, Group group) {
+        for (Pod pod : group.dataPods()) {
+            assertThat(group.call(pod.ip(), "CONFIG", "SET", setting, unsafe)).isEqualTo("OK");
         }
 
-        eventually("the setting to return")
-                .untilAsserted(() -> assertThat(pods)
-                        .extracting(pod -> group.call(pod.ip(), "CONFIG", "GET", "min-replicas-to-write"))
-                        .containsOnly("[min-replicas-to-write, 1]"));
+        Expect.settingEverywhere(group, setting, safe);
+        group.awaitHealthy();
+        assertThat(group.info(group.masterService()).number("quorum_w")).isOne();
     }
 }

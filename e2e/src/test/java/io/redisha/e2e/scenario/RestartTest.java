@@ -24,7 +24,8 @@ class RestartTest {
 
     /** The master is back before any failover, which is when Redis loses everything. */
     @Test
-    void aMasterThatReturnsEmptyDoesNotWipeItsReplicas(Cluster cluster, Group group) {
+    void anAsynchronousMasterThatReturnsEmptyDoesNotWipeItsReplicas(Cluster cluster, Group group) {
+        group.edit("{replication: {acknowledge: Async}}");
         writeEverywhere(group);
         Namespace namespace = group.namespace();
         Pod master = group.master();
@@ -48,6 +49,23 @@ class RestartTest {
         group.awaitHealthy();
 
         assertThat(group.master().name()).isNotEqualTo(master.name());
+        assertEveryNodeHasTheValue(group);
+        group.edit("{replication: {acknowledge: Quorum}}");
+    }
+
+    @Test
+    void aMasterThatCrashesAndReturnsEmptyLosesNoWrite(Cluster cluster, Group group) {
+        writeEverywhere(group);
+        Pod master = group.master();
+
+        Expect.noLostWrite(group, () -> {
+            group.namespace()
+                    .kubectl("delete", "pvc/data-" + master.name(), "--wait=false")
+                    .run();
+            cluster.kill(group.namespace(), master);
+            group.delete(List.of(master));
+        });
+
         assertEveryNodeHasTheValue(group);
     }
 

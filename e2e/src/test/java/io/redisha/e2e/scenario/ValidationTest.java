@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Command;
+import io.redisha.e2e.group.Group;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @OnCluster
 class ValidationTest {
@@ -21,9 +24,78 @@ class ValidationTest {
             {config: {maxmemory: 1mb}}             | spec.config                         | owns the setting maxmemory
             {config: {SlaveOf: elsewhere 6379}}    | spec.config                         | owns the setting SlaveOf
             {storage: {size: 100Mi}}               | spec.storage.size                   | at least 2 x spec.maxMemory
+            {maxMemory: 256mb}                     | spec.maxMemory                      | must be a quantity of bytes
+            {maxMemory: 0}                         | spec.maxMemory                      | from 16Mi to 1Ti
+            {replication: {writeRate: -1}}         | spec.replication.writeRate          | from 1Ki to 10Gi
+            {replication: {writeRate: 10Gi}}       | spec.replication                    | must be at most 64Gi
+            {replication: {reconnectTime: 0s}}     | spec.replication.reconnectTime      | from 1s to 24h
+            {replication: {maxLag: 1500ms}}        | spec.replication.maxLag             | in whole seconds
+            {replication: {acknowledge: Never}}    | spec.replication.acknowledge        | supported values
+            {sentinel: {downAfter: -1s}}           | spec.sentinel.downAfter             | from 100ms to 1h
+            {sentinel: {masterName: a b}}          | spec.sentinel.masterName            | must be letters, digits
+            {config: {Min-SLAVES-to-write: 0}}     | spec.config                         | setting Min-SLAVES-to-write
+            {config: {acknowledge: async}}         | spec.config                         | owns the setting acknowledge
+            {config: {a b: c}}                     | spec.config                         | the name of one setting
+            {config: {timeout: "1\\nport 1"}}      | spec.config.timeout                 | should match
+            {config: {timeout: 1, Timeout: 2}}     | spec.config                         | names one setting twice
+            {storage: {size: x}}                   | spec.storage.size                   | must be a quantity of bytes
+            {storage: {size: -1}}                  | spec.storage.size                   | at least 2 x spec.maxMemory
+            {storage: {size: 1Gi, ephemeral: true}} | spec.storage.size                   | asks for none
             """)
     void anImpossibleSpecIsRefusedWithItsFieldAndReason(String spec, String field, String reason, Cluster cluster) {
         assertThatThrownBy(() -> apply(cluster, "cache", spec)).hasMessageContainingAll(field + ":", reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "null",
+                "{replicas: 2, replication: {minReplicasToWrite: 0}}",
+                "{maxMemory: 1.5Gi}",
+                "{maxMemory: 268435456}",
+                "{replication: {reconnectTime: 1m30s, backlogHeadroom: 1.5, acknowledge: Async}}",
+                "{config: {timeout: 1, maxmemory-policy: noeviction}}"
+            })
+    void anUnusualButPossibleSpecIsAccepted(String spec, Cluster cluster) {
+        assertThat(apply(cluster, "cache", spec)).contains("created");
+    }
+
+    @Test
+    void anUnknownFieldIsRefused(Cluster cluster) {
+        assertThatThrownBy(() -> apply(cluster, "cache", "{storage: {sise: 1Gi}}"))
+                .hasMessageContaining("unknown field \"spec.storage.sise\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {maxMemory: 1Gi}             | spec.storage.size                   | volumes cannot be resized
+            {storage: {size: 2Gi}}       | spec.storage.size                   | volumes cannot be resized
+            {storage: {ephemeral: true}} | spec.storage.ephemeral              | cannot be changed
+            {sentinel: {replicas: 5}}    | spec.sentinel.replicas              | two majorities
+            {sentinel: {masterName: x}}  | spec.sentinel.masterName            | clients find the master by it
+            """)
+    void anImpossibleEditIsRefusedWithItsFieldAndReason(String spec, String field, String reason, Group group) {
+        assertThatThrownBy(() -> edit(group, spec)).hasMessageContainingAll(field + ":", reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{maxMemory: 400Mi}", "{storage: {size: 1Gi}}"})
+    void anEditThatKeepsTheVolumesSizeIsAccepted(String spec, Group group) {
+        assertThat(edit(group, spec)).contains("patched");
+    }
+
+    @Test
+    void kubectlScaleIsHeldToTheSameRules(Group group) {
+        Command scale = group.namespace().kubectl("scale", "rha/cache", "--dry-run=server");
+
+        assertThat(scale.with("--replicas=5").run()).contains("scaled");
+        assertThatThrownBy(scale.with("--replicas=2")::run).hasMessageContaining("two pods must state it");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a.b, have no dots", "1a, must start with a letter", "a-sentinel, must not end in -sentinel"})
+    void aNameThatItsObjectsCannotTakeIsRefused(String name, String reason, Cluster cluster) {
+        assertThatThrownBy(() -> apply(cluster, name, "{}")).hasMessageContainingAll("metadata.name", reason);
     }
 
     @Test
@@ -31,6 +103,12 @@ class ValidationTest {
         assertThat(apply(cluster, "x".repeat(43), "{}")).contains("created");
         assertThatThrownBy(() -> apply(cluster, "x".repeat(44), "{}"))
                 .hasMessageContaining("metadata.name must have at most 43 characters");
+    }
+
+    private static String edit(Group group, String spec) {
+        return group.namespace()
+                .kubectl("patch", "rha/cache", "--dry-run=server", "--type=merge", "--patch", "spec: " + spec)
+                .run();
     }
 
     /** The API server validates in full and stores nothing. */

@@ -35,7 +35,8 @@ public final class Obstacles {
         if (topology.master().isPresent()) {
             return Optional.empty();
         }
-        String trouble = failingPod(topology).map(failing -> ". " + failing.message()).orElse("");
+        String trouble =
+                failingPod(topology).map(failing -> ". " + failing.message()).orElse("");
         return topology.nodes().stream()
                 .flatMap(node -> Topology.quorum(node)
                         .filter(quorum -> !quorum.blocked().isEmpty())

@@ -1,0 +1,108 @@
+package io.redisha.e2e.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redisha.e2e.cluster.Pod;
+import io.redisha.e2e.group.Group;
+import io.redisha.e2e.group.Info;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+@OnCluster
+class ChangesTest {
+    @Test
+    void aRolloutLosesNoWrite(Group group) {
+        Expect.noLostWrite(group, () -> group.edit("{maxMemory: 300Mi}"));
+
+        assertThat(group.dataPods())
+                .extracting(pod -> group.info(pod.ip()).number("maxmemory"))
+                .containsOnly(300L << 20);
+    }
+
+    @Test
+    void scalingToFiveAndBackLosesNoWriteThoughTheMasterIsScaledAway(Group group) {
+        Expect.noLostWrite(group, () -> {
+            group.edit("{replicas: 5}");
+            assertVoters(group, 5, 2);
+            moveMasterToTheLastPod(group);
+
+            group.edit("{replicas: 3}");
+            assertVoters(group, 3, 1);
+        });
+    }
+
+    @Test
+    void scalingToOneAndBackLosesNoWriteThoughTheMasterIsScaledAway(Group group) {
+        Expect.noLostWrite(group, () -> {
+            moveMasterToTheLastPod(group);
+            group.edit("{replicas: 1}");
+            assertThat(group.info(group.masterService()).number("quorum_mode")).isZero();
+
+            group.edit("{replicas: 3}");
+            assertVoters(group, 3, 1);
+        });
+    }
+
+    @Test
+    void theWriteQuorumAndLinearizableReadsChangeWithNoRestart(Group group) {
+        List<String> processes = processes(group);
+
+        Expect.noLostWrite(group, () -> {
+            group.edit("{replication: {minReplicasToWrite: 2}, config: {linearizable-reads: 'yes'}}");
+            assertVoters(group, 3, 2);
+            Expect.settingEverywhere(group, "linearizable-reads", "yes");
+            group.call(group.masterService(), "SET", "fresh", "yes");
+            assertThat(group.call(group.masterService(), "GET", "fresh")).isEqualTo("yes");
+
+            group.edit("{replication: {minReplicasToWrite: null}, config: {linearizable-reads: 'no'}}");
+            assertVoters(group, 3, 1);
+        });
+
+        assertThat(processes(group)).isEqualTo(processes);
+    }
+
+    @Test
+    void anAsynchronousGroupFailsOverAndCanReturnToAQuorum(Group group) {
+        Pod old = group.master();
+
+        // A master that is told to stop lets its replicas catch up first.
+        Expect.noLostWrite(group, () -> {
+            group.edit("{replication: {acknowledge: Async}}");
+            assertThat(group.dataPods())
+                    .extracting(pod -> group.info(pod.ip()).number("quorum_mode"))
+                    .containsOnly(0L);
+            group.delete(List.of(old));
+            group.awaitHealthy();
+            assertThat(group.master().name()).isNotEqualTo(old.name());
+
+            group.edit("{replication: {acknowledge: Quorum}}");
+            assertVoters(group, 3, 1);
+        });
+    }
+
+    private static void moveMasterToTheLastPod(Group group) {
+        Pod last = group.dataPods().getLast();
+        if (!group.master().name().equals(last.name())) {
+            String[] address = group.info(last.ip()).text("announced_address").split(":", -1);
+            group.call(group.master().ip(), "FAILOVER", "TO", address[0], address[1]);
+            Group.eventually("the master to move")
+                    .until(() -> group.master().name().equals(last.name()));
+            group.awaitHealthy();
+        }
+    }
+
+    private static void assertVoters(Group group, int voters, int w) {
+        assertThat(group.dataPods()).hasSize(voters).allSatisfy(pod -> {
+            Info info = group.info(pod.ip());
+            assertThat(info.text("quorum_voters").split(" ", -1)).hasSize(voters);
+            assertThat(info.number("quorum_w")).isEqualTo(w);
+            assertThat(info.number("quorum_voter")).isOne();
+        });
+    }
+
+    private static List<String> processes(Group group) {
+        return group.dataPods().stream()
+                .map(pod -> group.info(pod.ip()).text("run_id"))
+                .toList();
+    }
+}
