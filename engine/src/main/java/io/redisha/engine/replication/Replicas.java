@@ -91,7 +91,8 @@ public final class Replicas {
         attached.add(replica);
         if (replica.id() == Fields.NO_ID && member.policy().w() > 0) {
             LOG.warn(
-                    "Replica {} cannot vote, so it does not count towards min-replicas-to-write. For replicas that are Redis, set acknowledge to async",
+                    "Replica {} cannot vote, so it does not count towards min-replicas-to-write."
+                            + " For replicas that are Redis, set acknowledge to async",
                     replica.address);
         }
         send();
