@@ -3,7 +3,6 @@ package io.redisha.engine.quorum;
 import io.redisha.engine.net.Address;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -37,7 +36,7 @@ public final class Member {
     private boolean frozen;
 
     private long engagedUntilMillis = Long.MIN_VALUE;
-    private @Nullable Address invitedTo;
+
     private long followedAtMillis;
     private long standAtMillis;
     private String blockedReason = "";
@@ -160,27 +159,21 @@ public final class Member {
 
     /** A snapshot that was restored elsewhere names the live voters, and must not take their group over. */
     private boolean isCopy(Status sender, Address address) {
-        return sender.marker().hasVoters()
+        return marker.hasVoters()
+                && sender.marker().hasVoters()
                 && sender.marker().voters().stream().noneMatch(voter -> voter.id() == sender.id())
                 && !addressesIn(sender.marker()).contains(address)
                 && !addressesIn(marker).contains(address);
     }
 
+    /** A voter must have its own link to the master, even if it is configured to follow a node that is now a replica. */
     private void accept(Term term, Address address) {
-        boolean hasUpstream = term.isSame(promise) && world.upstream() != null;
-        // Only an administrator makes a chain on purpose, and never of declared members.
-        boolean chained = hasUpstream
-                && world.isLinkUp()
-                && policy.members().isEmpty()
-                && !address.equals(world.upstream())
-                && !Objects.equals(invitedTo, world.upstream());
         // The invitation may have crossed this node's own connection. If not, the master no longer has that link.
-        boolean connecting = hasUpstream
+        boolean connecting = term.isSame(promise)
                 && address.equals(world.upstream())
                 && world.nowMillis() - followedAtMillis < ENGAGED_MILLIS;
-        if (!chained && !connecting) {
+        if (!connecting) {
             yieldTo(term);
-            invitedTo = address;
             followedAtMillis = world.nowMillis();
             world.follow(address);
         }
