@@ -149,7 +149,10 @@ class SentinelInteropTest {
                     .filter(line -> !line.matches("(port|dir|logfile|bind) .*"))
                     .collect(Collectors.joining("\n"));
             try (ServerProcess next = successors.get(i).prepare()) {
-                next.config(file).options("--sentinel").start();
+                next.config(file)
+                        .password(SentinelGroup.PASSWORD)
+                        .options("--sentinel")
+                        .start();
                 assertThat(file).contains("sentinel myid " + next.ask(Jedis::sentinelMyId));
                 assertThat(SentinelGroup.view(next))
                         .containsEntry("port", before.get("port"))
