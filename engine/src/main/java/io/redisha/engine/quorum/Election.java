@@ -122,7 +122,10 @@ final class Election {
                 ? quorum || canReset(probes) || isForced()
                 : quorum && candidacy.kind() == Candidacy.Kind.ASKED) {
             phase = Phase.FENCING;
-            term = new Term(number, member.id());
+            // After a loss, terms may have been forgotten that an old snapshot still bears. The clock outranks them.
+            boolean forgetful =
+                    marker.hasVoters() && !marker.holdsInEach(roster -> roster.meetsEveryWriteQuorum(probes.ids()));
+            term = new Term(forgetful ? Math.max(number, world.unixMillis()) : number, member.id());
             member.promiseOwn(term);
             fences.ask(probes.asked());
             fence();

@@ -137,10 +137,15 @@ public final class Member {
             world.stepDown();
         }
         boolean wantsElection =
-                leadership == null ? standsUnasked && world.upstream() == null : leadership.needsReset();
+                leadership == null ? mayStandUnasked() && world.upstream() == null : leadership.needsReset();
         if (wantsElection && election == null && world.nowMillis() >= standAtMillis) {
             stand(new Candidacy(Candidacy.Kind.OWN, 0, marker.term().number()), outcome -> {});
         }
+    }
+
+    /** With no list of members, sentinels may never have heard of this node, though it may hold the only copy. */
+    private boolean mayStandUnasked() {
+        return standsUnasked || (policy.members().isEmpty() && marker.hasVoters() && policy.priority() > 0);
     }
 
     // Requests from other nodes.

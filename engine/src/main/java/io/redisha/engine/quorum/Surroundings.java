@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 public interface Surroundings {
     long nowMillis();
 
+    long unixMillis();
+
     /** The length of this node's replication stream. */
     long offset();
 

@@ -48,6 +48,11 @@ final class QuorumDriver implements Surroundings {
     }
 
     @Override
+    public long unixMillis() {
+        return node.loop().unixMillis();
+    }
+
+    @Override
     public long offset() {
         return replication.stream().offset();
     }

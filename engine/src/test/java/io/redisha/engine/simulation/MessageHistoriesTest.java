@@ -130,6 +130,11 @@ class MessageHistoriesTest {
         }
 
         @Override
+        public long unixMillis() {
+            return nowMillis();
+        }
+
+        @Override
         public long nowMillis() {
             return 0;
         }
