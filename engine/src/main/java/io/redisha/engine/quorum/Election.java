@@ -135,6 +135,10 @@ final class Election {
     }
 
     private boolean isRival(Status status) {
+        if (status.role() == Status.Role.FOLLOWER && !status.marker().hasVoters()) {
+            // Its master has won no election, whatever it has promised.
+            return false;
+        }
         if (candidacy.kind() == Candidacy.Kind.OWN
                 && status.role() == Status.Role.MASTER
                 && status.marker().hasVoters()) {
