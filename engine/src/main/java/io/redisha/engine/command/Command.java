@@ -6,17 +6,20 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One row of the command table. */
 public final class Command {
     private final String name;
     private final String word;
-    private final String family;
+    private final int id;
+    private final @Nullable Command parent;
     private final int arity;
     private final Handler handler;
     private final Keys keys;
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     private final int flagBits;
+    private final Set<Category> categories;
     private final List<Command> subcommands = new ArrayList<>();
 
     public interface Handler {
@@ -24,19 +27,29 @@ public final class Command {
         void run(Call call);
     }
 
-    Command(String name, String family, int arity, Handler handler, Keys keys, Flag... flags) {
+    Command(
+            int id,
+            @Nullable Command parent,
+            String name,
+            String family,
+            int arity,
+            Handler handler,
+            Keys keys,
+            Flag... flags) {
         this.name = name;
         this.word = name.substring(name.indexOf('|') + 1);
-        this.family = family;
+        this.id = id;
+        this.parent = parent;
         this.arity = arity;
         this.handler = handler;
-        this.keys = keys;
         int bits = 0;
         for (Flag flag : flags) {
             this.flags.add(flag);
             bits |= flag.bit();
         }
         flagBits = bits;
+        this.keys = keys.as(has(Flag.READONLY) ? KeyUse.READ : KeyUse.READ_UPDATE);
+        categories = Category.implied(family, this.flags);
     }
 
     /** In lower case; {@code config|get} for a subcommand. */
@@ -44,9 +57,18 @@ public final class Command {
         return name;
     }
 
-    /** The ACL category of its family, such as {@code string}. */
-    public String family() {
-        return family;
+    /** Its position in {@link CommandTable#all}. */
+    public int id() {
+        return id;
+    }
+
+    /** The container of a subcommand, or else the command itself. */
+    public Command root() {
+        return parent == null ? this : parent;
+    }
+
+    public Set<Category> categories() {
+        return Collections.unmodifiableSet(categories);
     }
 
     /** The number of arguments with the name. If negative, at least that many. */
@@ -84,6 +106,10 @@ public final class Command {
 
     boolean hasSubcommands() {
         return !subcommands.isEmpty();
+    }
+
+    void include(Category... more) {
+        Collections.addAll(categories, more);
     }
 
     void add(Command subcommand) {

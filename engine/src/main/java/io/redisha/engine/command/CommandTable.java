@@ -18,8 +18,9 @@ public final class CommandTable {
 
     private final @Nullable Command[] slots = new Command[SLOTS];
     private final List<Command> commands = new ArrayList<>();
+    private final List<Command> all = new ArrayList<>();
 
-    /** @param name the ACL category of the commands that are added through the result */
+    /** @param name the {@link Category} of the commands added through the result, or {@code server} for none */
     public Family family(String name) {
         return new Family(name);
     }
@@ -33,18 +34,20 @@ public final class CommandTable {
 
         /** A name such as {@code config|get} adds a subcommand, and its container if that is not there yet. */
         public Family add(String name, int arity, Command.Handler handler, Keys keys, Flag... flags) {
-            Command command = new Command(name, family, arity, handler, keys, flags);
             int bar = name.indexOf('|');
-            if (bar < 0) {
-                insert(command);
-            } else {
-                container(name.substring(0, bar)).add(command);
-            }
+            Command parent = bar < 0 ? null : container(name.substring(0, bar));
+            insert(new Command(all.size(), parent, name, family, arity, handler, keys, flags));
             return this;
         }
 
         public Family add(String name, int arity, Command.Handler handler, Flag... flags) {
             return add(name, arity, handler, Keys.NONE, flags);
+        }
+
+        /** Puts the command that was added last in categories that its family and flags do not imply. */
+        public Family also(Category... categories) {
+            all.getLast().include(categories);
+            return this;
         }
 
         private Command container(String name) {
@@ -53,7 +56,7 @@ public final class CommandTable {
                 Command.Handler needsSubcommand = call -> {
                     throw CommandException.wrongArity(name);
                 };
-                container = new Command(name, family, -2, needsSubcommand, Keys.NONE);
+                container = new Command(all.size(), null, name, "server", -2, needsSubcommand, Keys.NONE);
                 insert(container);
             }
             return container;
@@ -64,14 +67,30 @@ public final class CommandTable {
         return Collections.unmodifiableList(commands);
     }
 
+    /** Commands and subcommands. */
+    public List<Command> all() {
+        return Collections.unmodifiableList(all);
+    }
+
+    /** Finds {@code get} or {@code config|get}, in any letter case. */
+    public @Nullable Command findByFullName(String name) {
+        int bar = name.indexOf('|');
+        Command command = find(Slice.of(bar < 0 ? name : name.substring(0, bar)));
+        return command == null || bar < 0 ? command : subcommand(command, Slice.of(name.substring(bar + 1)));
+    }
+
     /** The command or subcommand that a request names. */
     public @Nullable Command find(Request request) {
         Command command = find(request.argument(0));
         if (command == null || !command.hasSubcommands() || request.count() == 1) {
             return command;
         }
-        for (Command subcommand : command.subcommands()) {
-            if (subcommand.isCalled(request.argument(1))) {
+        return subcommand(command, request.argument(1));
+    }
+
+    private static @Nullable Command subcommand(Command container, Slice word) {
+        for (Command subcommand : container.subcommands()) {
+            if (subcommand.isCalled(word)) {
                 return subcommand;
             }
         }
@@ -102,6 +121,11 @@ public final class CommandTable {
     }
 
     private void insert(Command command) {
+        all.add(command);
+        if (command.name().contains("|")) {
+            command.root().add(command);
+            return;
+        }
         int slot = slotOf(Slice.of(command.name()));
         if (slots[slot] != null) {
             throw new IllegalArgumentException(command.name() + " is in the table twice");

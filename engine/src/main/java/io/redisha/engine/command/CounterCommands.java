@@ -3,6 +3,7 @@ package io.redisha.engine.command;
 import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.store.ValueType.STRING;
 
 import io.redisha.engine.bytes.Slice;
@@ -18,11 +19,11 @@ final class CounterCommands {
     static void register(CommandTable table) {
         CounterCommands counters = new CounterCommands();
         table.family("string")
-                .add("incr", 2, call -> counters.add(call, 1), Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("decr", 2, call -> counters.add(call, -1), Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("incrby", 3, call -> counters.add(call, call.integer(2)), Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("decrby", 3, counters::decrby, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("incrbyfloat", 3, counters::incrbyfloat, Keys.FIRST, WRITE, DENY_OOM, FAST);
+                .add("incr", 2, call -> counters.add(call, 1), FIRST, WRITE, DENY_OOM, FAST)
+                .add("decr", 2, call -> counters.add(call, -1), FIRST, WRITE, DENY_OOM, FAST)
+                .add("incrby", 3, call -> counters.add(call, call.integer(2)), FIRST, WRITE, DENY_OOM, FAST)
+                .add("decrby", 3, counters::decrby, FIRST, WRITE, DENY_OOM, FAST)
+                .add("incrbyfloat", 3, counters::incrbyfloat, FIRST, WRITE, DENY_OOM, FAST);
     }
 
     private void decrby(Call call) {

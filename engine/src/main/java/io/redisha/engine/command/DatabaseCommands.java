@@ -23,8 +23,11 @@ final class DatabaseCommands {
         table.family("keyspace")
                 .add("dbsize", 1, call -> call.reply().integer(call.db().size()), READONLY, FAST)
                 .add("swapdb", 3, DatabaseCommands::swapdb, WRITE, FAST)
+                .also(Category.DANGEROUS)
                 .add("flushdb", -1, call -> flush(call, List.of(call.db())), WRITE)
-                .add("flushall", -1, DatabaseCommands::flushall, WRITE);
+                .also(Category.DANGEROUS)
+                .add("flushall", -1, DatabaseCommands::flushall, WRITE)
+                .also(Category.DANGEROUS);
     }
 
     /** The database that an argument numbers. */

@@ -7,6 +7,8 @@ import static io.redisha.engine.command.ExpiryForm.UNIX_SECONDS;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.UPDATE;
+import static io.redisha.engine.command.Keys.FIRST;
 
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.ExpiryRule;
@@ -26,15 +28,15 @@ final class ExpiryCommands {
 
     static void register(CommandTable table) {
         table.family("keyspace")
-                .add("expire", -3, call -> expire(call, SECONDS_LEFT), Keys.FIRST, WRITE, FAST)
-                .add("pexpire", -3, call -> expire(call, MILLIS_LEFT), Keys.FIRST, WRITE, FAST)
-                .add("expireat", -3, call -> expire(call, UNIX_SECONDS), Keys.FIRST, WRITE, FAST)
-                .add("pexpireat", -3, call -> expire(call, UNIX_MILLIS), Keys.FIRST, WRITE, FAST)
-                .add("ttl", 2, call -> ttl(call, SECONDS_LEFT), Keys.FIRST, READONLY, FAST)
-                .add("pttl", 2, call -> ttl(call, MILLIS_LEFT), Keys.FIRST, READONLY, FAST)
-                .add("expiretime", 2, call -> ttl(call, UNIX_SECONDS), Keys.FIRST, READONLY, FAST)
-                .add("pexpiretime", 2, call -> ttl(call, UNIX_MILLIS), Keys.FIRST, READONLY, FAST)
-                .add("persist", 2, ExpiryCommands::persist, Keys.FIRST, WRITE, FAST);
+                .add("expire", -3, call -> expire(call, SECONDS_LEFT), FIRST.as(UPDATE), WRITE, FAST)
+                .add("pexpire", -3, call -> expire(call, MILLIS_LEFT), FIRST.as(UPDATE), WRITE, FAST)
+                .add("expireat", -3, call -> expire(call, UNIX_SECONDS), FIRST.as(UPDATE), WRITE, FAST)
+                .add("pexpireat", -3, call -> expire(call, UNIX_MILLIS), FIRST.as(UPDATE), WRITE, FAST)
+                .add("ttl", 2, call -> ttl(call, SECONDS_LEFT), FIRST, READONLY, FAST)
+                .add("pttl", 2, call -> ttl(call, MILLIS_LEFT), FIRST, READONLY, FAST)
+                .add("expiretime", 2, call -> ttl(call, UNIX_SECONDS), FIRST, READONLY, FAST)
+                .add("pexpiretime", 2, call -> ttl(call, UNIX_MILLIS), FIRST, READONLY, FAST)
+                .add("persist", 2, ExpiryCommands::persist, FIRST.as(UPDATE), WRITE, FAST);
     }
 
     /** Whether a key given this expiry is to be deleted instead. A replica leaves that to its master. */

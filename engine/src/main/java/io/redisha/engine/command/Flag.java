@@ -10,16 +10,30 @@ public enum Flag {
     DENY_OOM("denyoom"),
     ADMIN("admin"),
     PUBSUB("pubsub"),
+    NO_SCRIPT("noscript"),
     /** May suspend its caller. */
     BLOCKING("blocking"),
     /** Allowed while a snapshot loads. */
     LOADING("loading"),
     /** Allowed on a replica that refuses to serve stale data. */
     STALE("stale"),
+    /** The command shows itself to monitors, or not at all. */
+    SKIP_MONITOR("skip_monitor"),
+    SKIP_SLOWLOG("skip_slowlog"),
+    /** Only describes {@code RESTORE-ASKING}, as there is no cluster mode. */
+    ASKING("asking"),
     FAST("fast"),
     /** Allowed before {@code AUTH}. */
     NO_AUTH("no_auth"),
+    /** Its list of keys may be empty. */
+    NO_MANDATORY_KEYS("no_mandatory_keys"),
+    /** Refused while a replica serves its old data and loads the new. */
+    NO_ASYNC_LOADING("no_async_loading"),
     NO_MULTI("no_multi"),
+    /** Allowed while a script has run past its time limit. */
+    ALLOW_BUSY("allow_busy"),
+    /** Refused unless a setting enables it. */
+    PROTECTED(null),
     /** Not a write, but it adds to the replication stream, so a write pause holds it. */
     MAY_REPLICATE(null),
     /** Runs at once inside {@code MULTI}. */

@@ -4,6 +4,11 @@ import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.DELETE;
+import static io.redisha.engine.command.KeyUse.INSERT;
+import static io.redisha.engine.command.KeyUse.INSPECT;
+import static io.redisha.engine.command.KeyUse.UPDATE;
+import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.store.Records.NONE;
 import static io.redisha.engine.store.ValueType.HASH;
 
@@ -30,22 +35,22 @@ final class HashCommands {
 
     static void register(CommandTable table) {
         table.family("hash")
-                .add("hset", -4, HashCommands::hset, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("hmset", -4, HashCommands::hmset, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("hsetnx", 4, HashCommands::hsetnx, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("hincrby", 4, HashCommands::hincrby, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("hincrbyfloat", 4, HashCommands::hincrbyfloat, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("hdel", -3, call -> Removals.run(call, HASH, hashes(call)), Keys.FIRST, WRITE, FAST)
-                .add("hget", 3, call -> call.reply().bulkOrNil(requestedValue(call)), Keys.FIRST, READONLY, FAST)
-                .add("hexists", 3, call -> call.reply().flag(requestedValue(call) != null), Keys.FIRST, READONLY, FAST)
-                .add("hstrlen", 3, HashCommands::hstrlen, Keys.FIRST, READONLY, FAST)
-                .add("hmget", -3, HashCommands::hmget, Keys.FIRST, READONLY, FAST)
-                .add("hlen", 2, call -> Sizes.reply(call, HASH), Keys.FIRST, READONLY, FAST)
-                .add("hkeys", 2, call -> list(call, true, false), Keys.FIRST, READONLY)
-                .add("hvals", 2, call -> list(call, false, true), Keys.FIRST, READONLY)
-                .add("hgetall", 2, call -> list(call, true, true), Keys.FIRST, READONLY)
-                .add("hrandfield", -2, call -> RandomPicks.run(call, FORMAT), Keys.FIRST, READONLY)
-                .add("hscan", -3, call -> Scans.collection(call, FORMAT), Keys.FIRST, READONLY);
+                .add("hset", -4, HashCommands::hset, FIRST.as(UPDATE), WRITE, DENY_OOM, FAST)
+                .add("hmset", -4, HashCommands::hmset, FIRST.as(UPDATE), WRITE, DENY_OOM, FAST)
+                .add("hsetnx", 4, HashCommands::hsetnx, FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
+                .add("hincrby", 4, HashCommands::hincrby, FIRST, WRITE, DENY_OOM, FAST)
+                .add("hincrbyfloat", 4, HashCommands::hincrbyfloat, FIRST, WRITE, DENY_OOM, FAST)
+                .add("hdel", -3, call -> Removals.run(call, HASH, hashes(call)), FIRST.as(DELETE), WRITE, FAST)
+                .add("hget", 3, call -> call.reply().bulkOrNil(requestedValue(call)), FIRST, READONLY, FAST)
+                .add("hexists", 3, HashCommands::hexists, FIRST.as(INSPECT), READONLY, FAST)
+                .add("hstrlen", 3, HashCommands::hstrlen, FIRST.as(INSPECT), READONLY, FAST)
+                .add("hmget", -3, HashCommands::hmget, FIRST, READONLY, FAST)
+                .add("hlen", 2, call -> Sizes.reply(call, HASH), FIRST.as(INSPECT), READONLY, FAST)
+                .add("hkeys", 2, call -> list(call, true, false), FIRST, READONLY)
+                .add("hvals", 2, call -> list(call, false, true), FIRST, READONLY)
+                .add("hgetall", 2, call -> list(call, true, true), FIRST, READONLY)
+                .add("hrandfield", -2, call -> RandomPicks.run(call, FORMAT), FIRST, READONLY)
+                .add("hscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY);
     }
 
     private static void hset(Call call) {
@@ -104,6 +109,10 @@ final class HashCommands {
         // A replica's floating point may round differently.
         call.replicateAs("HSET", 3).bulk(call.arg(1)).bulk(call.arg(2)).bulk(sum);
         call.reply().bulk(sum);
+    }
+
+    private static void hexists(Call call) {
+        call.reply().flag(requestedValue(call) != null);
     }
 
     private static void hstrlen(Call call) {

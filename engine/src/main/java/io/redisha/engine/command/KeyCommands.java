@@ -6,6 +6,15 @@ import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.STALE;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.CREATE;
+import static io.redisha.engine.command.KeyUse.INSPECT;
+import static io.redisha.engine.command.KeyUse.OVERWRITE;
+import static io.redisha.engine.command.KeyUse.READ;
+import static io.redisha.engine.command.KeyUse.READ_DELETE;
+import static io.redisha.engine.command.KeyUse.REMOVE;
+import static io.redisha.engine.command.Keys.ALL;
+import static io.redisha.engine.command.Keys.FIRST;
+import static io.redisha.engine.command.Keys.SECOND;
 
 import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Slice;
@@ -31,16 +40,16 @@ final class KeyCommands {
 
     static void register(CommandTable table) {
         table.family("keyspace")
-                .add("del", -2, KeyCommands::del, Keys.ALL, WRITE)
-                .add("unlink", -2, KeyCommands::del, Keys.ALL, WRITE, FAST)
-                .add("exists", -2, KeyCommands::exists, Keys.ALL, READONLY, FAST)
-                .add("touch", -2, KeyCommands::exists, Keys.ALL, READONLY, FAST)
-                .add("type", 2, KeyCommands::type, Keys.FIRST, READONLY, FAST)
-                .add("rename", 3, KeyCommands::rename, Keys.FIRST_TWO, WRITE)
-                .add("renamenx", 3, KeyCommands::renamenx, Keys.FIRST_TWO, WRITE, FAST)
-                .add("move", 3, KeyCommands::move, Keys.FIRST, WRITE, FAST)
-                .add("copy", -3, KeyCommands::copy, Keys.FIRST_TWO, WRITE, DENY_OOM)
-                .add("object|encoding", 3, KeyCommands::objectEncoding, Keys.range(2, 2, 1), READONLY)
+                .add("del", -2, KeyCommands::del, ALL.as(REMOVE), WRITE)
+                .add("unlink", -2, KeyCommands::del, ALL.as(REMOVE), WRITE, FAST)
+                .add("exists", -2, KeyCommands::exists, ALL.as(INSPECT), READONLY, FAST)
+                .add("touch", -2, KeyCommands::exists, ALL.as(INSPECT), READONLY, FAST)
+                .add("type", 2, KeyCommands::type, FIRST.as(INSPECT), READONLY, FAST)
+                .add("rename", 3, KeyCommands::rename, FIRST.as(READ_DELETE).and(SECOND.as(OVERWRITE)), WRITE)
+                .add("renamenx", 3, KeyCommands::renamenx, FIRST.as(READ_DELETE).and(SECOND.as(CREATE)), WRITE, FAST)
+                .add("move", 3, KeyCommands::move, FIRST, WRITE, FAST)
+                .add("copy", -3, KeyCommands::copy, FIRST.as(READ).and(SECOND.as(OVERWRITE)), WRITE, DENY_OOM)
+                .add("object|encoding", 3, KeyCommands::objectEncoding, SECOND.as(INSPECT), READONLY)
                 .add("object|help", 2, KeyCommands::objectHelp, LOADING, STALE);
     }
 

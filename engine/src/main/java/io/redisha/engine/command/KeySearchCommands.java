@@ -22,6 +22,7 @@ final class KeySearchCommands {
         table.family("keyspace")
                 .add("scan", -2, search::scan, READONLY)
                 .add("keys", 2, search::keys, READONLY)
+                .also(Category.DANGEROUS)
                 .add("randomkey", 1, search::randomkey, READONLY);
     }
 

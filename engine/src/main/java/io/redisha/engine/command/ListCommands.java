@@ -4,6 +4,13 @@ import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.DELETE;
+import static io.redisha.engine.command.KeyUse.INSERT;
+import static io.redisha.engine.command.KeyUse.INSPECT;
+import static io.redisha.engine.command.KeyUse.READ_DELETE;
+import static io.redisha.engine.command.KeyUse.UPDATE;
+import static io.redisha.engine.command.Keys.COUNTED;
+import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.store.ListEnd.LEFT;
 import static io.redisha.engine.store.ListEnd.RIGHT;
 import static io.redisha.engine.store.Records.NONE;
@@ -23,23 +30,23 @@ final class ListCommands {
 
     static void register(CommandTable table) {
         table.family("list")
-                .add("lpush", -3, call -> push(call, LEFT), Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("rpush", -3, call -> push(call, RIGHT), Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("lpushx", -3, call -> pushIfExists(call, LEFT), Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("rpushx", -3, call -> pushIfExists(call, RIGHT), Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("llen", 2, call -> Sizes.reply(call, LIST), Keys.FIRST, READONLY, FAST)
-                .add("lindex", 3, ListCommands::lindex, Keys.FIRST, READONLY)
-                .add("lrange", 4, ListCommands::lrange, Keys.FIRST, READONLY)
-                .add("lset", 4, ListCommands::lset, Keys.FIRST, WRITE, DENY_OOM)
-                .add("ltrim", 4, ListCommands::ltrim, Keys.FIRST, WRITE)
-                .add("lpos", -3, ListSearches::lpos, Keys.FIRST, READONLY)
-                .add("linsert", 5, ListSearches::linsert, Keys.FIRST, WRITE, DENY_OOM)
-                .add("lrem", 4, ListSearches::lrem, Keys.FIRST, WRITE)
-                .add("lpop", -2, call -> ListPops.pop(call, LEFT), Keys.FIRST, WRITE, FAST)
-                .add("rpop", -2, call -> ListPops.pop(call, RIGHT), Keys.FIRST, WRITE, FAST)
-                .add("lmpop", -4, ListPops::lmpop, Keys.COUNTED, WRITE)
-                .add("lmove", 5, ListPops::lmove, Keys.FIRST_TWO, WRITE, DENY_OOM)
-                .add("rpoplpush", 3, ListPops::rpoplpush, Keys.FIRST_TWO, WRITE, DENY_OOM);
+                .add("lpush", -3, call -> push(call, LEFT), FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
+                .add("rpush", -3, call -> push(call, RIGHT), FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
+                .add("lpushx", -3, call -> pushIfExists(call, LEFT), FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
+                .add("rpushx", -3, call -> pushIfExists(call, RIGHT), FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
+                .add("llen", 2, call -> Sizes.reply(call, LIST), FIRST.as(INSPECT), READONLY, FAST)
+                .add("lindex", 3, ListCommands::lindex, FIRST, READONLY)
+                .add("lrange", 4, ListCommands::lrange, FIRST, READONLY)
+                .add("lset", 4, ListCommands::lset, FIRST.as(UPDATE), WRITE, DENY_OOM)
+                .add("ltrim", 4, ListCommands::ltrim, FIRST.as(DELETE), WRITE)
+                .add("lpos", -3, ListSearches::lpos, FIRST, READONLY)
+                .add("linsert", 5, ListSearches::linsert, FIRST.as(INSERT), WRITE, DENY_OOM)
+                .add("lrem", 4, ListSearches::lrem, FIRST.as(DELETE), WRITE)
+                .add("lpop", -2, call -> ListPops.pop(call, LEFT), FIRST.as(READ_DELETE), WRITE, FAST)
+                .add("rpop", -2, call -> ListPops.pop(call, RIGHT), FIRST.as(READ_DELETE), WRITE, FAST)
+                .add("lmpop", -4, ListPops::lmpop, COUNTED.as(READ_DELETE), WRITE)
+                .add("lmove", 5, ListPops::lmove, Keys.MOVE_ELEMENT, WRITE, DENY_OOM)
+                .add("rpoplpush", 3, ListPops::rpoplpush, Keys.MOVE_ELEMENT, WRITE, DENY_OOM);
     }
 
     static void writeElements(RespWriter reply, ListCursor elements, long count) {

@@ -2,6 +2,8 @@ package io.redisha.engine.command;
 
 import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.REMOVE;
+import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.command.StringOptions.KEEP_TTL;
 import static io.redisha.engine.command.StringOptions.NX;
 import static io.redisha.engine.command.StringOptions.XX;
@@ -21,7 +23,7 @@ final class NewerMasterCommands {
     static void register(CommandTable table) {
         table.family("string")
                 .add("msetex", -4, new NewerMasterCommands()::msetex, WRITE, DENY_OOM, Flag.HIDDEN)
-                .add("delex", 2, NewerMasterCommands::delex, Keys.FIRST, WRITE, Flag.HIDDEN);
+                .add("delex", 2, NewerMasterCommands::delex, FIRST.as(REMOVE), WRITE, Flag.HIDDEN);
     }
 
     /** Whether this is an option of {@code SET} that compares the old value, which the master has done. */

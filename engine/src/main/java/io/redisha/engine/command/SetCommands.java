@@ -4,6 +4,16 @@ import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.DELETE;
+import static io.redisha.engine.command.KeyUse.INSERT;
+import static io.redisha.engine.command.KeyUse.INSPECT;
+import static io.redisha.engine.command.KeyUse.OVERWRITE;
+import static io.redisha.engine.command.KeyUse.READ;
+import static io.redisha.engine.command.KeyUse.READ_DELETE;
+import static io.redisha.engine.command.KeyUse.UPDATE;
+import static io.redisha.engine.command.Keys.ALL;
+import static io.redisha.engine.command.Keys.COUNTED;
+import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.store.Records.NONE;
 import static io.redisha.engine.store.ValueType.SET;
 
@@ -25,30 +35,32 @@ final class SetCommands {
     private SetCommands() {}
 
     static void register(CommandTable table) {
+        Keys sources = Keys.range(2, -1, 1).as(READ);
+        Keys store = FIRST.as(OVERWRITE).and(sources);
         table.family("set")
-                .add("sadd", -3, SetCommands::sadd, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("srem", -3, call -> Removals.run(call, SET, call.keyspace().sets()), Keys.FIRST, WRITE, FAST)
-                .add("smove", 4, SetCommands::smove, Keys.FIRST_TWO, WRITE, FAST)
-                .add("spop", -2, SetCommands::spop, Keys.FIRST, WRITE, FAST)
-                .add("scard", 2, call -> Sizes.reply(call, SET), Keys.FIRST, READONLY, FAST)
-                .add("sismember", 3, SetCommands::sismember, Keys.FIRST, READONLY, FAST)
-                .add("smismember", -3, SetCommands::smismember, Keys.FIRST, READONLY, FAST)
-                .add("smembers", 2, call -> writeMembers(call, call.read(call.arg(1), SET)), Keys.FIRST, READONLY)
-                .add("srandmember", -2, call -> RandomPicks.run(call, FORMAT), Keys.FIRST, READONLY)
-                .add("sscan", -3, call -> Scans.collection(call, FORMAT), Keys.FIRST, READONLY)
-                .add("sinter", -2, call -> SetAlgebra.reply(call, SetAlgebra::intersect), Keys.ALL, READONLY)
-                .add("sunion", -2, call -> SetAlgebra.reply(call, SetAlgebra::unite), Keys.ALL, READONLY)
-                .add("sdiff", -2, call -> SetAlgebra.reply(call, SetAlgebra::subtract), Keys.ALL, READONLY)
-                .add("sintercard", -3, SetAlgebra::sintercard, Keys.COUNTED, READONLY)
+                .add("sadd", -3, SetCommands::sadd, FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
+                .add("srem", -3, call -> Removals.run(call, SET, call.keyspace().sets()), FIRST.as(DELETE), WRITE, FAST)
+                .add("smove", 4, SetCommands::smove, Keys.MOVE_ELEMENT, WRITE, FAST)
+                .add("spop", -2, SetCommands::spop, FIRST.as(READ_DELETE), WRITE, FAST)
+                .add("scard", 2, call -> Sizes.reply(call, SET), FIRST.as(INSPECT), READONLY, FAST)
+                .add("sismember", 3, SetCommands::sismember, FIRST.as(INSPECT), READONLY, FAST)
+                .add("smismember", -3, SetCommands::smismember, FIRST, READONLY, FAST)
+                .add("smembers", 2, call -> writeMembers(call, call.read(call.arg(1), SET)), FIRST, READONLY)
+                .add("srandmember", -2, call -> RandomPicks.run(call, FORMAT), FIRST, READONLY)
+                .add("sscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY)
+                .add("sinter", -2, call -> SetAlgebra.reply(call, SetAlgebra::intersect), ALL, READONLY)
+                .add("sunion", -2, call -> SetAlgebra.reply(call, SetAlgebra::unite), ALL, READONLY)
+                .add("sdiff", -2, call -> SetAlgebra.reply(call, SetAlgebra::subtract), ALL, READONLY)
+                .add("sintercard", -3, SetAlgebra::sintercard, COUNTED, READONLY)
                 .add(
                         "sinterstore",
                         -3,
                         call -> SetAlgebra.store(call, SetAlgebra::intersect),
-                        Keys.ALL,
+                        FIRST.as(UPDATE).and(sources),
                         WRITE,
                         DENY_OOM)
-                .add("sunionstore", -3, call -> SetAlgebra.store(call, SetAlgebra::unite), Keys.ALL, WRITE, DENY_OOM)
-                .add("sdiffstore", -3, call -> SetAlgebra.store(call, SetAlgebra::subtract), Keys.ALL, WRITE, DENY_OOM);
+                .add("sunionstore", -3, call -> SetAlgebra.store(call, SetAlgebra::unite), store, WRITE, DENY_OOM)
+                .add("sdiffstore", -3, call -> SetAlgebra.store(call, SetAlgebra::subtract), store, WRITE, DENY_OOM);
     }
 
     static void writeMembers(Call call, long set) {

@@ -4,10 +4,14 @@ import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.DELETE;
+import static io.redisha.engine.command.KeyUse.INSPECT;
+import static io.redisha.engine.command.KeyUse.OVERWRITE;
+import static io.redisha.engine.command.KeyUse.READ;
+import static io.redisha.engine.command.KeyUse.READ_DELETE;
+import static io.redisha.engine.command.KeyUse.UPDATE;
 import static io.redisha.engine.command.Keys.COUNTED;
 import static io.redisha.engine.command.Keys.FIRST;
-import static io.redisha.engine.command.Keys.FIRST_THEN_COUNTED;
-import static io.redisha.engine.command.Keys.FIRST_TWO;
 
 import io.redisha.engine.bytes.Bytes;
 import io.redisha.engine.command.SortedSetAlgebra.Operation;
@@ -29,10 +33,10 @@ final class SortedSetCommands {
         SortedSetRanges ranges = new SortedSetRanges(scores);
         SortedSetPops pops = new SortedSetPops(scores);
         CommandTable.Family family = table.family("sortedset")
-                .add("zadd", -4, SortedSetMembers::zadd, FIRST, WRITE, DENY_OOM, FAST)
+                .add("zadd", -4, SortedSetMembers::zadd, FIRST.as(UPDATE), WRITE, DENY_OOM, FAST)
                 .add("zincrby", 4, SortedSetMembers::zincrby, FIRST, WRITE, DENY_OOM, FAST)
-                .add("zrem", -3, SortedSetMembers::zrem, FIRST, WRITE, FAST)
-                .add("zcard", 2, SortedSetMembers::zcard, FIRST, READONLY, FAST)
+                .add("zrem", -3, SortedSetMembers::zrem, FIRST.as(DELETE), WRITE, FAST)
+                .add("zcard", 2, SortedSetMembers::zcard, FIRST.as(INSPECT), READONLY, FAST)
                 .add("zscore", 3, SortedSetMembers::zscore, FIRST, READONLY, FAST)
                 .add("zmscore", -3, SortedSetMembers::zmscore, FIRST, READONLY, FAST)
                 .add("zrank", -3, call -> SortedSetMembers.rank(call, false), FIRST, READONLY, FAST)
@@ -43,15 +47,15 @@ final class SortedSetCommands {
                 .add("zrevrangebyscore", -4, call -> ranges.read(call, By.SCORE, true), FIRST, READONLY)
                 .add("zrangebylex", -4, call -> ranges.read(call, By.LEX, false), FIRST, READONLY)
                 .add("zrevrangebylex", -4, call -> ranges.read(call, By.LEX, true), FIRST, READONLY)
-                .add("zrangestore", -5, ranges::store, FIRST_TWO, WRITE, DENY_OOM)
+                .add("zrangestore", -5, ranges::store, Keys.STORE_FROM_SECOND, WRITE, DENY_OOM)
                 .add("zcount", 4, call -> ranges.count(call, By.SCORE), FIRST, READONLY, FAST)
                 .add("zlexcount", 4, call -> ranges.count(call, By.LEX), FIRST, READONLY, FAST)
-                .add("zremrangebyrank", 4, call -> ranges.remove(call, By.RANK), FIRST, WRITE)
-                .add("zremrangebyscore", 4, call -> ranges.remove(call, By.SCORE), FIRST, WRITE)
-                .add("zremrangebylex", 4, call -> ranges.remove(call, By.LEX), FIRST, WRITE)
-                .add("zpopmin", -2, call -> pops.popOneKey(call, true), FIRST, WRITE, FAST)
-                .add("zpopmax", -2, call -> pops.popOneKey(call, false), FIRST, WRITE, FAST)
-                .add("zmpop", -4, pops::zmpop, COUNTED, WRITE)
+                .add("zremrangebyrank", 4, call -> ranges.remove(call, By.RANK), FIRST.as(DELETE), WRITE)
+                .add("zremrangebyscore", 4, call -> ranges.remove(call, By.SCORE), FIRST.as(DELETE), WRITE)
+                .add("zremrangebylex", 4, call -> ranges.remove(call, By.LEX), FIRST.as(DELETE), WRITE)
+                .add("zpopmin", -2, call -> pops.popOneKey(call, true), FIRST.as(READ_DELETE), WRITE, FAST)
+                .add("zpopmax", -2, call -> pops.popOneKey(call, false), FIRST.as(READ_DELETE), WRITE, FAST)
+                .add("zmpop", -4, pops::zmpop, COUNTED.as(READ_DELETE), WRITE)
                 .add("zrandmember", -2, call -> RandomPicks.run(call, FORMAT), FIRST, READONLY)
                 .add("zscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY)
                 .add("zintercard", -3, SortedSetAlgebra::zintercard, COUNTED, READONLY);
@@ -66,7 +70,7 @@ final class SortedSetCommands {
                         name + "store",
                         -4,
                         call -> SortedSetAlgebra.store(call, operation),
-                        FIRST_THEN_COUNTED,
+                        FIRST.as(OVERWRITE).and(Keys.counted(2).as(READ)),
                         WRITE,
                         DENY_OOM);
     }

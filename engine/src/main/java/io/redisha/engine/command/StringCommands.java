@@ -4,6 +4,14 @@ import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.WRITE;
+import static io.redisha.engine.command.KeyUse.CREATE;
+import static io.redisha.engine.command.KeyUse.INSERT;
+import static io.redisha.engine.command.KeyUse.INSPECT;
+import static io.redisha.engine.command.KeyUse.OVERWRITE;
+import static io.redisha.engine.command.KeyUse.READ_DELETE;
+import static io.redisha.engine.command.KeyUse.UPDATE;
+import static io.redisha.engine.command.Keys.ALL;
+import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.command.StringOptions.GET;
 import static io.redisha.engine.command.StringOptions.KEEP_TTL;
 import static io.redisha.engine.command.StringOptions.NX;
@@ -28,22 +36,22 @@ final class StringCommands {
     static void register(CommandTable table) {
         StringCommands strings = new StringCommands();
         table.family("string")
-                .add("get", 2, strings::get, Keys.FIRST, READONLY, FAST)
-                .add("mget", -2, strings::mget, Keys.ALL, READONLY, FAST)
-                .add("getex", -2, strings::getex, Keys.FIRST, WRITE, FAST)
-                .add("getdel", 2, strings::getdel, Keys.FIRST, WRITE, FAST)
-                .add("getset", 3, strings::getset, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("set", -3, strings::set, Keys.FIRST, WRITE, DENY_OOM)
-                .add("setnx", 3, StringCommands::setnx, Keys.FIRST, WRITE, DENY_OOM, FAST)
-                .add("setex", 4, call -> setex(call, ExpiryForm.SECONDS_LEFT), Keys.FIRST, WRITE, DENY_OOM)
-                .add("psetex", 4, call -> setex(call, ExpiryForm.MILLIS_LEFT), Keys.FIRST, WRITE, DENY_OOM)
-                .add("mset", -3, StringCommands::mset, PAIRS, WRITE, DENY_OOM)
-                .add("msetnx", -3, StringCommands::msetnx, PAIRS, WRITE, DENY_OOM)
-                .add("strlen", 2, strings::strlen, Keys.FIRST, READONLY, FAST)
-                .add("getrange", 4, strings::getrange, Keys.FIRST, READONLY)
-                .add("substr", 4, strings::getrange, Keys.FIRST, READONLY)
-                .add("setrange", 4, strings::setrange, Keys.FIRST, WRITE, DENY_OOM)
-                .add("append", 3, strings::append, Keys.FIRST, WRITE, DENY_OOM, FAST);
+                .add("get", 2, strings::get, FIRST, READONLY, FAST)
+                .add("mget", -2, strings::mget, ALL, READONLY, FAST)
+                .add("getex", -2, strings::getex, FIRST, WRITE, FAST)
+                .add("getdel", 2, strings::getdel, FIRST.as(READ_DELETE), WRITE, FAST)
+                .add("getset", 3, strings::getset, FIRST, WRITE, DENY_OOM, FAST)
+                .add("set", -3, strings::set, OptionKeys.SET, WRITE, DENY_OOM)
+                .add("setnx", 3, StringCommands::setnx, FIRST.as(CREATE), WRITE, DENY_OOM, FAST)
+                .add("setex", 4, call -> setex(call, ExpiryForm.SECONDS_LEFT), FIRST.as(OVERWRITE), WRITE, DENY_OOM)
+                .add("psetex", 4, call -> setex(call, ExpiryForm.MILLIS_LEFT), FIRST.as(OVERWRITE), WRITE, DENY_OOM)
+                .add("mset", -3, StringCommands::mset, PAIRS.as(OVERWRITE), WRITE, DENY_OOM)
+                .add("msetnx", -3, StringCommands::msetnx, PAIRS.as(CREATE), WRITE, DENY_OOM)
+                .add("strlen", 2, strings::strlen, FIRST.as(INSPECT), READONLY, FAST)
+                .add("getrange", 4, strings::getrange, FIRST, READONLY)
+                .add("substr", 4, strings::getrange, FIRST, READONLY)
+                .add("setrange", 4, strings::setrange, FIRST.as(UPDATE), WRITE, DENY_OOM)
+                .add("append", 3, strings::append, FIRST.as(INSERT), WRITE, DENY_OOM, FAST);
     }
 
     private void get(Call call) {

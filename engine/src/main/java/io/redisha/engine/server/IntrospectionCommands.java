@@ -80,13 +80,15 @@ final class IntrospectionCommands {
             }
         }
         Keys keys = command.keys();
-        if (keys.countAt() > 0) {
+        if (!keys.isOnlyRange()) {
             flags.add("movablekeys");
         }
         reply.array(10).bulk(command.name()).integer(command.arity()).set(flags.size());
         flags.forEach(reply::status);
         reply.integer(keys.first()).integer(keys.last()).integer(keys.step());
-        reply.set(1).status("@" + command.family()).set(0).set(0);
+        reply.set(command.categories().size());
+        command.categories().forEach(category -> reply.status("@" + category.publicName()));
+        reply.set(0).set(0);
         describe(reply, command.subcommands());
     }
 }
