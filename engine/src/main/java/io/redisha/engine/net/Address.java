@@ -35,6 +35,10 @@ public record Address(String host, int port) {
         return of(bracketed ? text.substring(1, colon - 1) : text.substring(0, colon), text.substring(colon + 1));
     }
 
+    public boolean isLoopback() {
+        return host.startsWith("127.") || host.equals("::1");
+    }
+
     @Override
     public String toString() {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;

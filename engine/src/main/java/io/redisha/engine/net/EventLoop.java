@@ -22,6 +22,11 @@ public interface EventLoop {
     /** Resolves the name off the loop, with no cache, and connects. The listener hears how it ends. */
     Link connect(Address address, Link.Listener listener);
 
+    /** As {@link #connect}, to a server outside the group, for which TLS is switched on separately. */
+    default Link connectToMigrate(Address address, Link.Listener listener) {
+        return connect(address, listener);
+    }
+
     /**
      * Runs disk work off the loop, one piece at a time and in the order of the calls.
      *

@@ -24,8 +24,8 @@ public final class HttpProbes extends SimpleChannelInboundHandler<HttpRequest> {
         this.ready = ready;
     }
 
-    public static void listen(NettyLoop loop, InetSocketAddress address, BooleanSupplier ready) throws IOException {
-        loop.bind(
+    public static Port listen(NettyLoop loop, InetSocketAddress address, BooleanSupplier ready) throws IOException {
+        return loop.bind(
                 address,
                 ACCEPT_BACKLOG,
                 channel -> channel.pipeline().addLast(new HttpServerCodec(), new HttpProbes(ready)));

@@ -1,8 +1,9 @@
 package io.redisha.engine.net;
 
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
-/** One TCP connection. Writes to a closed link are dropped. */
+/** One connection. Writes to a closed link are dropped. */
 public interface Link {
     /** Copies and queues bytes. Call it only once the link is open. */
     void write(byte[] bytes, int offset, int length);
@@ -33,6 +34,11 @@ public interface Link {
 
     /** The IP address and port of the peer. Call it only once the link is open. */
     Address remoteAddress();
+
+    /** The Unix socket that accepted this link, whose addresses are then both loopback with port 0. */
+    default @Nullable String socketPath() {
+        return null;
+    }
 
     interface Listener {
         /** An outgoing link has connected. */

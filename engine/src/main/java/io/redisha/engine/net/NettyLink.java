@@ -12,6 +12,7 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -33,12 +34,27 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     private final boolean outgoing;
     private @Nullable Listener listener;
     private @Nullable Channel channel;
+    private Encryption.@Nullable Session session;
+    private @Nullable String socketPath;
     private boolean closed;
     private boolean closing;
 
     NettyLink(Function<Link, Listener> listenerSource, boolean outgoing) {
         this.listenerSource = listenerSource;
         this.outgoing = outgoing;
+    }
+
+    void encryptedBy(Encryption.Session session) {
+        this.session = session;
+    }
+
+    void acceptedAt(String socketPath) {
+        this.socketPath = socketPath;
+    }
+
+    @Override
+    public @Nullable String socketPath() {
+        return socketPath;
     }
 
     void connecting(ChannelFuture connection) {
@@ -70,9 +86,20 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         channel.config().setWriteBufferWaterMark(WATER_MARK);
         if (!closed) {
             Listener opened = listener();
-            if (outgoing) {
+            if (outgoing && session == null) {
                 opened.onOpen();
+            } else if (outgoing) {
+                requireNonNull(session).handshake().addListener(this::onHandshake);
             }
+        }
+    }
+
+    private void onHandshake(Future<?> handshake) {
+        if (!handshake.isSuccess()) {
+            String reason = Objects.toString(handshake.cause().getMessage(), "the peer closed the connection");
+            fail(new IOException("the TLS handshake failed: " + reason));
+        } else if (!closed) {
+            listener().onOpen();
         }
     }
 
@@ -208,7 +235,11 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
             return;
         }
         closed = true;
-        socket.shutdownOutput();
+        if (session == null) {
+            socket.shutdownOutput();
+        } else {
+            session.endOutput().addListener(_ -> socket.shutdownOutput());
+        }
         socket.config().setAutoRead(true);
         socket.eventLoop().schedule(() -> socket.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);
         listener().onClosed(new Failure("connection closed", false));
@@ -224,7 +255,10 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         return toAddress(channel().remoteAddress());
     }
 
-    private static Address toAddress(@Nullable SocketAddress address) {
+    private Address toAddress(@Nullable SocketAddress address) {
+        if (socketPath != null) {
+            return new Address("127.0.0.1", 0);
+        }
         // A connection that was reset straight after it opened has no addresses any more.
         return address instanceof InetSocketAddress inet
                 ? new Address(NetUtil.toAddressString(inet.getAddress()), inet.getPort())

@@ -8,20 +8,16 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,10 +35,9 @@ import org.slf4j.LoggerFactory;
 /** The real event loop: epoll on Linux, NIO elsewhere. */
 public final class NettyLoop implements EventLoop, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NettyLoop.class);
-    private static final boolean EPOLL = Epoll.isAvailable();
 
     private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
-            1, new DefaultThreadFactory("commands"), EPOLL ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+            1, new DefaultThreadFactory("commands"), Transport.handlers());
     private final io.netty.channel.EventLoop thread = group.next();
     private final ExecutorService disk = Executors.newSingleThreadExecutor(new DefaultThreadFactory("disk", true));
     private final ExecutorService dns = Executors.newCachedThreadPool(new DefaultThreadFactory("dns", true));
@@ -50,8 +45,10 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     /** Callers that ask for a name together share one lookup, so slow DNS cannot pile up threads. */
     private final Map<String, CompletableFuture<InetAddress>> lookups = new HashMap<>();
 
+    private SocketOptions options = SocketOptions.PLAIN;
+
     public static String transport() {
-        return EPOLL ? "epoll" : "nio";
+        return Transport.EPOLL ? "epoll" : "nio";
     }
 
     @Override
@@ -83,10 +80,23 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         return () -> future.cancel(false);
     }
 
+    public void configure(SocketOptions options) {
+        this.options = options;
+    }
+
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback handles both outcomes.
     public Link connect(Address address, Link.Listener listener) {
-        NettyLink link = new NettyLink(link1 -> listener, true);
+        return connect(address, listener, options.toPeers());
+    }
+
+    @Override
+    public Link connectToMigrate(Address address, Link.Listener listener) {
+        return connect(address, listener, options.toMigrate());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback handles both outcomes.
+    private Link connect(Address address, Link.Listener listener, @Nullable Encryption encryption) {
+        NettyLink link = new NettyLink(_ -> listener, true);
         resolve(address.host())
                 .whenCompleteAsync(
                         (ip, failure) -> {
@@ -94,16 +104,27 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
                             if (failure != null) {
                                 link.fail(new UnknownHostException("cannot resolve " + address.host()));
                             } else if (!link.isClosed()) {
-                                link.connecting(new Bootstrap()
-                                        .group(group)
-                                        .channelFactory(() -> EPOLL ? new EpollSocketChannel() : new NioSocketChannel())
-                                        .option(ChannelOption.SO_KEEPALIVE, true)
-                                        .handler(link)
-                                        .connect(ip, address.port()));
+                                link.connecting(dial(link, address, ip, encryption));
                             }
                         },
                         thread);
         return link;
+    }
+
+    private ChannelFuture dial(NettyLink link, Address address, InetAddress ip, @Nullable Encryption encryption) {
+        InetAddress source = options.source();
+        return new Bootstrap()
+                .group(group)
+                .channelFactory(Transport::newSocket)
+                .localAddress(source == null ? null : new InetSocketAddress(source, 0))
+                .handler(initializer(channel -> {
+                    Transport.keepAlive(channel, options.keepAliveSeconds());
+                    if (encryption != null) {
+                        link.encryptedBy(encryption.connect(channel, address));
+                    }
+                    channel.pipeline().addLast(link);
+                }))
+                .connect(ip, address.port());
     }
 
     private CompletableFuture<InetAddress> resolve(String host) {
@@ -134,33 +155,77 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         });
     }
 
-    /** Accepts connections and asks for a listener for each. Call it from another thread. */
-    public void listen(InetSocketAddress address, int backlog, Function<Link, Link.Listener> acceptor)
+    /** Accepts connections and asks for a listener for each. */
+    public Port listen(
+            InetSocketAddress address,
+            int backlog,
+            @Nullable Encryption encryption,
+            Function<Link, Link.Listener> acceptor)
             throws IOException {
-        bind(address, backlog, channel -> {
-            channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
-            channel.pipeline().addLast(new NettyLink(acceptor, false));
+        return bind(address, backlog, channel -> {
+            NettyLink link = new NettyLink(acceptor, false);
+            Transport.keepAlive(channel, options.keepAliveSeconds());
+            if (encryption != null) {
+                link.encryptedBy(encryption.accept(channel));
+            }
+            serve(channel, link);
         });
     }
 
-    void bind(InetSocketAddress address, int backlog, Consumer<Channel> setUp) throws IOException {
-        ChannelFuture bound = new ServerBootstrap()
-                .group(group)
-                .channelFactory(() -> EPOLL ? new EpollServerSocketChannel() : new NioServerSocketChannel())
-                .option(ChannelOption.SO_BACKLOG, backlog)
-                .option(ChannelOption.SO_REUSEADDR, true)
-                .childOption(ChannelOption.SO_KEEPALIVE, true)
-                .childHandler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        setUp.accept(channel);
-                    }
-                })
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            throw new IOException("cannot listen on " + address + ": " + bound.cause(), bound.cause());
+    /** Takes the place of a socket that a crash has left behind, but of no other file. */
+    public Port listen(Path socket, int backlog, Function<Link, Link.Listener> acceptor) throws IOException {
+        if (Files.isRegularFile(socket) || Files.isDirectory(socket)) {
+            throw new IOException("cannot listen on " + socket + ": a file that is no socket has that name");
         }
+        Files.deleteIfExists(socket);
+        return bind(Transport.unixAddress(socket), backlog, channel -> {
+            NettyLink link = new NettyLink(acceptor, false);
+            link.acceptedAt(socket.toString());
+            serve(channel, link);
+        });
+    }
+
+    private static void serve(Channel channel, NettyLink link) {
+        channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+        channel.pipeline().addLast(link);
+    }
+
+    /** On the loop, registering and binding are done at once, unlike the bootstrap's own bind. */
+    Port bind(SocketAddress address, int backlog, Consumer<Channel> setUp) throws IOException {
+        if (address instanceof InetSocketAddress inet && inet.isUnresolved()) {
+            throw new IOException("cannot listen on " + inet.getHostString() + ": it is no address or known name");
+        }
+        ChannelFuture result = new ServerBootstrap()
+                .group(group)
+                .channelFactory(() -> Transport.newServerSocket(address))
+                .option(ChannelOption.SO_BACKLOG, backlog)
+                .childHandler(initializer(setUp))
+                .register()
+                .awaitUninterruptibly();
+        if (!result.isSuccess()) {
+            throw cannotListen(address, result.cause());
+        }
+        Channel channel = result.channel();
+        Port port = () -> channel.close().awaitUninterruptibly();
+        result = channel.bind(address).awaitUninterruptibly();
+        if (!result.isSuccess()) {
+            port.close();
+            throw cannotListen(address, result.cause());
+        }
+        return port;
+    }
+
+    private static IOException cannotListen(SocketAddress address, Throwable cause) {
+        return new IOException("cannot listen on " + address + ": " + cause.getMessage(), cause);
+    }
+
+    private static ChannelInitializer<Channel> initializer(Consumer<Channel> setUp) {
+        return new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                setUp.accept(channel);
+            }
+        };
     }
 
     /** Closes every connection and waits for the thread to end. Call it from another thread. */

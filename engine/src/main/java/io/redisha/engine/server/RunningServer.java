@@ -62,7 +62,7 @@ public final class RunningServer implements AutoCloseable {
                 continue;
             }
             try {
-                loop.listen(address(host, settings.port.get()), settings.tcpBacklog.get(), server::accept);
+                loop.listen(address(host, settings.port.get()), settings.tcpBacklog.get(), null, server::accept);
                 if (settings.httpPort.get() != 0) {
                     HttpProbes.listen(loop, address(host, settings.httpPort.get()), server::isReady);
                 }
