@@ -41,7 +41,9 @@ class ArchitectureTest {
         "resp, bytes net",
         "config, bytes net",
         "quorum, net",
-        "command, bytes resp store",
+        "command, bytes config resp store",
+        "acl, bytes config command resp",
+        "script, bytes config command resp store",
         "persistence, bytes net config store",
         "sentinel, bytes net resp config command",
         "replication, bytes net resp config command store persistence quorum"
@@ -105,7 +107,7 @@ class ArchitectureTest {
     void rawMemoryStaysInThreeClasses() {
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.(Memory|SystemMemory|Backlog)(\\$.*)?")
+                .haveNameNotMatching(".*\\.(Memory|SystemMemory|Backlog|script\\..*)(\\$.*)?")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("java.lang.foreign..", "sun.misc..")

@@ -1,5 +1,8 @@
 package io.redisha.engine.command;
 
+import static java.util.Objects.requireNonNull;
+
+import io.redisha.engine.bytes.Doubles;
 import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
@@ -9,6 +12,12 @@ import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.ValueType;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a handler sees: the arguments, the selected database and the reply. Each connection has one, reused.
@@ -26,6 +35,9 @@ public final class Call {
     private Request request = new Request();
     private boolean changed;
     private boolean replicated;
+    private @Nullable Command command;
+    private @Nullable Request retry;
+    private boolean retryOnDeletion;
 
     /** @param scratch may be shared by all calls of one thread */
     public Call(Keyspace keyspace, Effects effects, Scratch scratch, Caller caller, RespWriter reply) {
@@ -39,7 +51,10 @@ public final class Call {
 
     /** Runs a command whose arity has been checked. */
     public void run(Command command, Request request) {
+        this.command = command;
         this.request = request;
+        retry = null;
+        retryOnDeletion = false;
         changed = false;
         replicated = false;
         try {
@@ -74,7 +89,7 @@ public final class Call {
         return reply;
     }
 
-    Effects effects() {
+    public Effects effects() {
         return effects;
     }
 
@@ -151,6 +166,123 @@ public final class Call {
 
     public void changed(Slice key) {
         changed(database, key);
+    }
+
+    public void changed(Slice key, KeyEvent event) {
+        changed(database, key, event);
+    }
+
+    public void changed(Database database, Slice key, KeyEvent event) {
+        changed(database, key);
+        effects.raise(database, event, key);
+    }
+
+    public void raise(KeyEvent event, Slice key) {
+        effects.raise(database, event, key);
+    }
+
+    /** Has the request replicated although no key changed for those who watch it. */
+    public void dirty() {
+        changed = true;
+        effects.otherChange();
+    }
+
+    /** As {@link #dirty()}, for a change that only reads of this key can show. */
+    public void dirty(Slice key) {
+        changed = true;
+        effects.quietChange(database, key);
+    }
+
+    /** As {@link #changed}, and deletes the key if its collection is now empty. */
+    public void collectionChanged(Slice key, long record, KeyEvent event) {
+        boolean emptied = keyspace.sizeOf(record) == 0;
+        if (emptied) {
+            database.delete(key);
+        }
+        changed(key, event);
+        if (emptied) {
+            raise(KeyEvent.DEL, key);
+        }
+    }
+
+    /** As {@link #storeResult(Slice, long)}, raising the event, or {@code del} if the key is deleted. */
+    boolean storeResult(Slice key, long result, KeyEvent event) {
+        boolean empty = keyspace.sizeOf(result) == 0;
+        boolean differs = storeResult(key, result);
+        if (differs) {
+            raise(empty ? KeyEvent.DEL : event, key);
+        }
+        return differs;
+    }
+
+    /** A blocking command's timeout, given in seconds, as milliseconds. */
+    public long timeoutSeconds(int index) {
+        try {
+            return requireTimeout(Math.ceil(Doubles.parse(arg(index)) * 1000));
+        } catch (NumberFormatException e) {
+            throw CommandException.error("timeout is not a float or out of range");
+        }
+    }
+
+    public long timeoutMillis(int index) {
+        CommandException refusal = CommandException.error("timeout is not an integer or out of range");
+        return requireTimeout((double) integer(index, Long.MIN_VALUE, Long.MAX_VALUE, refusal));
+    }
+
+    private long requireTimeout(double millis) {
+        if (millis < 0) {
+            throw CommandException.error("timeout is negative");
+        }
+        if (millis >= (double) (Long.MAX_VALUE - keyspace.nowMillis())) {
+            throw CommandException.error("timeout is out of range");
+        }
+        // A timer counts in nanoseconds, which hold less than three centuries.
+        return Math.min((long) millis, Duration.ofDays(36_500).toMillis());
+    }
+
+    /**
+     * Leaves the caller waiting, with no reply, until one of a range of keys changes and has the type. The request is
+     * then run again. Returns false if the caller may not wait.
+     *
+     * @param timeoutMillis 0 to wait for ever
+     */
+    public boolean block(ValueType type, int firstKey, int keyCount, long timeoutMillis) {
+        if (!caller.maySuspend()) {
+            return false;
+        }
+        Request kept = retry == null ? request.copy() : retry;
+        List<Slice> keys = IntStream.range(firstKey, firstKey + keyCount)
+                .mapToObj(kept::argument)
+                .toList();
+        caller.block(new Block(requireNonNull(command), kept, keys, type, retryOnDeletion, timeoutMillis));
+        return true;
+    }
+
+    /** Replaces an argument for the runs that follow {@link #block}. */
+    public void retryWith(int index, Slice argument) {
+        if (retry == null) {
+            retry = request.copy();
+        }
+        retry.replace(index, argument.copy());
+    }
+
+    /** Has a blocked request run again also when one of its keys goes or changes type. */
+    public void retryOnDeletion() {
+        retryOnDeletion = true;
+    }
+
+    /** Answers a {@code HELP} subcommand. */
+    public void help(String... lines) {
+        reply.array(lines.length + 3L);
+        reply.status(text(0).toUpperCase(Locale.ROOT) + " <subcommand> [<arg> [value] [opt] ...]. Subcommands are:");
+        Arrays.stream(lines).forEach(reply::status);
+        reply.status("HELP").status("    Print this help.");
+    }
+
+    /** The error for a subcommand whose arguments fit none of its forms. */
+    public CommandException badSubcommand() {
+        return CommandException.error("unknown subcommand or wrong number of arguments for '" + text(1) + "'. Try "
+                + text(0).toUpperCase(Locale.ROOT) + " HELP.");
     }
 
     public void changed(Database database, Slice key) {

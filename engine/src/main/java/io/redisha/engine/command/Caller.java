@@ -1,5 +1,7 @@
 package io.redisha.engine.command;
 
+import io.redisha.engine.bytes.Slice;
+
 /** The connection behind a call. */
 public interface Caller {
     /** False inside a transaction and on the link from a master, where a command must answer at once. */
@@ -10,4 +12,20 @@ public interface Caller {
      * to {@link Call#reply} and run the result. Both are harmless if the connection has closed meanwhile.
      */
     Runnable suspend();
+
+    /** Suspends the connection until its command has run again and replied, or has timed out. */
+    void block(Block block);
+
+    default boolean isScript() {
+        return false;
+    }
+
+    /** For a key that the request does not name. */
+    default boolean mayRead(Slice key) {
+        return true;
+    }
+
+    default boolean mayReadAllKeys() {
+        return true;
+    }
 }

@@ -1,10 +1,12 @@
 package io.redisha.engine.command;
 
+import io.redisha.engine.config.TypeSettings;
+
 /** The commands that need nothing but the keyspace. */
 public final class DataCommands {
     private DataCommands() {}
 
-    public static void register(CommandTable table) {
+    public static void register(CommandTable table, TypeSettings settings) {
         KeyCommands.register(table);
         KeySearchCommands.register(table);
         ExpiryCommands.register(table);
@@ -16,5 +18,12 @@ public final class DataCommands {
         SetCommands.register(table);
         SortedSetCommands.register(table);
         HashCommands.register(table);
+        BlockingPops.register(table);
+        StreamCommands.register(table, settings);
+        BitCommands.register(table);
+        HyperLogLogCommands.register(table, settings);
+        GeoCommands.register(table);
+        SortCommand.register(table);
+        LcsCommand.register(table);
     }
 }

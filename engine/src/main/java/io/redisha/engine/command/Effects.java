@@ -14,6 +14,15 @@ public interface Effects {
 
     void keyChanged(Database database, Slice key);
 
+    /** Tells subscribers to keyspace notifications. */
+    default void raise(Database database, KeyEvent event, Slice key) {}
+
+    /** Called after a write that changes no key as far as watchers can tell, but that a snapshot should hold. */
+    default void otherChange() {}
+
+    /** As {@link #otherChange}, when only reads of this key can show it. */
+    default void quietChange(Database database, Slice key) {}
+
     /** Called before a database loses or trades all of its keys. */
     void databaseChanging(Database database);
 

@@ -1,5 +1,7 @@
 package io.redisha.engine.command;
 
+import java.util.Locale;
+
 /** Builds the text of {@code INFO}. */
 public final class InfoWriter {
     private final StringBuilder text = new StringBuilder();
@@ -20,6 +22,10 @@ public final class InfoWriter {
 
     public InfoWriter field(String name, long value) {
         return field(name, Long.toString(value));
+    }
+
+    public InfoWriter field(String name, double value) {
+        return field(name, String.format(Locale.ROOT, "%.2f", value));
     }
 
     public InfoWriter field(String name, boolean value) {

@@ -9,21 +9,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting of a server, under Redis' names and with Redis' defaults. */
 public final class Settings {
-    private static final Pattern REPLICA = Pattern.compile("\\breplica(?=s?\\b|of)");
+
     private static final long MIB = 1024 * 1024;
     private static final Format<Integer> COUNT = Format.integer(0, Integer.MAX_VALUE);
     private static final Format<Integer> POSITIVE = Format.integer(1, Integer.MAX_VALUE);
     private static final Format<Integer> PORT = Format.integer(0, Address.MAX_PORT);
 
-    private final Map<String, Setting<?>> byName = new TreeMap<>();
+    private final Registry registry = new Registry();
     private final List<Runnable> listeners = new ArrayList<>();
+
+    public final MemorySettings memory = new MemorySettings(registry);
+    public final TypeSettings types = new TypeSettings(registry);
+    public final ScriptSettings scripts = new ScriptSettings(registry);
+    public final EventSettings events = new EventSettings(registry);
+    public final AccessSettings access = new AccessSettings(registry);
+    public final TlsSettings tls = new TlsSettings(registry);
+    public final TimingSettings timing = new TimingSettings(registry);
 
     public final Setting<Integer> port = fixed("port", Format.integer(1, Address.MAX_PORT), 6379);
     public final Setting<List<String>> bind = fixed("bind", Format.WORDS, List.of("*", "-::*"));
@@ -46,7 +52,6 @@ public final class Settings {
 
     public final Setting<Integer> databases = fixed("databases", Format.integer(1, 65_536), 16);
     public final Setting<Long> maxMemory = live("maxmemory", Format.memory(0, Long.MAX_VALUE), 0L);
-    public final Setting<String> evictionPolicy = live("maxmemory-policy", Format.only("noeviction"), "noeviction");
 
     public final Setting<String> directory =
             fixed("dir", Format.oneWord(Settings::existingFolder, text -> text), existingFolder(""));
@@ -81,8 +86,8 @@ public final class Settings {
     public final Setting<List<Address>> members = live("group-members", Format.ADDRESSES, List.of());
 
     public Settings() {
-        InertSettings.FIXED_VALUES.forEach((name, value) -> live(name, Format.only(value), value));
-        InertSettings.HARMLESS.forEach((name, value) -> live(name, Format.WORDS, Format.words(List.of(value))));
+        InertSettings.FIXED_VALUES.forEach((name, value) -> inert(name, Format.only(value), value));
+        InertSettings.HARMLESS.forEach((name, value) -> inert(name, Format.WORDS, Format.words(List.of(value))));
     }
 
     /** Applies one directive of the start-up configuration. */
@@ -111,12 +116,12 @@ public final class Settings {
     }
 
     public @Nullable Setting<?> find(String name) {
-        return byName.get(name.toLowerCase(Locale.ROOT));
+        return registry.byName.get(name.toLowerCase(Locale.ROOT));
     }
 
     /** Every setting under each of its names. */
     public Map<String, Setting<?>> all() {
-        return Collections.unmodifiableMap(byName);
+        return Collections.unmodifiableMap(registry.byName);
     }
 
     public void onChange(Runnable listener) {
@@ -151,19 +156,17 @@ public final class Settings {
     }
 
     private <T> Setting<T> live(String name, Format<T> format, T value) {
-        return register(name, new Setting<>(format, value, true));
+        return registry.live(name, format, value);
     }
 
     private <T> Setting<T> fixed(String name, Format<T> format, T value) {
-        return register(name, new Setting<>(format, value, false));
+        return registry.fixed(name, format, value);
     }
 
-    private <T> Setting<T> register(String name, Setting<T> setting) {
-        byName.put(name, setting);
-        if (name.contains("replica") || name.contains("listpack")) {
-            byName.put(REPLICA.matcher(name).replaceAll("slave").replace("listpack", "ziplist"), setting);
+    private <T> void inert(String name, Format<T> format, T value) {
+        if (find(name) == null) {
+            live(name, format, value);
         }
-        return setting;
     }
 
     private static String existingFolder(String text) {

@@ -13,6 +13,11 @@ public interface EventLoop {
     /** Time for timeouts. It never goes back, and its origin is arbitrary. */
     long monotonicMillis();
 
+    /** As {@link #monotonicMillis}, for timing commands. */
+    default long monotonicNanos() {
+        return 1_000_000 * monotonicMillis();
+    }
+
     /** Runs a task once the connections that are ready now have been read. Any thread may call this. */
     void execute(Runnable task);
 

@@ -57,6 +57,11 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     }
 
     @Override
+    public long monotonicNanos() {
+        return System.nanoTime();
+    }
+
+    @Override
     public long monotonicMillis() {
         return System.nanoTime() / 1_000_000;
     }

@@ -71,6 +71,17 @@ public final class Request implements Words.Sink {
         count++;
     }
 
+    /** Only for a {@link #copy}. Its {@link #wire} no longer says what it is. */
+    public void replace(int index, Slice argument) {
+        arguments[Objects.checkIndex(index, count)] = argument;
+        inline = true;
+    }
+
+    /** Starts a request that is built with {@link #add} and has no wire form. */
+    public void begin() {
+        begin(true);
+    }
+
     void begin(boolean inline) {
         this.inline = inline;
         count = 0;

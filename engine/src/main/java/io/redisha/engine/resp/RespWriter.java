@@ -8,6 +8,7 @@ import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Slice;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,13 +21,19 @@ public final class RespWriter {
     private static final int LONGEST_HEADER = Longs.MAX_LENGTH + 3;
 
     private final ByteSink sink;
+    private final Consumer<String> onError;
     private byte[] buffer = new byte[SMALLEST_BYTES];
     private int position;
     private boolean resp3;
     private @Nullable String lastError;
 
     public RespWriter(ByteSink sink) {
+        this(sink, error -> {});
+    }
+
+    public RespWriter(ByteSink sink, Consumer<String> onError) {
         this.sink = sink;
+        this.onError = onError;
     }
 
     public boolean isResp3() {
@@ -73,6 +80,7 @@ public final class RespWriter {
     /** @param message starts with its code, such as {@code ERR} */
     public RespWriter error(String message) {
         lastError = message;
+        onError.accept(message);
         return line('-', message);
     }
 
@@ -88,6 +96,10 @@ public final class RespWriter {
     /** The integer 1 or 0. */
     public RespWriter flag(boolean value) {
         return header(':', value ? 1 : 0);
+    }
+
+    public RespWriter bool(boolean value) {
+        return resp3 ? marker('#').marker(value ? 't' : 'f').endLine() : flag(value);
     }
 
     public RespWriter bulk(Bytes bytes) {

@@ -59,8 +59,7 @@ public final class Sentinel {
     /** Writes INFO's Sentinel section, with its title. */
     public void describe(InfoWriter info) {
         List<Group> groups = driver.machine.groups();
-        info.section("Sentinel")
-                .field("sentinel_masters", groups.size())
+        info.field("sentinel_masters", groups.size())
                 .field("sentinel_tilt", false)
                 .field("sentinel_running_scripts", driver.scripts.running())
                 .field("sentinel_scripts_queue_length", driver.scripts.pending());

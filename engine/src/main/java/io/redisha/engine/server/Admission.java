@@ -7,6 +7,7 @@ import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Replication;
+import io.redisha.engine.resp.Request;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,7 @@ final class Admission {
         deposed = false;
     }
 
-    boolean mustWait(Client client, Command command) {
+    boolean mustWait(Client client, Command command, Request request) {
         if (!replication.hasStarted()) {
             return justStarted;
         }
@@ -92,7 +93,7 @@ final class Admission {
     }
 
     @Nullable
-    String refusal(Client client, Command command) {
+    String refusal(Client client, Command command, Request request) {
         boolean writes = client.hasFlag(command, Flag.WRITE);
         boolean usesData = writes || client.hasFlag(command, Flag.READONLY);
         client.usesData |= usesData;
@@ -127,8 +128,7 @@ final class Admission {
     }
 
     private @Nullable String masterRefusal(Client client, Command command) {
-        long maxMemory = settings.maxMemory.get();
-        if (maxMemory > 0 && node.server.keyspace.usedBytes() > maxMemory && client.hasFlag(command, Flag.DENY_OOM)) {
+        if (!node.eviction.makeRoom() && client.hasFlag(command, Flag.DENY_OOM)) {
             return "OOM command not allowed when used memory > 'maxmemory'.";
         }
         if (node.saves.hasFailed()

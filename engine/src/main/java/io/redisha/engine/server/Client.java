@@ -1,6 +1,9 @@
 package io.redisha.engine.server;
 
 import io.netty.buffer.ByteBuf;
+import io.redisha.engine.bytes.ByteSink;
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.command.Block;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.Caller;
 import io.redisha.engine.command.Command;
@@ -11,6 +14,9 @@ import io.redisha.engine.replication.Replica;
 import io.redisha.engine.resp.InputBuffer;
 import io.redisha.engine.resp.RequestParser;
 import io.redisha.engine.resp.RespWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,7 +40,9 @@ final class Client implements Link.Listener, Caller {
     final long createdAtMillis;
     final InputBuffer input = new InputBuffer();
     final RequestParser parser = new RequestParser();
-    final RespWriter reply = new RespWriter(this::send);
+    final RespWriter reply;
+    final Login login;
+    final TrackingState tracking = new TrackingState();
     final Call call;
     final Subscriptions subscriptions = new Subscriptions();
     final Transaction transaction = new Transaction();
@@ -45,7 +53,18 @@ final class Client implements Link.Listener, Caller {
     String name = "";
     String libraryName = "";
     String libraryVersion = "";
-    boolean authenticated;
+    /** Cleared by {@code CLIENT NO-TOUCH}. */
+    boolean touchesKeys = true;
+
+    /** Cleared by {@code CLIENT NO-EVICT}. */
+    boolean evictable = true;
+
+    /** Whether it is inside a blocking command. */
+    boolean waitsForKey;
+
+    /** On the client through which scripts run commands: the one whose script is running. */
+    @Nullable
+    Client scriptCaller;
 
     /** Accepted beyond {@code maxclients}, in case it is another node or a sentinel. */
     boolean onProbation;
@@ -87,6 +106,9 @@ final class Client implements Link.Listener, Caller {
     boolean flushPending;
 
     private boolean suspended;
+    private final List<Consumer<RespWriter>> deferredPushes = new ArrayList<>(0);
+    private boolean pushing;
+    private boolean requiresAllWrites;
     private boolean postponed;
     private boolean reading = true;
     private boolean closing;
@@ -95,17 +117,28 @@ final class Client implements Link.Listener, Caller {
     private boolean closed;
 
     Client(Server server, long id, Link link) {
+        this(server, id, link, null);
+    }
+
+    /** @param replies takes the replies in place of the link, for a client that is not a connection */
+    Client(Server server, long id, Link link, @Nullable ByteSink replies) {
         this.server = server;
         this.id = id;
         this.link = link;
+        reply = new RespWriter(replies == null ? this::send : replies, server.statistics::onError);
         call = new Call(server.keyspace, server.writes, server.scratch, this, reply);
         createdAtMillis = server.loop.monotonicMillis();
         activeAtMillis = createdAtMillis;
-        authenticated = server.settings.password.get().isEmpty();
+        login = server.access.newLogin();
     }
 
     static Client of(Call call) {
         return (Client) call.caller();
+    }
+
+    /** The connection on whose behalf it runs commands. */
+    Client principal() {
+        return scriptCaller == null ? this : scriptCaller;
     }
 
     boolean isReplica() {
@@ -141,6 +174,55 @@ final class Client implements Link.Listener, Caller {
         requiredOffset = Math.max(requiredOffset, offset);
     }
 
+    /** Holds what is sent from now on until every write so far is committed, the one that is running included. */
+    void requireAllWrites() {
+        requiresAllWrites = server.heldReplies.isHolding();
+    }
+
+    void settleRequirement() {
+        if (requiresAllWrites) {
+            requiresAllWrites = false;
+            require(server.heldReplies.offsetOfAllWrites());
+        }
+    }
+
+    /**
+     * Sends a message that is no reply, even under {@code CLIENT REPLY OFF}. If the client's own command is running, the
+     * message follows its reply, so it must then refer to nothing that is reused.
+     */
+    void push(Consumer<RespWriter> message) {
+        if (isInCommand()) {
+            deferredPushes.add(message);
+            return;
+        }
+        if (replyMode == ReplyMode.ON) {
+            message.accept(reply);
+        } else {
+            reply.drain();
+            pushing = true;
+            message.accept(reply);
+            reply.drain();
+            pushing = false;
+        }
+        flushSoon();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isInCommand() {
+        return server.dispatcher.current() == this;
+    }
+
+    void sendDeferredPushes() {
+        if (!deferredPushes.isEmpty()) {
+            deferredPushes.forEach(this::push);
+            deferredPushes.clear();
+        }
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
     boolean canRun() {
         return !suspended && !postponed && !closing;
     }
@@ -161,9 +243,11 @@ final class Client implements Link.Listener, Caller {
         if (master == null
                 && input.size() + transaction.queuedBytes() + data.readableBytes()
                         > server.settings.maxInputBytes.get()) {
+            server.clients.inputOverrunCount++;
             refuse("ERR the request is larger than client-query-buffer-limit");
             return;
         }
+        server.statistics.inputBytes += data.readableBytes();
         try {
             input.append(data);
         } catch (OutOfMemoryError e) {
@@ -193,7 +277,27 @@ final class Client implements Link.Listener, Caller {
 
     @Override
     public boolean maySuspend() {
-        return master == null && !transaction.isExecuting();
+        return master == null && !transaction.isExecuting() && scriptCaller == null;
+    }
+
+    @Override
+    public boolean isScript() {
+        return scriptCaller != null;
+    }
+
+    @Override
+    public void block(Block block) {
+        server.blocking.block(this, block);
+    }
+
+    @Override
+    public boolean mayRead(Slice key) {
+        return server.access.mayRead(principal(), key);
+    }
+
+    @Override
+    public boolean mayReadAllKeys() {
+        return server.access.mayReadAllKeys(principal());
     }
 
     @Override
@@ -222,14 +326,18 @@ final class Client implements Link.Listener, Caller {
     }
 
     private void send(byte[] bytes, int offset, int length) {
-        if (mute || master != null || isReplica() || replyMode == ReplyMode.OFF || replyMode == ReplyMode.SKIP) {
+        boolean unwanted = !pushing && (replyMode == ReplyMode.OFF || replyMode == ReplyMode.SKIP);
+        if (mute || master != null || isReplica() || unwanted) {
             return;
         }
+        server.statistics.outputBytes += length;
         HeldReplies held = server.heldReplies;
         // In the middle of a command it is not known yet what its reply must wait for.
         if (outbox.isEmpty()
                 && (!held.isHolding()
-                        || (requiredOffset <= held.committedOffset() && !server.dispatcher.isRunning()))) {
+                        || (requiredOffset <= held.committedOffset()
+                                && !requiresAllWrites
+                                && !server.dispatcher.isRunning()))) {
             link.write(bytes, offset, length);
             return;
         }
@@ -248,6 +356,7 @@ final class Client implements Link.Listener, Caller {
     }
 
     void flush() {
+        settleRequirement();
         reply.drain();
         if (tunnel != null) {
             tunnel.flush();

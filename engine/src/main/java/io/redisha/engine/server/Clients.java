@@ -11,12 +11,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All connections, their limits, and the flush that ends each turn of the loop. */
-final class Clients {
+final class Clients implements Feature {
     private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
     private static final long TRIM_AFTER_IDLE_MILLIS = 2000;
     private static final int RESERVED_FOR_PEERS = 128;
@@ -39,8 +41,11 @@ final class Clients {
     private boolean flushAgain;
 
     private long lastId;
-    long acceptedCount;
-    long rejectedCount;
+    private long ticks;
+    private long acceptedCount;
+    private long rejectedCount;
+    private long outputOverrunCount;
+    long inputOverrunCount;
 
     Clients(Server server) {
         this.server = server;
@@ -53,9 +58,7 @@ final class Clients {
         if (client.onProbation
                 && (!server.mode().hasPeers() || byId.size() - settings.maxClients.get() > RESERVED_FOR_PEERS)) {
             refuseAsTooMany(client);
-        } else if (settings.protectedMode.get()
-                && settings.password.get().isEmpty()
-                && !isLoopback(link.remoteAddress())) {
+        } else if (settings.protectedMode.get() && server.access.isOpenToAll() && !isLoopback(link.remoteAddress())) {
             rejectedCount++;
             client.refuse(PROTECTED);
         } else {
@@ -70,7 +73,7 @@ final class Clients {
         if (PEER_OPENINGS.contains(name)
                 || (name.equals("client|setname")
                         && request.argument(2).toString().startsWith("sentinel-"))) {
-            client.onProbation = !client.authenticated;
+            client.onProbation = !server.access.isAuthenticated(client);
         } else if (!name.equals("auth")) {
             refuseAsTooMany(client);
             return false;
@@ -94,8 +97,20 @@ final class Clients {
         return client;
     }
 
-    void remove(Client client) {
+    @Override
+    public void onClosed(Client client) {
         byId.remove(client.id);
+    }
+
+    @Override
+    public void onReset(Client client) {
+        client.touchesKeys = true;
+        client.evictable = true;
+    }
+
+    @Nullable
+    Client find(long id) {
+        return byId.get(id);
     }
 
     /** A copy, so that clients can be closed while it is walked. */
@@ -164,11 +179,53 @@ final class Clients {
                 && !client.isReplica()
                 && client.limitWatch.isExceeded(limit, client.pendingBytes(), server.loop.monotonicMillis())) {
             LOG.warn("Closing client {}: more is pending for it than client-output-buffer-limit allows", client.id);
+            outputOverrunCount++;
             client.close();
         }
     }
 
-    void everySecond() {
+    @Override
+    public void resetStatistics() {
+        acceptedCount = 0;
+        rejectedCount = 0;
+        inputOverrunCount = 0;
+        outputOverrunCount = 0;
+    }
+
+    @Override
+    public void describe(Info info) {
+        info.add(
+                "clients",
+                out -> out.field("connected_clients", count(client -> !client.isReplica()))
+                        .field("cluster_connections", 0)
+                        .field("maxclients", settings.maxClients.get())
+                        .field("client_recent_max_input_buffer", largest(client -> client.input.capacity()))
+                        .field("client_recent_max_output_buffer", largest(Client::pendingBytes))
+                        .field("blocked_clients", count(Client::isBlocked)));
+        info.add(
+                "stats",
+                out -> out.field("total_connections_received", acceptedCount)
+                        .field("rejected_connections", rejectedCount)
+                        .field("client_query_buffer_limit_disconnections", inputOverrunCount)
+                        .field("client_output_buffer_limit_disconnections", outputOverrunCount));
+    }
+
+    private long count(Predicate<Client> wanted) {
+        return byId.values().stream().filter(wanted).count();
+    }
+
+    private long largest(ToLongFunction<Client> bytes) {
+        return byId.values().stream().mapToLong(bytes).max().orElse(0);
+    }
+
+    @Override
+    public void tick() {
+        if (++ticks % Server.TICKS_IN_SECOND == 0) {
+            everySecond();
+        }
+    }
+
+    private void everySecond() {
         postponed.removeIf(Client::isClosed);
         long now = server.loop.monotonicMillis();
         long timeoutMillis = 1000L * settings.idleSeconds.get();
@@ -184,6 +241,7 @@ final class Clients {
             if (timeoutMillis > 0
                     && idleMillis > timeoutMillis
                     && !client.isBlocked()
+                    && !server.monitors.includes(client)
                     && client.type().equals("normal")) {
                 client.close();
             }

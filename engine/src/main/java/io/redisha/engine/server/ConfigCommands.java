@@ -87,12 +87,7 @@ final class ConfigCommands {
     }
 
     private void resetStatistics(Call call) {
-        Server server = node.server;
-        server.clients.acceptedCount = 0;
-        server.clients.rejectedCount = 0;
-        server.dispatcher.commandCount = 0;
-        server.writes.expiredCount = 0;
-        node.replication.replicas().resetCounts();
+        node.server.resetStatistics();
         call.reply().ok();
     }
 

@@ -71,7 +71,7 @@ final class ConnectionCommands {
                 || (!required.isEmpty() && !MessageDigest.isEqual(password.toArray(), required.getBytes(UTF_8)))) {
             throw WRONG_PASSWORD;
         }
-        client.authenticated = true;
+        client.login.authenticated = true;
     }
 
     private void hello(Call call) {
@@ -99,7 +99,7 @@ final class ConnectionCommands {
         if (credentialsAt > 0) {
             authenticate(client, call.text(credentialsAt), call.arg(credentialsAt + 1));
         }
-        if (!client.authenticated && !server.settings.password.get().isEmpty()) {
+        if (!client.login.authenticated && !server.settings.password.get().isEmpty()) {
             throw new CommandException(
                     "NOAUTH HELLO must be called with the client already authenticated, otherwise the"
                             + " HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP"
@@ -127,11 +127,10 @@ final class ConnectionCommands {
         if (client.master != null || client.isReplica()) {
             throw CommandException.error("can only reset normal client connections");
         }
-        server.watches.endTransaction(client);
-        server.pubSub.unsubscribeAll(client);
+        server.onReset(client);
         client.setReplyMode(Client.ReplyMode.ON);
         client.name = "";
-        client.authenticated = server.settings.password.get().isEmpty();
+
         call.select(server.keyspace.database(0));
         call.reply().setResp3(false);
         call.reply().status("RESET");

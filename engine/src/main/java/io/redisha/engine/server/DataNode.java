@@ -1,9 +1,9 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.DataCommands;
-import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Link;
 import io.redisha.engine.persistence.Disk;
@@ -16,11 +16,12 @@ import io.redisha.engine.replication.Handshake;
 import io.redisha.engine.replication.History;
 import io.redisha.engine.replication.Node;
 import io.redisha.engine.replication.Replication;
+import io.redisha.engine.resp.Request;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.ExpiryRule;
 import io.redisha.engine.store.Records;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -42,11 +43,13 @@ final class DataNode implements Mode, Replication.Host {
     final Waits waits;
     final Handover handover;
     final Shutdown shutdown;
+    final Eviction eviction;
+    final Scripting scripting;
 
     private final Settings settings;
     private final Disk disk;
     private final String runId;
-    private final Admission admission;
+    final Admission admission;
     private final Housekeeping housekeeping;
 
     DataNode(Server server, Disk disk, RandomGenerator random) {
@@ -64,6 +67,8 @@ final class DataNode implements Mode, Replication.Host {
         waits = new Waits(server.loop, replication);
         handover = new Handover(this);
         shutdown = new Shutdown(this);
+        eviction = new Eviction(this);
+        scripting = new Scripting(this);
         admission = new Admission(this);
         housekeeping = new Housekeeping(server.loop, server.keyspace, this::prepareKeyspace);
         server.keyspace.setExpiryListener(server.writes);
@@ -71,7 +76,7 @@ final class DataNode implements Mode, Replication.Host {
         // A smaller backlog is trimmed at the next flush.
         settings.onChange(this::flushSoon);
 
-        DataCommands.register(server.commands);
+        DataCommands.register(server.commands, settings.types);
         new TransactionCommands(server).register(server.commands);
         new ConfigCommands(this).register(server.commands);
         QuorumCommands quorum = new QuorumCommands(this);
@@ -158,8 +163,20 @@ final class DataNode implements Mode, Replication.Host {
     }
 
     @Override
-    public Map<String, Consumer<InfoWriter>> infoSections() {
-        return new NodeInfo(this).sections();
+    public List<Feature> features() {
+        return List.of(
+                eviction,
+                new NodeInfo(this),
+                scripting,
+                server.blocking,
+                server.notifications,
+                server.tracking,
+                server.monitors,
+                server.slowLog,
+                new LatencyCommands(server),
+                new PublishCommands(this),
+                new DumpCommands(this),
+                new DebugCommands(this));
     }
 
     @Override
@@ -179,7 +196,25 @@ final class DataNode implements Mode, Replication.Host {
                 saves.tick();
             }
             housekeeping.start();
+            if (server.blocking.hasChanges()) {
+                prepareKeyspace();
+                server.dispatcher.serveBlocked();
+            }
         }
+    }
+
+    @Override
+    public boolean interceptsInput(Client client) {
+        boolean busy = scripting.isBusy();
+        if (busy) {
+            scripting.serveWhileBusy(client);
+        }
+        return busy;
+    }
+
+    @Override
+    public Command admittedAs(Command command, Request request) {
+        return command.categories().contains(Category.SCRIPTING) ? scripting.admittedAs(command, request) : command;
     }
 
     @Override
@@ -205,16 +240,16 @@ final class DataNode implements Mode, Replication.Host {
     }
 
     @Override
-    public Route route(Client client, Command command) {
-        if (admission.mustWait(client, command)) {
+    public Route route(Client client, Command command, Request request) {
+        if (admission.mustWait(client, command, request)) {
             return Route.WAIT;
         }
         return replication.isMaster() && client.tunnel == null ? Route.RUN : forwarding.route(client, command);
     }
 
     @Override
-    public @Nullable String refusal(Client client, Command command) {
-        return admission.refusal(client, command);
+    public @Nullable String refusal(Client client, Command command, Request request) {
+        return admission.refusal(client, command, request);
     }
 
     @Override
@@ -244,6 +279,7 @@ final class DataNode implements Mode, Replication.Host {
     @Override
     public Applier openApplier(Link link, int database, Applier.Listener listener) {
         Client client = server.clients.open(link);
+        server.access.grantEverything(client);
         client.call.select(server.keyspace.database(database));
         return new MasterClient(client, listener);
     }
@@ -287,6 +323,7 @@ final class DataNode implements Mode, Replication.Host {
     public void onDemoted() {
         server.heldReplies.abandon();
         waits.abort();
+        server.blocking.dismissAll(isInGroup());
         if (isInGroup()) {
             admission.onDeposed();
         }

@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.Flag;
@@ -24,7 +25,8 @@ final class Dispatcher {
     private final @Nullable Command[] commands = new Command[BATCH_SIZE];
     private final Prefetcher prefetcher = new Prefetcher();
     private boolean running;
-    long commandCount;
+    private @Nullable Client current;
+    private int depth;
 
     Dispatcher(Server server) {
         this.server = server;
@@ -32,6 +34,9 @@ final class Dispatcher {
     }
 
     void process(Client client) {
+        if (server.mode().interceptsInput(client)) {
+            return;
+        }
         client.activeAtMillis = server.loop.monotonicMillis();
         boolean large = client.input.size() > LARGE_REQUEST_BYTES && client.input.capacity() > 16 * LARGE_REQUEST_BYTES;
         boolean more = client.canRun();
@@ -45,6 +50,8 @@ final class Dispatcher {
                 more = count > 0 && runBatch(client, count) && client.input.size() > 0;
             } finally {
                 running = false;
+                current = null;
+                server.stopwatch.endRun();
             }
             if (count == 0 && client.parser.error() != null) {
                 client.refuse("ERR Protocol error: " + client.parser.error());
@@ -64,17 +71,38 @@ final class Dispatcher {
         return running;
     }
 
+    /** The connection whose command is running, be it a transaction or a script. */
+    @Nullable
+    Client current() {
+        return current;
+    }
+
+    /** Whether the running command is part of a transaction or a script. */
+    boolean isNested() {
+        return depth > 0;
+    }
+
+    /** Serves the clients that wait for keys which no command has changed, but expiry or a sync. */
+    void serveBlocked() {
+        running = true;
+        try {
+            server.blocking.serve();
+        } finally {
+            running = false;
+        }
+    }
+
     /** The reused requests would keep a large buffer alive. */
     private void forgetRequests() {
         Arrays.setAll(requests, i -> new Request());
     }
 
     private int parseBatch(Client client) {
-        boolean trusted = client.authenticated || server.settings.password.get().isEmpty();
+        boolean trusted = server.access.isAuthenticated(client);
         client.parser.setLimits(
                 client.master == null ? server.settings.maxBulkBytes.get() : Records.MAX_STRING_BYTES, trusted);
         // What may follow AUTH depends on its result.
-        int limit = client.authenticated ? BATCH_SIZE : 1;
+        int limit = trusted ? BATCH_SIZE : 1;
         int position = client.input.start();
         int count = 0;
         while (count < limit && client.parser.parse(client.input, position, requests[count])) {
@@ -111,6 +139,10 @@ final class Dispatcher {
             if (dispatch(client, commands[i], request)) {
                 client.input.consume(request.wire().length());
                 afterCommand(client, request);
+                if (server.blocking.hasChanges()) {
+                    server.stopwatch.endRun();
+                    server.blocking.serve();
+                }
             } else {
                 server.clients.postpone(client);
             }
@@ -132,21 +164,23 @@ final class Dispatcher {
         }
         client.lastCommand = command;
         String refusal = refusal(client, command, request);
+        Command admitted = command;
         if (refusal == null && client.master == null) {
-            Mode.Route route = server.mode().route(client, command);
+            admitted = server.mode().admittedAs(command, request);
+            Mode.Route route = server.mode().route(client, admitted, request);
             if (route != Mode.Route.RUN) {
                 return divert(client, route, request);
             }
-            refusal = server.mode().refusal(client, command);
+            refusal = server.mode().refusal(client, admitted, request);
         }
         if (refusal != null) {
             return reject(client, command, refusal);
         }
         if (client.transaction.isOpen() && !command.has(Flag.TRANSACTION_CONTROL)) {
-            client.transaction.queue(command, request);
+            client.transaction.queue(command, admitted.flags(), request);
             client.reply.status("QUEUED");
         } else {
-            run(client, command, request);
+            run(client, command, request, false);
         }
         return true;
     }
@@ -168,22 +202,75 @@ final class Dispatcher {
         return route == Mode.Route.FORWARD;
     }
 
-    void run(Client client, Command command, Request request) {
-        commandCount++;
-        long recordCount = server.writes.recordCount;
-        client.call.run(command, request);
-        server.writes.afterCommand(client);
-        server.heldReplies.afterCommand(client, command, request, server.writes.recordCount != recordCount);
+    /** Runs a blocked client's command again, if it still may. */
+    void rerun(Client client, Command command, Request request) {
+        String refusal = server.access.refusal(client, command, request);
+        if (refusal == null) {
+            refusal = server.mode().refusal(client, command, request);
+        }
+        if (refusal == null) {
+            run(client, command, request, true);
+        } else {
+            reject(client, command, refusal);
+        }
     }
 
-    private @Nullable String refusal(Client client, Command command, Request request) {
+    private void run(Client client, Command command, Request request, boolean again) {
+        current = client;
+        if (!again && server.stopwatch.joinRun(client, command, request)) {
+            execute(client, command, request, true);
+        } else {
+            long startNanos = server.loop.monotonicNanos();
+            execute(client, command, request, !again);
+            if (!server.blocking.leftWaiting(client, again)) {
+                server.stopwatch.record(client, command, request, 1, startNanos);
+            }
+        }
+        current = null;
+        client.sendDeferredPushes();
+    }
+
+    /** Runs a command of a transaction or a script, which the caller has admitted. */
+    void runNested(Client client, Command command, Request request) {
+        long startNanos = server.loop.monotonicNanos();
+        depth++;
+        try {
+            execute(client, command, request, true);
+        } finally {
+            depth--;
+        }
+        server.stopwatch.record(client, command, request, 1, startNanos);
+    }
+
+    private void execute(Client client, Command command, Request request, boolean shown) {
+        boolean monitored = shown && !server.monitors.isEmpty();
+        // A script is shown ahead of the commands that it runs.
+        if (monitored && command.categories().contains(Category.SCRIPTING)) {
+            server.monitors.show(client, command, request);
+            monitored = false;
+        }
+        long recordCount = server.writes.recordCount;
+        server.statistics.beforeCommand();
+        client.call.run(command, request);
+        server.statistics.afterCommand(command);
+        server.writes.afterCommand(client.principal());
+        server.heldReplies.afterCommand(client, command, request, server.writes.recordCount != recordCount);
+        if (client.principal().tracking.isOn()) {
+            server.tracking.afterCommand(client.principal(), command, request, depth == 0);
+        }
+        if (monitored) {
+            server.monitors.show(client, command, request);
+        }
+    }
+
+    @Nullable
+    String refusal(Client client, Command command, Request request) {
         if (!command.accepts(request.count())) {
             return CommandException.wrongArity(command.name()).reply();
         }
-        if (!client.authenticated
-                && !command.has(Flag.NO_AUTH)
-                && !server.settings.password.get().isEmpty()) {
-            return "NOAUTH Authentication required.";
+        String denial = server.access.refusal(client, command, request);
+        if (denial != null) {
+            return denial;
         }
         if (client.transaction.isOpen() && command.has(Flag.NO_MULTI)) {
             return "ERR Command not allowed inside a transaction";
@@ -196,7 +283,7 @@ final class Dispatcher {
     }
 
     /** Returns false if the error would overtake an earlier reply. */
-    private boolean reject(Client client, @Nullable Command command, String error) {
+    boolean reject(Client client, @Nullable Command command, String error) {
         if (client.awaitsForwardedReply()) {
             return false;
         }
@@ -206,6 +293,9 @@ final class Dispatcher {
         } else {
             client.transaction.spoil();
             client.reply.error(error);
+        }
+        if (command != null) {
+            server.statistics.onRejected(command);
         }
         return true;
     }

@@ -1,6 +1,7 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.command.Keys;
@@ -85,6 +86,7 @@ final class HeldReplies {
     void abandon() {
         if (isHolding()) {
             for (Client client : server.clients.all()) {
+                client.settleRequirement();
                 if (client.requiredOffset > committedOffset) {
                     client.abandonReplies();
                 }
@@ -126,7 +128,9 @@ final class HeldReplies {
         }
         stampChanges();
         long required = 0;
-        if (command.has(Flag.READONLY)) {
+        if (command.categories().contains(Category.SCRIPTING)) {
+            required = lastWriteOffset;
+        } else if (command.has(Flag.READONLY)) {
             required = lastWriteOffset <= committedOffset ? 0 : lastWriteTo(client.call.db(), command.keys(), request);
         } else if (command.has(Flag.WRITE) || Transaction.isExec(command)) {
             required = lastWriteOffset;
@@ -144,7 +148,12 @@ final class HeldReplies {
     /** What a message that this client publishes now could reveal. */
     long offsetRevealedBy(Client publisher) {
         // A replica acknowledges whole transactions, so any offset inside this one stands for its end.
-        return isHolding() && publisher.transaction.isExecuting() ? streamOffset() : publisher.requiredOffset;
+        return isHolding() && !publisher.maySuspend() ? streamOffset() : publisher.requiredOffset;
+    }
+
+    long offsetOfAllWrites() {
+        stampChanges();
+        return isHolding() ? lastWriteOffset : 0;
     }
 
     /** Keys are reported as they change, but their offset is known only once the command has been recorded. */
@@ -161,7 +170,7 @@ final class HeldReplies {
     }
 
     private long lastWriteTo(Database database, Keys keys, Request request) {
-        if (keys.first() == 0 || keys.countAt() > 0) {
+        if (keys.first() == 0 || !keys.isOnlyRange()) {
             return lastWriteOffset;
         }
         long offset = everyKeyOffset;
@@ -175,7 +184,7 @@ final class HeldReplies {
         return (int) (database.hash(key) >>> (Long.SIZE - SLOT_BITS));
     }
 
-    private long streamOffset() {
+    long streamOffset() {
         return server.node().replication.stream().offset();
     }
 }

@@ -21,7 +21,6 @@ final class MasterClient implements Applier {
         this.client = client;
         this.listener = listener;
         client.master = this;
-        client.authenticated = true;
     }
 
     @Override

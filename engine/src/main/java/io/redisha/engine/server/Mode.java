@@ -1,13 +1,12 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.command.Command;
-import io.redisha.engine.command.InfoWriter;
-import java.util.Map;
-import java.util.function.Consumer;
+import io.redisha.engine.resp.Request;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a server is besides its connections: a data node or a sentinel. */
-sealed interface Mode permits DataNode, SentinelMode {
+sealed interface Mode extends Feature permits DataNode, SentinelMode {
     enum Route {
         RUN,
         /** The command stays unread until {@link Clients#retryPostponed}. */
@@ -27,8 +26,10 @@ sealed interface Mode permits DataNode, SentinelMode {
 
     boolean isReady();
 
-    /** The sections of {@code INFO} that this mode adds, in order and by name. */
-    Map<String, Consumer<InfoWriter>> infoSections();
+    /** The parts of the server that only this mode has. */
+    default List<Feature> features() {
+        return List.of();
+    }
 
     /** Ends the process as SIGTERM asks. */
     void terminate();
@@ -38,22 +39,26 @@ sealed interface Mode permits DataNode, SentinelMode {
         return false;
     }
 
-    default void tick() {}
+    /** Whether the mode has dealt with what the client sent, as it must while a script is running. */
+    default boolean interceptsInput(Client client) {
+        return false;
+    }
+
+    /** A command with the flags that decide whether this request may run. */
+    default Command admittedAs(Command command, Request request) {
+        return command;
+    }
 
     default void beforeBatch(Client client) {}
 
-    default Route route(Client client, Command command) {
+    default Route route(Client client, Command command, Request request) {
         return Route.RUN;
     }
 
     /** The error for a command that the server's state rules out. */
-    default @Nullable String refusal(Client client, Command command) {
+    default @Nullable String refusal(Client client, Command command, Request request) {
         return null;
     }
 
     default void beforeReplies() {}
-
-    default void onClosed(Client client) {}
-
-    default void close() {}
 }

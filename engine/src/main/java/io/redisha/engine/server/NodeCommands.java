@@ -3,9 +3,7 @@ package io.redisha.engine.server;
 import static io.redisha.engine.command.Flag.ADMIN;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
-import static io.redisha.engine.command.Flag.MAY_REPLICATE;
 import static io.redisha.engine.command.Flag.NO_MULTI;
-import static io.redisha.engine.command.Flag.PUBSUB;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.command.Call;
@@ -16,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Saving, pausing and stopping a data node, and its {@code PUBLISH}. */
+/** Saving, pausing and stopping a data node. */
 final class NodeCommands {
     private final DataNode node;
 
@@ -33,7 +31,6 @@ final class NodeCommands {
         table.family("connection")
                 .add("client|pause", -3, this::pause, ADMIN, LOADING, STALE)
                 .add("client|unpause", 2, this::unpause, ADMIN, LOADING, STALE);
-        table.family("pubsub").add("publish", 3, this::publish, PUBSUB, LOADING, STALE, FAST, MAY_REPLICATE);
     }
 
     private void save(Call call) {
@@ -109,16 +106,5 @@ final class NodeCommands {
         node.pauses.lift(Pauses.Reason.CLIENT_PAUSE);
         node.prepareKeyspace();
         call.reply().ok();
-    }
-
-    private void publish(Call call) {
-        if (node.server.writes.isRecording()) {
-            call.replicateAs("PUBLISH", 2).bulk(call.arg(1)).bulk(call.arg(2));
-        }
-        Client client = Client.of(call);
-        client.usesData |= !call.arg(1).is("__sentinel__:hello");
-        call.reply()
-                .integer(node.server.pubSub.publish(
-                        call.arg(1), call.arg(2), node.server.heldReplies.offsetRevealedBy(client)));
     }
 }

@@ -1,16 +1,12 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.command.InfoWriter;
-import io.redisha.engine.config.Settings;
 import io.redisha.engine.replication.ReplicationReport;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.Consumer;
 
 /** A data node's sections of {@code INFO}. */
-final class NodeInfo {
+final class NodeInfo implements Feature {
     private final DataNode node;
     private final Keyspace keyspace;
     private final ReplicationReport report;
@@ -21,15 +17,21 @@ final class NodeInfo {
         report = new ReplicationReport(node.server.settings, node.replication);
     }
 
-    Map<String, Consumer<InfoWriter>> sections() {
-        Map<String, Consumer<InfoWriter>> sections = new LinkedHashMap<>();
-        sections.put("stats", this::moreStats);
-        sections.put("memory", this::memory);
-        sections.put("persistence", this::persistence);
-        sections.put("replication", this::replication);
-        sections.put("cluster", info -> info.section("Cluster").field("cluster_enabled", false));
-        sections.put("keyspace", this::keyspace);
-        return sections;
+    @Override
+    public void describe(Info info) {
+        info.add("stats", this::moreStats);
+        info.add("memory", out -> out.field("mem_total_replication_buffers", report.bufferBytes()));
+        info.add("persistence", this::persistence);
+        info.add("replication", this::replication);
+        info.add("modules", out -> {});
+        info.add("cluster", out -> out.field("cluster_enabled", false));
+        info.add("keyspace", this::keyspace);
+    }
+
+    @Override
+    public void resetStatistics() {
+        node.server.writes.expiredCount = 0;
+        node.replication.replicas().resetCounts();
     }
 
     private void moreStats(InfoWriter info) {
@@ -37,19 +39,8 @@ final class NodeInfo {
         info.field("expired_keys", node.server.writes.expiredCount);
     }
 
-    private void memory(InfoWriter info) {
-        Settings settings = node.server.settings;
-        info.section("Memory")
-                .field("used_memory", keyspace.usedBytes())
-                .field("allocator_resident", keyspace.reservedBytes())
-                .field("maxmemory", settings.maxMemory.get())
-                .field("maxmemory_policy", settings.evictionPolicy.get())
-                .field("mem_total_replication_buffers", report.bufferBytes());
-    }
-
     private void persistence(InfoWriter info) {
-        info.section("Persistence")
-                .field("loading", node.replication.isLoading())
+        info.field("loading", node.replication.isLoading())
                 .field("rdb_changes_since_last_save", node.saves.unsavedChanges())
                 .field("rdb_bgsave_in_progress", node.saves.isSaving())
                 .field("rdb_last_save_time", node.saves.savedAtUnixSeconds())
@@ -58,13 +49,13 @@ final class NodeInfo {
     }
 
     private void replication(InfoWriter info) {
-        report.describe(info.section("Replication"));
+        report.describe(info);
         info.field("master_failover_state", node.handover.state());
         info.field("forwarding_clients", node.forwarding.isUnderWay());
     }
 
     private void keyspace(InfoWriter info) {
-        info.section("Keyspace");
+
         for (Database database : keyspace.databases()) {
             if (database.size() > 0) {
                 // Redis also gives 0 until it has an estimate, and some clients need the field.

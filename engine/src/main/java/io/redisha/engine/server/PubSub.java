@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Who is subscribed to each channel and pattern. */
-final class PubSub {
+final class PubSub implements Feature {
     private final Clients clients;
     private final Map<Slice, Set<Client>> channels = new LinkedHashMap<>();
     private final Map<Slice, Set<Client>> patterns = new LinkedHashMap<>();
@@ -34,7 +34,20 @@ final class PubSub {
                 .computeIfPresent(name, (key, others) -> others.remove(client) && others.isEmpty() ? null : others);
     }
 
-    void unsubscribeAll(Client client) {
+    @Override
+    public void describe(Info info) {
+        info.add(
+                "stats",
+                out -> out.field("pubsub_channels", channels.size()).field("pubsub_patterns", patterns.size()));
+    }
+
+    @Override
+    public void onReset(Client client) {
+        onClosed(client);
+    }
+
+    @Override
+    public void onClosed(Client client) {
         for (Subscriptions.Kind kind : Subscriptions.Kind.values()) {
             List.copyOf(client.subscriptions.of(kind)).forEach(name -> unsubscribe(client, kind, name));
         }

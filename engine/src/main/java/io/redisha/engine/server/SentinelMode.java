@@ -2,11 +2,8 @@ package io.redisha.engine.server;
 
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Flag;
-import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.Configuration;
 import io.redisha.engine.sentinel.Sentinel;
-import java.util.Map;
-import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 final class SentinelMode implements Mode, Sentinel.Host {
@@ -46,8 +43,8 @@ final class SentinelMode implements Mode, Sentinel.Host {
     }
 
     @Override
-    public Map<String, Consumer<InfoWriter>> infoSections() {
-        return Map.of("sentinel", sentinel::describe);
+    public void describe(Info info) {
+        info.add("sentinel", sentinel::describe);
     }
 
     @Override

@@ -9,6 +9,8 @@ import io.redisha.engine.net.Link;
 import io.redisha.engine.persistence.Disk;
 import io.redisha.engine.store.Keyspace;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.random.RandomGenerator;
@@ -20,24 +22,34 @@ public final class Server implements AutoCloseable {
             Objects.requireNonNullElse(Server.class.getPackage().getImplementationVersion(), "unpackaged");
 
     private static final Duration TICK = Duration.ofMillis(100);
-    private static final int TICKS_IN_SECOND = 10;
+    static final int TICKS_IN_SECOND = 10;
 
     final EventLoop loop;
+    final Configuration configuration;
     final Settings settings;
     final Keyspace keyspace;
     final Scratch scratch = new Scratch();
     final CommandTable commands = new CommandTable();
     final Watches watches = new Watches();
     final HeldReplies heldReplies = new HeldReplies(this);
-    final Writes writes = new Writes(watches, heldReplies);
+    final Writes writes = new Writes(this);
+    final Blocking blocking = new Blocking(this);
+    final Monitors monitors = new Monitors(this);
+    final Stopwatch stopwatch = new Stopwatch(this);
+    final Statistics statistics;
+    final SlowLog slowLog;
+    final Spikes spikes;
+    final Access access;
+    final Notifications notifications;
+    final Tracking tracking;
     final Clients clients;
     final Dispatcher dispatcher;
     final PubSub pubSub;
-    final Info info;
+    final Info info = new Info();
 
     private final IntConsumer onExit;
     private final Mode mode;
-    private long ticks;
+    private final List<Feature> features = new ArrayList<>();
     private boolean closed;
 
     /**
@@ -47,12 +59,18 @@ public final class Server implements AutoCloseable {
     public Server(Configuration configuration, EventLoop loop, Disk disk, RandomGenerator random, IntConsumer onExit) {
         this.loop = loop;
         this.onExit = onExit;
+        this.configuration = configuration;
         settings = configuration.settings();
         keyspace = new Keyspace(configuration.sentinel() ? 1 : settings.databases.get(), random);
         clients = new Clients(this);
         dispatcher = new Dispatcher(this);
         pubSub = new PubSub(clients);
-        info = new Info(this, configuration.file());
+        statistics = new Statistics(settings.timing);
+        slowLog = new SlowLog(this);
+        spikes = new Spikes(loop, settings.timing);
+        access = new Access(this, configuration);
+        notifications = new Notifications(this);
+        tracking = new Tracking(this);
         new ConnectionCommands(this).register(commands);
         new ClientCommands(this).register(commands);
         new IntrospectionCommands(this).register(commands);
@@ -60,6 +78,13 @@ public final class Server implements AutoCloseable {
         mode = configuration.sentinel()
                 ? new SentinelMode(this, configuration, random)
                 : new DataNode(this, disk, random);
+        features.addAll(
+                List.of(new ProcessInfo(this, configuration.file()), clients, statistics, access, pubSub, mode));
+        features.addAll(mode.features());
+        for (Feature feature : features) {
+            feature.register(commands);
+            feature.describe(info);
+        }
     }
 
     /** Call this, and all that follows, on the loop. */
@@ -85,7 +110,7 @@ public final class Server implements AutoCloseable {
     void stop() {
         if (!closed) {
             closed = true;
-            mode.close();
+            features.forEach(Feature::close);
             clients.all().forEach(Client::close);
         }
     }
@@ -110,11 +135,18 @@ public final class Server implements AutoCloseable {
         onExit.accept(status);
     }
 
-    void onClosed(Client client) {
-        clients.remove(client);
-        pubSub.unsubscribeAll(client);
+    void resetStatistics() {
+        features.forEach(Feature::resetStatistics);
+    }
+
+    void onReset(Client client) {
         watches.endTransaction(client);
-        mode.onClosed(client);
+        features.forEach(feature -> feature.onReset(client));
+    }
+
+    void onClosed(Client client) {
+        watches.endTransaction(client);
+        features.forEach(feature -> feature.onClosed(client));
     }
 
     private void tick() {
@@ -122,10 +154,6 @@ public final class Server implements AutoCloseable {
             return;
         }
         loop.schedule(TICK, this::tick);
-        mode.tick();
-        if (++ticks % TICKS_IN_SECOND == 0) {
-            clients.everySecond();
-            info.everySecond();
-        }
+        features.forEach(Feature::tick);
     }
 }

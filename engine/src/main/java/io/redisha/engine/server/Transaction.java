@@ -59,10 +59,11 @@ final class Transaction {
         queue = new ArrayList<>();
     }
 
-    void queue(Command command, Request request) {
+    /** @param needs the flags that the command is admitted by */
+    void queue(Command command, Set<Flag> needs, Request request) {
         queue.add(new Queued(command, request.copy()));
         queuedBytes += request.wire().length() + OVERHEAD_BYTES;
-        flags.addAll(command.flags());
+        flags.addAll(needs);
     }
 
     /** A command was refused, so an open transaction must not run. */

@@ -9,6 +9,7 @@ import static io.redisha.engine.command.Flag.WRITE;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.command.Flag;
 import io.redisha.engine.command.Keys;
 
 final class TransactionCommands {
@@ -21,7 +22,7 @@ final class TransactionCommands {
     void register(CommandTable table) {
         table.family("transaction")
                 .add("multi", 1, this::multi, TRANSACTION_CONTROL, LOADING, STALE, FAST)
-                .add("exec", 1, this::exec, TRANSACTION_CONTROL, LOADING, STALE)
+                .add("exec", 1, this::exec, Flag.SKIP_SLOWLOG, TRANSACTION_CONTROL, LOADING, STALE)
                 .add("discard", 1, this::discard, TRANSACTION_CONTROL, LOADING, STALE, FAST)
                 .add("watch", -2, this::watch, Keys.ALL, TRANSACTION_CONTROL, LOADING, STALE, FAST)
                 .add("unwatch", 1, this::unwatch, LOADING, STALE, FAST);
@@ -61,13 +62,17 @@ final class TransactionCommands {
     }
 
     private void run(Client client, Transaction.Queued queued) {
-        // An earlier command of this transaction may have made the node a replica.
-        if (queued.command().has(WRITE)
+        String denial = server.access.refusalAtExec(client, queued.command(), queued.request());
+        if (denial != null) {
+            client.reply.error(denial);
+            server.statistics.onRejected(queued.command());
+        } else if (queued.command().has(WRITE)
                 && client.master == null
                 && !server.node().acceptsWrites()) {
+            // An earlier command of this transaction has made the node a replica.
             client.reply.error(Admission.READ_ONLY);
         } else {
-            server.dispatcher.run(client, queued.command(), queued.request());
+            server.dispatcher.runNested(client, queued.command(), queued.request());
         }
     }
 

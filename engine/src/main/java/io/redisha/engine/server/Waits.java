@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Clients inside {@code WAIT}. */
 final class Waits {
+    static final String DEMOTED =
+            "UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)";
+
     private record Wait(Client client, long replicaCount, Runnable resume, EventLoop.@Nullable Timer timer) {}
 
     private final EventLoop loop;
@@ -45,8 +48,7 @@ final class Waits {
 
     void abort() {
         for (Client client : List.copyOf(waiting.keySet())) {
-            client.reply.error(
-                    "UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)");
+            client.reply.error(DEMOTED);
             cancel(client);
         }
     }

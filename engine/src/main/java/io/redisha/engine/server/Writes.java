@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Effects;
+import io.redisha.engine.command.KeyEvent;
 import io.redisha.engine.replication.ReplicationStream;
 import io.redisha.engine.resp.RespWriter;
 import io.redisha.engine.store.Database;
@@ -12,20 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes on what commands and expiry do to the data: to watchers, to the replication stream, and to the save points. */
 final class Writes implements Effects, Keyspace.ExpiryListener {
-    private final Watches watches;
-    private final HeldReplies heldReplies;
+    private final Server server;
     private final RespWriter nowhere = new RespWriter((bytes, offset, length) -> {});
     private @Nullable ReplicationStream stream;
     private boolean recorded;
     private int depth;
     private Runnable onFlushedAll = () -> {};
+    /** Set while a script has asked that its writes are not replicated. */
+    boolean muted;
+
     long recordCount;
     long changeCount;
     long expiredCount;
 
-    Writes(Watches watches, HeldReplies heldReplies) {
-        this.heldReplies = heldReplies;
-        this.watches = watches;
+    Writes(Server server) {
+        this.server = server;
     }
 
     /** @param stream null while writes are not to be recorded: on a replica, or with no replication at all */
@@ -43,12 +45,12 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
 
     @Override
     public boolean isRecording() {
-        return stream != null;
+        return stream != null && !muted;
     }
 
     @Override
     public RespWriter record(int database) {
-        if (stream == null) {
+        if (stream == null || muted) {
             return nowhere;
         }
         recorded = true;
@@ -59,22 +61,58 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
     @Override
     public void keyChanged(Database database, Slice key) {
         changeCount++;
-        watches.touch(database, key);
-        heldReplies.keyChanged(database, key);
+        touch(database, key);
+        server.tracking.keyChanged(key);
+    }
+
+    private void touch(Database database, Slice key) {
+        server.watches.touch(database, key);
+        server.heldReplies.keyChanged(database, key);
+        server.blocking.keyChanged(database, key);
+    }
+
+    @Override
+    public void raise(Database database, KeyEvent event, Slice key) {
+        server.notifications.raise(database, event, key);
+    }
+
+    @Override
+    public void quietChange(Database database, Slice key) {
+        changeCount++;
+        server.heldReplies.keyChanged(database, key);
+    }
+
+    @Override
+    public void otherChange() {
+        changeCount++;
+        server.heldReplies.databaseChanged();
     }
 
     @Override
     public void databaseChanging(Database database) {
         changeCount += Math.max(1, database.size());
-        watches.touchAll(database);
-        heldReplies.databaseChanged();
+        server.watches.touchAll(database);
+        server.heldReplies.databaseChanged();
+        server.blocking.databaseChanging(database);
+        server.tracking.databaseChanging();
     }
 
     @Override
     public void onExpired(Database database, Slice key) {
         expiredCount++;
-        keyChanged(database, key);
+        onRemoved(database, key, KeyEvent.EXPIRED);
+    }
+
+    /** The server has deleted a key by itself. */
+    void onRemoved(Database database, Slice key, KeyEvent event) {
+        boolean wasMuted = muted;
+        muted = false;
         record(database.id()).array(2).bulk("DEL").bulk(key);
+        muted = wasMuted;
+        changeCount++;
+        touch(database, key);
+        server.tracking.keyDropped(key);
+        raise(database, event, key);
     }
 
     void whenFlushedAll(Runnable listener) {

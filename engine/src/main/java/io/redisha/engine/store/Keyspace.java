@@ -22,6 +22,8 @@ public final class Keyspace implements AutoCloseable {
     private final Sets sets;
     private final SortedSets sortedSets;
     private final Hashes hashes;
+    private final Streams streams;
+    private final Libraries libraries = new Libraries();
     private final List<Database> databases = new ArrayList<>();
     private final Queue<KeyTable> retired = new ArrayDeque<>();
     private final Handles step = new Handles();
@@ -46,6 +48,7 @@ public final class Keyspace implements AutoCloseable {
         sets = new Sets(allocator, records, index, random);
         sortedSets = new SortedSets(allocator, records, index, random);
         hashes = new Hashes(allocator, records, index, random);
+        streams = new Streams(allocator, records, index);
         for (int id = 0; id < databaseCount; id++) {
             databases.add(new Database(id, this, index, records));
         }
@@ -77,6 +80,14 @@ public final class Keyspace implements AutoCloseable {
 
     public Hashes hashes() {
         return hashes;
+    }
+
+    public Streams streams() {
+        return streams;
+    }
+
+    public Libraries libraries() {
+        return libraries;
     }
 
     public RandomGenerator random() {
@@ -235,6 +246,7 @@ public final class Keyspace implements AutoCloseable {
             case SET -> sets;
             case SORTED_SET -> sortedSets;
             case HASH -> hashes;
+            case STREAM -> streams;
             case STRING -> throw new IllegalArgumentException("a string is not a collection");
         };
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.Unpooled;
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.config.Settings;
 import io.redisha.engine.resp.InputBuffer;
 import io.redisha.engine.resp.Request;
 import io.redisha.engine.resp.RequestParser;
@@ -35,7 +36,7 @@ final class CommandRunner implements Effects, Caller, AutoCloseable {
     private final Call call = new Call(keyspace, this, new Scratch(), this, reply);
 
     CommandRunner() {
-        DataCommands.register(table);
+        DataCommands.register(table, new Settings().types);
         keyspace.setTime(NOW, ExpiryRule.DELETE);
     }
 
@@ -92,6 +93,11 @@ final class CommandRunner implements Effects, Caller, AutoCloseable {
     @Override
     public boolean maySuspend() {
         return false;
+    }
+
+    @Override
+    public void block(Block block) {
+        throw new AssertionError("blocked");
     }
 
     @Override

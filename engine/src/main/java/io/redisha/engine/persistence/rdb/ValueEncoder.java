@@ -41,6 +41,7 @@ final class ValueEncoder {
                     case SET -> Format.SET;
                     case SORTED_SET -> Format.SORTED_SET;
                     case HASH -> Format.HASH;
+                    case STREAM -> throw new UnsupportedOperationException();
                 });
     }
 

@@ -98,6 +98,7 @@ final class Contents {
                 keyspace.sortedSets().forEach(record, (member, score) -> scores.put(text(member), score));
                 yield scores;
             }
+            case STREAM -> throw new UnsupportedOperationException();
             case HASH -> {
                 Map<String, String> hash = new HashMap<>();
                 keyspace.hashes().forEach(record, (field, value) -> hash.put(text(field), text(value)));

@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class BitCommands {
+    private BitCommands() {}
+
+    static void register(CommandTable table) {}
+}

@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class LcsCommand {
+    private LcsCommand() {}
+
+    static void register(CommandTable table) {}
+}

@@ -1,0 +1,7 @@
+package io.redisha.engine.command;
+
+final class SortCommand {
+    private SortCommand() {}
+
+    static void register(CommandTable table) {}
+}

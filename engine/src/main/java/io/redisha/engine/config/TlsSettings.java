@@ -1,0 +1,5 @@
+package io.redisha.engine.config;
+
+public final class TlsSettings {
+    TlsSettings(Registry registry) {}
+}

@@ -1,0 +1,14 @@
+package io.redisha.engine.config;
+
+/** The sizes at which values change form, as far as clients can tell. */
+public final class TypeSettings {
+    public final Setting<Long> streamNodeBytes;
+    public final Setting<Integer> streamNodeEntries;
+    public final Setting<Long> sparseHyperLogLogBytes;
+
+    TypeSettings(Registry registry) {
+        streamNodeBytes = registry.live("stream-node-max-bytes", Format.memory(0, Long.MAX_VALUE), 4096L);
+        streamNodeEntries = registry.live("stream-node-max-entries", Format.integer(0, Integer.MAX_VALUE), 100);
+        sparseHyperLogLogBytes = registry.live("hll-sparse-max-bytes", Format.memory(0, Long.MAX_VALUE), 3000L);
+    }
+}
