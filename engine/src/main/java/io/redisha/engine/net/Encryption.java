@@ -1,7 +1,8 @@
 package io.redisha.engine.net;
 
 import io.netty.channel.Channel;
-import io.netty.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** What TLS adds to a connection. It stands between links and the TLS classes, which load only if they are used. */
 public interface Encryption {
@@ -10,9 +11,10 @@ public interface Encryption {
     Session connect(Channel channel, Address peer);
 
     interface Session {
-        Future<?> handshake();
+        /** @param done is given why it failed, or null */
+        void afterHandshake(Consumer<@Nullable String> done);
 
         /** Tells the peer that nothing more will be sent, which it could not tell from a cut connection. */
-        Future<?> endOutput();
+        void endOutput(Runnable done);
     }
 }

@@ -32,6 +32,9 @@ public interface EventLoop {
         return connect(address, listener);
     }
 
+    /** Accepts the connections that are waiting, from inside a callback that is keeping the loop busy. */
+    default void pollListeners() {}
+
     /**
      * Runs disk work off the loop, one piece at a time and in the order of the calls.
      *

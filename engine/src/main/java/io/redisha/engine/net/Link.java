@@ -23,6 +23,9 @@ public interface Link {
     /** Stops or resumes reading, which pushes back on the peer. */
     void setReading(boolean reading);
 
+    /** Delivers what has arrived, and sends what is pending, from inside a callback that is keeping the loop busy. */
+    default void poll() {}
+
     /** Closes at once, or gives up connecting. The listener hears nothing more. */
     void close();
 

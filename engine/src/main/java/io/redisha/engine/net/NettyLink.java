@@ -12,7 +12,6 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.util.NetUtil;
-import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -36,6 +35,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     private @Nullable Channel channel;
     private Encryption.@Nullable Session session;
     private @Nullable String socketPath;
+    private boolean delivering;
     private boolean closed;
     private boolean closing;
 
@@ -89,15 +89,14 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
             if (outgoing && session == null) {
                 opened.onOpen();
             } else if (outgoing) {
-                requireNonNull(session).handshake().addListener(this::onHandshake);
+                requireNonNull(session).afterHandshake(this::onHandshake);
             }
         }
     }
 
-    private void onHandshake(Future<?> handshake) {
-        if (!handshake.isSuccess()) {
-            String reason = Objects.toString(handshake.cause().getMessage(), "the peer closed the connection");
-            fail(new IOException("the TLS handshake failed: " + reason));
+    private void onHandshake(@Nullable String failure) {
+        if (failure != null) {
+            fail(new IOException("the TLS handshake failed: " + failure));
         } else if (!closed) {
             listener().onOpen();
         }
@@ -106,11 +105,13 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf data = (ByteBuf) message;
+        delivering = true;
         try {
             if (!closed && !closing) {
                 listener().onData(data);
             }
         } finally {
+            delivering = false;
             data.release();
         }
     }
@@ -206,6 +207,13 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     }
 
     @Override
+    public void poll() {
+        if (!delivering && !closed && !closing) {
+            Transport.poll(channel());
+        }
+    }
+
+    @Override
     public void close() {
         boolean wasOpen = !closed;
         closed = true;
@@ -238,7 +246,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         if (session == null) {
             socket.shutdownOutput();
         } else {
-            session.endOutput().addListener(_ -> socket.shutdownOutput());
+            session.endOutput(socket::shutdownOutput);
         }
         socket.config().setAutoRead(true);
         socket.eventLoop().schedule(() -> socket.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);

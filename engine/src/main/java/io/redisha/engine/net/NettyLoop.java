@@ -10,6 +10,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.FastThreadLocalThread;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -20,8 +21,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -37,7 +40,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NettyLoop.class);
 
     private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
-            1, new DefaultThreadFactory("commands"), Transport.handlers());
+            1, new DeepStackThreads(), Transport.handlers());
     private final io.netty.channel.EventLoop thread = group.next();
     private final ExecutorService disk = Executors.newSingleThreadExecutor(new DefaultThreadFactory("disk", true));
     private final ExecutorService dns = Executors.newCachedThreadPool(new DefaultThreadFactory("dns", true));
@@ -45,6 +48,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     /** Callers that ask for a name together share one lookup, so slow DNS cannot pile up threads. */
     private final Map<String, CompletableFuture<InetAddress>> lookups = new HashMap<>();
 
+    private final List<Channel> listeners = new CopyOnWriteArrayList<>();
     private SocketOptions options = SocketOptions.PLAIN;
 
     public static String transport() {
@@ -190,6 +194,11 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         });
     }
 
+    @Override
+    public void pollListeners() {
+        listeners.forEach(Transport::poll);
+    }
+
     private static void serve(Channel channel, NettyLink link) {
         channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
         channel.pipeline().addLast(link);
@@ -211,7 +220,11 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
             throw cannotListen(address, result.cause());
         }
         Channel channel = result.channel();
-        Port port = () -> channel.close().awaitUninterruptibly();
+        listeners.add(channel);
+        Port port = () -> {
+            listeners.remove(channel);
+            channel.close().awaitUninterruptibly();
+        };
         result = channel.bind(address).awaitUninterruptibly();
         if (!result.isSuccess()) {
             port.close();
@@ -239,5 +252,19 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         disk.close();
         group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
         dns.shutdownNow();
+    }
+
+    /** Lua recurses on the loop's stack. What it does not touch takes no memory. */
+    private static final class DeepStackThreads extends DefaultThreadFactory {
+        private static final long STACK_BYTES = 32 * 1024 * 1024;
+
+        DeepStackThreads() {
+            super("commands");
+        }
+
+        @Override
+        protected Thread newThread(Runnable task, String name) {
+            return new FastThreadLocalThread(threadGroup, task, name, STACK_BYTES);
+        }
     }
 }

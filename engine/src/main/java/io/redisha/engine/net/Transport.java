@@ -7,10 +7,14 @@ import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
+import io.netty.channel.epoll.EpollIoEvent;
+import io.netty.channel.epoll.EpollIoHandle;
 import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollIoOps;
 import io.netty.channel.epoll.EpollServerDomainSocketChannel;
 import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.nio.AbstractNioChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerDomainSocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
@@ -49,6 +53,21 @@ final class Transport {
 
     static SocketAddress unixAddress(Path path) {
         return EPOLL ? new DomainSocketAddress(path.toString()) : UnixDomainSocketAddress.of(path);
+    }
+
+    /** Does for one channel what the loop does when the kernel says that it is ready. */
+    static void poll(Channel channel) {
+        if (!channel.isActive()) {
+            return;
+        }
+        boolean reading = channel.config().isAutoRead();
+        if (channel.unsafe() instanceof EpollIoHandle handle) {
+            EpollIoOps writing = channel instanceof ServerChannel ? EpollIoOps.NONE : EpollIoOps.EPOLLOUT;
+            EpollIoOps ready = reading ? writing.with(EpollIoOps.EPOLLIN) : writing;
+            handle.handle(null, (EpollIoEvent) () -> ready);
+        } else if (reading) {
+            ((AbstractNioChannel.NioUnsafe) channel.unsafe()).read();
+        }
     }
 
     /** As in Redis, a dead peer is dropped after twice the period. */
