@@ -1,11 +1,16 @@
 package io.redisha.engine.store;
 
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.LongStream;
 
 /**
  * Blocks of off-heap memory, aligned to 8 bytes and not zeroed. A block has no header, so the caller states its size
  * again to free it. Each page holds blocks of one size class, and an emptied page can serve any class. Large blocks
  * come from {@code malloc}.
+ *
+ * <p>For {@link Compaction}, pages can be evacuated: they hand out no more blocks, and {@link #relocate} moves theirs.
  */
 final class Allocator {
     static final int LARGEST_PAGED_BYTES = 16 * 1024;
@@ -20,14 +25,23 @@ final class Allocator {
     private static final int CAPACITY = 20;
     private static final int PREVIOUS = 24;
     private static final int NEXT = 32;
+    private static final int BLOCK_BYTES = 40;
+    private static final int EVACUATING = 44;
 
     private final Pages pages = new Pages();
+    private final LargeBlocks large = new LargeBlocks();
+    private final Set<Long> evacuating = new HashSet<>();
 
     /** For each class, the head of the list of its pages that have room. */
     private final long[] openPages = new long[classOf(LARGEST_PAGED_BYTES) + 1];
 
-    private long usedBytes;
-    private long largeBytes;
+    private long pagedBytes;
+
+    /** What the pages in use would hold if they were full. */
+    private long capacityBytes;
+
+    private int plannedPages;
+    private long relocatedCount;
 
     /** The size that a block asked for with this size really has. */
     static long rounded(long size) {
@@ -48,12 +62,11 @@ final class Allocator {
         long rounded = rounded(size);
         long block;
         if (size > LARGEST_PAGED_BYTES) {
-            block = SystemMemory.allocate(rounded);
-            largeBytes += rounded;
+            block = large.allocate(rounded);
         } else {
             block = takeBlock(classOf(size), rounded);
+            pagedBytes += rounded;
         }
-        usedBytes += rounded;
         Memory.markLive(block, size);
         return block;
     }
@@ -74,31 +87,102 @@ final class Allocator {
             return moved;
         }
         Memory.markDead(block, size);
-        long resized = growth == 0 ? block : SystemMemory.reallocate(block, rounded(newSize));
+        long resized = growth == 0 ? block : large.reallocate(block, rounded(size), rounded(newSize));
         Memory.markLive(resized, newSize);
-        usedBytes += growth;
-        largeBytes += growth;
         return resized;
     }
 
     void free(long block, long size) {
         Memory.markDead(block, size);
-        usedBytes -= rounded(size);
         if (size > LARGEST_PAGED_BYTES) {
-            largeBytes -= rounded(size);
-            SystemMemory.free(block);
+            large.free(block, rounded(size));
         } else {
+            pagedBytes -= rounded(size);
             giveBlock(classOf(size), block);
         }
     }
 
+    boolean mustMove(long block, long size) {
+        return size <= LARGEST_PAGED_BYTES && isEvacuating(Pages.descriptorOf(block));
+    }
+
+    /** Moves a block if its page is being evacuated, and returns its address. */
+    long relocate(long block, long size) {
+        if (!mustMove(block, size)) {
+            return block;
+        }
+        long moved = allocate(size);
+        Memory.copy(block, moved, size);
+        free(block, size);
+        relocatedCount++;
+        return moved;
+    }
+
+    /** Relocates the block whose address is stored at this one. */
+    void relocateAt(long pointerAddress, long size) {
+        long block = Memory.getLong(pointerAddress);
+        if (mustMove(block, size)) {
+            Memory.putLong(pointerAddress, relocate(block, size));
+        }
+    }
+
+    /** Picks pages whose blocks fit in the room that others have. Returns false if there are none. */
+    boolean beginEvacuation() {
+        for (long first : openPages) {
+            evacuateSparsest(first);
+        }
+        pages.withholdSparseChunks(this::evacuate);
+        for (long page : evacuating.toArray(Long[]::new)) {
+            if (usedCount(page) == 0) {
+                closePage(page);
+            }
+        }
+        plannedPages = evacuating.size();
+        if (plannedPages == 0) {
+            pages.stopWithholding();
+        }
+        return plannedPages > 0;
+    }
+
+    /** Puts the pages that still hold blocks back in service. Returns whether most were emptied. */
+    boolean endEvacuation() {
+        boolean succeeded = 2 * evacuating.size() < plannedPages;
+        for (long page : evacuating) {
+            Memory.putInt(page + EVACUATING, 0);
+            if (room(page) > 0) {
+                link(classOfPage(page), page);
+            }
+        }
+        evacuating.clear();
+        pages.stopWithholding();
+        return succeeded;
+    }
+
+    /** About how much evacuations could give back to the system. Each class in use needs one page with room. */
+    long recoverableBytes() {
+        long partPages = 0;
+        for (long first : openPages) {
+            partPages += first == 0 ? 0 : 1;
+        }
+        return Math.max(0, capacityBytes - pagedBytes - partPages * Pages.PAGE_BYTES)
+                + pages.sparePages() * Pages.PAGE_BYTES;
+    }
+
+    long relocatedCount() {
+        return relocatedCount;
+    }
+
+    LargeBlocks large() {
+        return large;
+    }
+
     long usedBytes() {
-        return usedBytes;
+        return pagedBytes + large.bytes();
     }
 
     /** What is taken from the system, in use or not. */
     long reservedBytes() {
-        return pages.mappedBytes() + largeBytes;
+        return pages.mappedBytes() + large.bytes();
     }
 
     /** Returns all pages to the system. Large blocks must have been freed. */
@@ -133,12 +217,16 @@ final class Allocator {
         Memory.putLong(page + FREED_BLOCKS, block);
         int used = Memory.getInt(page + USED_COUNT);
         Memory.putInt(page + USED_COUNT, used - 1);
-        if (used == Memory.getInt(page + CAPACITY)) {
+        if (isEvacuating(page)) {
+            if (used == 1) {
+                closePage(page);
+            }
+        } else if (used == Memory.getInt(page + CAPACITY)) {
             link(sizeClass, page);
         } else if (used == 1 && (openPages[sizeClass] != page || Memory.getLong(page + NEXT) != 0)) {
             // A class keeps its only page, since one block that comes and goes is common.
             unlink(sizeClass, page);
-            pages.give(page);
+            closePage(page);
         }
     }
 
@@ -148,8 +236,61 @@ final class Allocator {
         Memory.putLong(page + UNTOUCHED, Pages.start(page));
         Memory.putInt(page + USED_COUNT, 0);
         Memory.putInt(page + CAPACITY, (int) ((Pages.end(page) - Pages.start(page)) / blockBytes));
+        Memory.putInt(page + BLOCK_BYTES, (int) blockBytes);
+        Memory.putInt(page + EVACUATING, 0);
+        capacityBytes += room(page) * blockBytes;
         link(sizeClass, page);
         return page;
+    }
+
+    private void closePage(long page) {
+        if (isEvacuating(page)) {
+            evacuating.remove(page);
+        }
+        capacityBytes -= (long) room(page) * Memory.getInt(page + BLOCK_BYTES);
+        pages.give(page);
+    }
+
+    private void evacuateSparsest(long firstPage) {
+        long[] open = LongStream.iterate(firstPage, page -> page != 0, page -> Memory.getLong(page + NEXT))
+                .toArray();
+        long room = Arrays.stream(open).map(Allocator::room).sum();
+        long[] order = new long[open.length];
+        Arrays.setAll(order, i -> (long) usedCount(open[i]) << Integer.SIZE | i);
+        Arrays.sort(order);
+        for (long entry : order) {
+            long page = open[(int) entry];
+            room -= Memory.getInt(page + CAPACITY);
+            if (room < 0) {
+                return;
+            }
+            evacuate(page);
+        }
+    }
+
+    private void evacuate(long page) {
+        if (evacuating.add(page)) {
+            Memory.putInt(page + EVACUATING, 1);
+            if (room(page) > 0) {
+                unlink(classOfPage(page), page);
+            }
+        }
+    }
+
+    private static boolean isEvacuating(long page) {
+        return Memory.getInt(page + EVACUATING) != 0;
+    }
+
+    private static int usedCount(long page) {
+        return Memory.getInt(page + USED_COUNT);
+    }
+
+    private static int room(long page) {
+        return Memory.getInt(page + CAPACITY) - usedCount(page);
+    }
+
+    private static int classOfPage(long page) {
+        return classOf(Memory.getInt(page + BLOCK_BYTES));
     }
 
     private void link(int sizeClass, long page) {

@@ -31,7 +31,15 @@ final class BlockRing {
 
     /** Frees the ring but not its blocks. */
     void free(long ring) {
-        allocator.free(ring, HEADER_BYTES + capacity(ring) * SLOT_BYTES);
+        allocator.free(ring, bytes(ring));
+    }
+
+    long relocate(long ring) {
+        return allocator.relocate(ring, bytes(ring));
+    }
+
+    static long bytes(long ring) {
+        return HEADER_BYTES + capacity(ring) * SLOT_BYTES;
     }
 
     /** The number of blocks. */

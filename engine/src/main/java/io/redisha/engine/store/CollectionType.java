@@ -16,6 +16,37 @@ interface CollectionType {
 
     void free(long record);
 
+    /** Whether freeing it at once would keep other clients waiting. */
+    default boolean isLarge(long record) {
+        return size(record) > Packed.MAX_ENTRIES;
+    }
+
+    /**
+     * Frees a few hundred blocks of a collection that nothing reads any more.
+     *
+     * @param cursor 0 to start
+     * @return the cursor to go on with, or 0 once all is freed
+     */
+    default long freeSome(long record, long cursor) {
+        free(record);
+        return 0;
+    }
+
+    /**
+     * Passes a few hundred blocks through {@link Allocator#relocate}. The collection may change between calls.
+     *
+     * @param cursor 0 to start
+     * @return the cursor to go on with, or 0 at the end
+     */
+    default long relocate(long record, long cursor) {
+        return 0;
+    }
+
+    /** What the collection takes from the allocator, judged by at least this many elements if it has them. */
+    default long bytes(long record, long samples) {
+        return 0;
+    }
+
     /** The name that {@code OBJECT ENCODING} gives. */
     String encoding(long record);
 }

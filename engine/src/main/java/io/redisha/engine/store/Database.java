@@ -5,13 +5,17 @@ import io.redisha.engine.bytes.Slice;
 
 /**
  * One numbered database. Lookups apply the keyspace's {@link ExpiryRule}, and every change first lets a running
- * snapshot save the old value. A record stays valid until its own key is changed.
+ * snapshot save the old value. A record stays valid until its own key is changed, or until {@link Compaction}
+ * runs between commands.
  */
 public final class Database {
+    private static final int TTL_SAMPLES = 256;
+
     private final int id;
     private final Keyspace keyspace;
     private final HashIndex index;
     private final Records records;
+    private final Usage usage;
     private final Span view = new Span();
     private KeyTable table;
 
@@ -20,6 +24,7 @@ public final class Database {
         this.keyspace = keyspace;
         this.index = index;
         this.records = records;
+        usage = keyspace.usage();
         table = new KeyTable(index);
     }
 
@@ -36,8 +41,57 @@ public final class Database {
         return HashIndex.size(table.expiring);
     }
 
-    /** The key's record, which must not be changed, or {@link Records#NONE}. */
+    /** The mean time that a sample of the expiring keys has left, or 0 if there are none. */
+    public long averageTtlMillis() {
+        Handles sample = new Handles();
+        long cursor = 0;
+        do {
+            cursor = HashIndex.scan(table.expiring, cursor, TTL_SAMPLES, sample);
+        } while (cursor != 0 && sample.size() < TTL_SAMPLES);
+        sample.removeIf(record -> Records.expiry(record) < keyspace.nowMillis());
+        double sum = 0;
+        for (int i = 0; i < sample.size(); i++) {
+            sum += (double) (Records.expiry(sample.get(i)) - keyspace.nowMillis());
+        }
+        return Math.round(sum / Math.max(1, sample.size()));
+    }
+
+    /** What the hash table of all keys takes, without the records. */
+    public long tableBytes() {
+        return HashIndex.bytes(table.keys);
+    }
+
+    public long expiringTableBytes() {
+        return HashIndex.bytes(table.expiring);
+    }
+
+    /** The key's record, which must not be changed, or {@link Records#NONE}. Counts as a read and as a use. */
     public long find(Slice key) {
+        long record = peek(key);
+        if (record != Records.NONE) {
+            use(record);
+        }
+        return record;
+    }
+
+    /** As {@link #find}, and counts as a use even for a client whose lookups do not. */
+    public long touch(Slice key) {
+        long record = peek(key);
+        if (record != Records.NONE) {
+            usage.touch(record);
+        }
+        return record;
+    }
+
+    /** As {@link #find}, but does not count as a use. */
+    public long peek(Slice key) {
+        long record = peekQuietly(key);
+        keyspace.reportRead(this, key, record != Records.NONE);
+        return record;
+    }
+
+    /** As {@link #find}, but counts neither as a read nor as a use. */
+    public long peekQuietly(Slice key) {
         return findLive(key, hash(key));
     }
 
@@ -46,12 +100,13 @@ public final class Database {
         return index.get(table.keys, key) != Records.NONE;
     }
 
-    /** The key's record, whose collection may then be changed, or {@link Records#NONE}. */
+    /** The key's record, whose collection may then be changed, or {@link Records#NONE}. Counts as a use. */
     public long findForWrite(Slice key) {
         long hash = hash(key);
         long record = findLive(key, hash);
         if (record != Records.NONE) {
             preserve(hash, record);
+            use(record);
         }
         return record;
     }
@@ -59,8 +114,10 @@ public final class Database {
     /** Stores a string in place of whatever the key held. */
     public void putString(Slice key, Bytes value, long expiry) {
         long hash = hash(key);
-        long slot = findToReplace(key, hash);
-        if (slot == HashIndex.NO_SLOT || !Records.overwrite(HashIndex.record(slot), value, expiry)) {
+        long slot = findToOverwrite(key, hash);
+        if (slot != HashIndex.NO_SLOT && Records.overwrite(HashIndex.record(slot), value, expiry)) {
+            use(HashIndex.record(slot));
+        } else {
             install(key, hash, slot, records.create(key, value, expiry));
         }
     }
@@ -75,7 +132,7 @@ public final class Database {
     /** Stores a record from {@link Keyspace#createDetached} in place of whatever its key held. */
     public void attach(Slice key, long record) {
         long hash = hash(key);
-        install(key, hash, findToReplace(key, hash), record);
+        install(key, hash, findToOverwrite(key, hash), record);
     }
 
     /** Overwrites part of an existing string, first padding it with zeros up to the offset. Returns its length. */
@@ -115,13 +172,16 @@ public final class Database {
         if (findLive(key, hash) == Records.NONE) {
             return false;
         }
-        keyspace.free(detach(key, hash));
+        keyspace.garbage().add(detach(key, hash));
         return true;
     }
 
     /** Moves an existing key's value and expiry, in place of whatever the new key held. */
     public void move(Slice key, Database target, Slice newKey) {
-        target.attach(newKey, records.withKey(detach(key, hash(key)), newKey));
+        long moved = records.withKey(detach(key, hash(key)), newKey);
+        int earned = Records.usage(moved);
+        target.attach(newKey, moved);
+        Records.setUsage(moved, earned);
     }
 
     /** Stores a copy of another key's value and expiry in place of whatever this key held. */
@@ -151,7 +211,7 @@ public final class Database {
     /** Empties the database at once. {@link Keyspace#reclaim} frees the memory. */
     public void flush() {
         if (size() > 0) {
-            keyspace.retire(table);
+            keyspace.garbage().add(table);
             table = new KeyTable(index);
         }
     }
@@ -181,10 +241,32 @@ public final class Database {
             return record;
         }
         if (keyspace.expiryRule() == ExpiryRule.DELETE) {
-            keyspace.free(detach(key, hash));
-            keyspace.reportExpired(this, key);
+            expire(key, hash);
         }
         return Records.NONE;
+    }
+
+    private void expire(Slice key, long hash) {
+        keyspace.garbage().add(detach(key, hash));
+        keyspace.reportExpired(this, key);
+    }
+
+    private void use(long record) {
+        if (keyspace.isTouching()) {
+            usage.touch(record);
+        }
+    }
+
+    /** A key whose time has passed expires first, so that subscribers hear of its end. */
+    private long findToOverwrite(Slice key, long hash) {
+        long slot = findToReplace(key, hash);
+        if (slot != HashIndex.NO_SLOT
+                && keyspace.hasExpired(HashIndex.record(slot))
+                && keyspace.expiryRule() == ExpiryRule.DELETE) {
+            expire(key, hash);
+            return HashIndex.NO_SLOT;
+        }
+        return slot;
     }
 
     private long findToReplace(Slice key, long hash) {
@@ -210,11 +292,15 @@ public final class Database {
         if (slot == HashIndex.NO_SLOT) {
             index.insert(table.keys, hash, record);
             indexExpiry(hash, HashIndex.NO_SLOT, record);
+            usage.begin(record);
+            keyspace.reportCreated(this, key);
         } else {
             long old = HashIndex.record(slot);
             indexExpiry(hash, expiringSlot(key, hash, old), record);
             HashIndex.replace(slot, record);
-            keyspace.free(old);
+            Records.setUsage(record, Records.usage(old));
+            use(record);
+            keyspace.garbage().add(old);
         }
     }
 
@@ -225,7 +311,11 @@ public final class Database {
         if (expiringSlot != HashIndex.NO_SLOT) {
             index.remove(table.expiring, hash, expiringSlot);
         }
-        index.remove(table.keys, hash, slot);
+        if (table.walk == null) {
+            index.remove(table.keys, hash, slot);
+        } else {
+            index.removeWithoutMerging(table.keys, hash, slot);
+        }
         return record;
     }
 

@@ -9,9 +9,11 @@ import java.util.random.RandomGenerator;
  *
  * <p>The top bits of a hash pick an entry of the directory, and so a {@link Segment}; the next bits pick a slot in it.
  * A full segment doubles up to a small limit and then splits in two, so growth never moves more than one segment.
+ * A table shrinks by the same steps in reverse.
  *
  * <p>A table is thus ordered by hash at any size, and a cursor is just a position in that order. A scan therefore
  * returns exactly once each key that is there throughout, and a snapshot can tell whether it has passed a key.
+ * Only if segments merge 256-fold between two calls can a tag be too coarse for the cursor, and a key come twice.
  */
 final class HashIndex {
     static final long NO_SLOT = 0;
@@ -19,6 +21,7 @@ final class HashIndex {
     // A table's header.
     private static final int DIRECTORY = 0;
     private static final int DEPTH = 8;
+    private static final int DEEPEST_SEGMENTS = 12;
     private static final int SALT = 16;
     private static final int SIZE = 24;
     private static final int HEADER_BYTES = 32;
@@ -29,6 +32,11 @@ final class HashIndex {
 
     /** Cursors keep 40 bits, so that clients can hold them in a double. */
     private static final int CURSOR_SHIFT = 24;
+
+    /** Two segments merge when they hold this few records, far from where one splits. */
+    private static final int MERGED_COUNT = 400;
+
+    private static final int SLOTS_IN_STEP = 256;
 
     private final Allocator allocator;
     private final RandomGenerator random;
@@ -57,6 +65,7 @@ final class HashIndex {
         long table = allocator.allocateZeroed(HEADER_BYTES);
         Memory.putLong(table + DIRECTORY, allocator.allocate(ENTRY_BYTES));
         Memory.putLong(table + SALT, salt);
+        Memory.putInt(table + DEEPEST_SEGMENTS, 1);
         install(table, 0, Segment.allocate(allocator, 0, Segment.MIN_SLOT_BITS), 0);
         return table;
     }
@@ -69,8 +78,83 @@ final class HashIndex {
             Segment.free(allocator, segment);
             hash = Segment.hashAfter(segment, hash);
         } while (hash != 0);
-        allocator.free(Memory.getLong(table + DIRECTORY), ENTRY_BYTES << depth(table));
+        freeDirectory(table);
+    }
+
+    /** As {@link #scan} from 0 on, but frees the table behind the cursor. Nothing else may use it any more. */
+    long dismantle(long table, long cursor, Handles records) {
+        long hash = cursor << CURSOR_SHIFT;
+        long segment = segment(table, hash);
+        long next = scan(table, cursor, SLOTS_IN_STEP, records);
+        if (next << CURSOR_SHIFT == Segment.hashAfter(segment, hash)) {
+            Segment.free(allocator, segment);
+        }
+        if (next == 0) {
+            freeDirectory(table);
+        }
+        return next;
+    }
+
+    private void freeDirectory(long table) {
+        allocator.free(Memory.getLong(table + DIRECTORY), directoryBytes(table));
         allocator.free(table, HEADER_BYTES);
+    }
+
+    /** Relocates the header and the directory, and returns the table's new name. */
+    long relocate(long table) {
+        allocator.relocateAt(table + DIRECTORY, directoryBytes(table));
+        return allocator.relocate(table, HEADER_BYTES);
+    }
+
+    /** As {@link #scan}, and relocates the segment that it reads. */
+    long relocateAndScan(long table, long cursor, Handles records) {
+        long hash = cursor << CURSOR_SHIFT;
+        long segment = segment(table, hash);
+        long moved = Segment.relocate(allocator, segment);
+        if (moved != segment) {
+            install(table, hash, moved, count(table, hash));
+        }
+        return scan(table, cursor, SLOTS_IN_STEP, records);
+    }
+
+    /** Relocates a record that only this table points to, and returns its handle. */
+    long relocateRecord(long table, long record, Records records) {
+        if (!records.mustMove(record)) {
+            return record;
+        }
+        long slot = slotOf(table, hash(table, scratch.copyOf(Records.key(record, storedKey))), record);
+        long moved = records.relocate(record);
+        replace(slot, moved);
+        return moved;
+    }
+
+    /** What the table takes from the allocator, without its records. */
+    static long bytes(long table) {
+        long bytes = HEADER_BYTES + directoryBytes(table);
+        long hash = 0;
+        do {
+            long segment = segment(table, hash);
+            bytes += Segment.bytes(segment);
+            hash = Segment.hashAfter(segment, hash);
+        } while (hash != 0);
+        return bytes;
+    }
+
+    /** What the records take, judged by at least this many of them. */
+    static long recordBytes(long table, long samples) {
+        Handles found = new Handles();
+        long bytes = 0;
+        long count = 0;
+        long cursor = 0;
+        do {
+            found.clear();
+            cursor = scan(table, cursor, SLOTS_IN_STEP, found);
+            count += found.size();
+            for (int i = 0; i < found.size(); i++) {
+                bytes += Records.bytes(found.get(i));
+            }
+        } while (cursor != 0 && count < samples);
+        return Math.round((double) bytes * size(table) / Math.max(1, count));
     }
 
     static long size(long table) {
@@ -90,6 +174,11 @@ final class HashIndex {
     /** The slot with this key, or {@link #NO_SLOT}. It is valid until the next insertion or removal. */
     static long find(long table, long hash, Slice key) {
         return Segment.find(segment(table, hash), hash, key);
+    }
+
+    /** The slot that holds this very record, or {@link #NO_SLOT}. The record is not read, so it may be gone. */
+    static long slotOf(long table, long hash, long record) {
+        return Segment.slotOf(segment(table, hash), hash, record);
     }
 
     static long record(long slot) {
@@ -122,6 +211,15 @@ final class HashIndex {
 
     /** Empties a slot. The record is the caller's to free. */
     void remove(long table, long hash, long slot) {
+        removeWithoutMerging(table, hash, slot);
+        boolean merged = depth(table) > 0;
+        while (merged) {
+            merged = mergeIfSparse(table, hash);
+        }
+    }
+
+    /** For a table whose scan must not meet any key twice. */
+    void removeWithoutMerging(long table, long hash, long slot) {
         long segment = segment(table, hash);
         long countAddress = countAddress(table, hash, segment);
         long count = Memory.getLong(countAddress) - 1;
@@ -154,11 +252,20 @@ final class HashIndex {
 
     /** Any record of a table that is not empty, all about equally likely. */
     long randomRecord(long table) {
+        return Segment.randomRecord(segment(table, randomHashInUse(table)), random);
+    }
+
+    /** Lists up to this many neighbours, and at least one, from anywhere in a table that is not empty. */
+    void sample(long table, int wanted, Handles records) {
+        long hash = randomHashInUse(table);
+        Segment.sample(segment(table, hash), Math.min(wanted, count(table, hash)), random, records);
+    }
+
+    private long randomHashInUse(long table) {
         while (true) {
             long hash = random.nextLong();
-            long segment = segment(table, hash);
-            if (Memory.getLong(countAddress(table, hash, segment)) > 0) {
-                return Segment.randomRecord(segment, random);
+            if (count(table, hash) > 0) {
+                return hash;
             }
         }
     }
@@ -171,6 +278,9 @@ final class HashIndex {
         int depth = Segment.depth(segment);
         if (depth == depth(table)) {
             doubleDirectory(table);
+        }
+        if (depth + 1 == depth(table)) {
+            addDeepestSegments(table, 2);
         }
         long start = Segment.firstHash(segment, hash);
         moving.clear();
@@ -193,7 +303,7 @@ final class HashIndex {
     }
 
     private void doubleDirectory(long table) {
-        long bytes = ENTRY_BYTES << depth(table);
+        long bytes = directoryBytes(table);
         long directory = Memory.getLong(table + DIRECTORY);
         long doubled = allocator.allocate(2 * bytes);
         for (long at = 0; at < bytes; at += ENTRY_BYTES) {
@@ -203,6 +313,54 @@ final class HashIndex {
         allocator.free(directory, bytes);
         Memory.putLong(table + DIRECTORY, doubled);
         Memory.putInt(table + DEPTH, depth(table) + 1);
+        Memory.putInt(table + DEEPEST_SEGMENTS, 0);
+    }
+
+    private boolean mergeIfSparse(long table, long hash) {
+        int depth = Segment.depth(segment(table, hash));
+        if (depth == 0 || count(table, hash) > MERGED_COUNT) {
+            return false;
+        }
+        long upperBit = Long.MIN_VALUE >>> (depth - 1);
+        long lower = segment(table, hash & ~upperBit);
+        long upper = segment(table, hash | upperBit);
+        long count = count(table, hash) + count(table, hash ^ upperBit);
+        if (Segment.depth(lower) != Segment.depth(upper) || count > MERGED_COUNT) {
+            return false;
+        }
+        install(table, hash, Segment.merge(allocator, lower, upper, count), count);
+        if (depth == depth(table) && addDeepestSegments(table, -2) == 0) {
+            halveDirectory(table);
+        }
+        return true;
+    }
+
+    private void halveDirectory(long table) {
+        long bytes = directoryBytes(table) / 2;
+        long directory = Memory.getLong(table + DIRECTORY);
+        long halved = allocator.allocate(bytes);
+        Memory.putInt(table + DEPTH, depth(table) - 1);
+        for (long at = 0; at < bytes; at += ENTRY_BYTES) {
+            Memory.copy(directory + 2 * at, halved + at, ENTRY_BYTES);
+            addDeepestSegments(table, Segment.depth(Memory.getLong(halved + at)) == depth(table) ? 1 : 0);
+        }
+        allocator.free(directory, 2 * bytes);
+        Memory.putLong(table + DIRECTORY, halved);
+    }
+
+    /** Counts the segments that need the whole depth of the directory, and returns their number. */
+    private static int addDeepestSegments(long table, int change) {
+        int count = Memory.getInt(table + DEEPEST_SEGMENTS) + change;
+        Memory.putInt(table + DEEPEST_SEGMENTS, count);
+        return count;
+    }
+
+    private static long directoryBytes(long table) {
+        return ENTRY_BYTES << depth(table);
+    }
+
+    private static long count(long table, long hash) {
+        return Memory.getLong(countAddress(table, hash, segment(table, hash)));
     }
 
     /** Points the directory at a segment, for all the hashes that it covers. */

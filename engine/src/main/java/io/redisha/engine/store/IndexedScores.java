@@ -12,11 +12,15 @@ final class IndexedScores {
     private static final int ROOT = 8;
     private static final int HEADER_BYTES = 16;
 
+    /** Work in steps goes through the table and then the tree, where a cursor is the complement of a rank. */
+    private static final long START_OF_TREE = ~0L;
+
     private final Allocator allocator;
     private final Records records;
     private final HashIndex index;
     private final ScoreTree tree;
     private final Handles removed = new Handles();
+    private final Handles step = new Handles();
     private final Span storedMember = new Span();
     private final Scratch scratch = new Scratch();
 
@@ -38,6 +42,48 @@ final class IndexedScores {
         tree.free(root(set), records);
         index.free(table(set));
         allocator.free(set, HEADER_BYTES);
+    }
+
+    /** As {@link CollectionType#freeSome}. */
+    long freeSome(long set, long cursor) {
+        if (cursor != START_OF_TREE) {
+            step.clear();
+            long next = index.dismantle(table(set), cursor, step);
+            records.freeAll(step);
+            return next == 0 ? START_OF_TREE : next;
+        }
+        if (!tree.freeLastNodes(root(set))) {
+            return START_OF_TREE;
+        }
+        allocator.free(set, HEADER_BYTES);
+        return 0;
+    }
+
+    long relocateHeader(long set) {
+        Memory.putLong(set + TABLE, index.relocate(table(set)));
+        setRoot(set, ScoreNode.relocate(allocator, root(set)));
+        return allocator.relocate(set, HEADER_BYTES);
+    }
+
+    /** As {@link CollectionType#relocate}. */
+    long relocateSome(long set, long cursor) {
+        long table = table(set);
+        if (cursor >= 0) {
+            step.clear();
+            long next = index.relocateAndScan(table, cursor, step);
+            return next == 0 ? START_OF_TREE : next;
+        }
+        if (~cursor >= HashIndex.size(table)) {
+            return 0;
+        }
+        return ~tree.relocateLeaf(root(set), ~cursor, entry -> index.relocateRecord(table, entry, records));
+    }
+
+    static long bytes(long set, long samples) {
+        return HEADER_BYTES
+                + HashIndex.bytes(table(set))
+                + HashIndex.recordBytes(table(set), samples)
+                + ScoreTree.bytes(root(set), HashIndex.size(table(set)), samples);
     }
 
     static long table(long set) {

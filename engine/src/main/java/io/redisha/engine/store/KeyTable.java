@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
  * reference, and a running snapshot keeps the tables that it started with.
  */
 final class KeyTable {
-    final long keys;
+    long keys;
 
-    /** The same records again, but only those with an expiry. */
-    final long expiring;
+    /** The same records again, but only those with an expiry. Freed first after a flush, and then 0. */
+    long expiring;
 
     /** Set while a snapshot has yet to finish this table. */
     Snapshot.@Nullable Walk walk;

@@ -2,11 +2,9 @@ package io.redisha.engine.store;
 
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Queue;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +23,18 @@ public final class Keyspace implements AutoCloseable {
     private final Streams streams;
     private final Libraries libraries = new Libraries();
     private final List<Database> databases = new ArrayList<>();
-    private final Queue<KeyTable> retired = new ArrayDeque<>();
+    private final Usage usage;
+    private final Garbage garbage;
+    private final Compaction compaction;
     private final Handles step = new Handles();
     private final Span storedKey = new Span();
     private final Scratch scratch = new Scratch();
 
     private ExpiryListener expiryListener = (database, key) -> {};
+    private KeyListener keyListener = new KeyListener() {};
+    private boolean touching = true;
+    private long hitCount;
+    private long missCount;
     private ExpiryRule expiryRule = ExpiryRule.DELETE;
     private long nowMillis;
     private int maxStringBytes = Records.MAX_STRING_BYTES;
@@ -40,10 +44,20 @@ public final class Keyspace implements AutoCloseable {
         void onExpired(Database database, Slice key);
     }
 
+    /** It is called in the middle of commands, so it must not look up or change any key. */
+    public interface KeyListener {
+        default void onMissed(Database database, Slice key) {}
+
+        default void onCreated(Database database, Slice key) {}
+    }
+
     /** @param random picks members and keys the hash, so clients must not be able to guess its seed */
     public Keyspace(int databaseCount, RandomGenerator random) {
         this.random = random;
         index = new HashIndex(allocator, random);
+        usage = new Usage(random);
+        garbage = new Garbage(this, allocator, index, records);
+        compaction = new Compaction(this, allocator, index, records);
         lists = new Lists(allocator);
         sets = new Sets(allocator, records, index, random);
         sortedSets = new SortedSets(allocator, records, index, random);
@@ -56,6 +70,10 @@ public final class Keyspace implements AutoCloseable {
 
     public Database database(int id) {
         return databases.get(id);
+    }
+
+    public int databaseCount() {
+        return databases.size();
     }
 
     public List<Database> databases() {
@@ -90,6 +108,18 @@ public final class Keyspace implements AutoCloseable {
         return libraries;
     }
 
+    public Usage usage() {
+        return usage;
+    }
+
+    public Garbage garbage() {
+        return garbage;
+    }
+
+    public Compaction compaction() {
+        return compaction;
+    }
+
     public RandomGenerator random() {
         return random;
     }
@@ -121,6 +151,7 @@ public final class Keyspace implements AutoCloseable {
     public void setTime(long nowMillis, ExpiryRule rule) {
         this.nowMillis = nowMillis;
         expiryRule = rule;
+        usage.setTime(nowMillis);
     }
 
     public ExpiryRule expiryRule() {
@@ -129,6 +160,23 @@ public final class Keyspace implements AutoCloseable {
 
     public void setExpiryListener(ExpiryListener listener) {
         expiryListener = listener;
+    }
+
+    public void setKeyListener(KeyListener listener) {
+        keyListener = listener;
+    }
+
+    /** Whether lookups count as a use of their keys, which {@code CLIENT NO-TOUCH} turns off. */
+    public void setTouching(boolean touching) {
+        this.touching = touching;
+    }
+
+    public long hitCount() {
+        return hitCount;
+    }
+
+    public long missCount() {
+        return missCount;
     }
 
     public boolean hasExpired(long record) {
@@ -143,6 +191,12 @@ public final class Keyspace implements AutoCloseable {
 
     public String encodingOf(long record) {
         return typeOf(record).encoding(record);
+    }
+
+    /** What a key and its value take, with a large collection judged by at least this many elements. */
+    public long bytesOf(long record, long samples) {
+        return Records.bytes(record)
+                + (Records.hasType(record, ValueType.STRING) ? 0 : typeOf(record).bytes(record, samples));
     }
 
     /** An empty collection that is in no database, to build a result in. Attach it or {@link #free} it. */
@@ -172,36 +226,16 @@ public final class Keyspace implements AutoCloseable {
         return snapshot;
     }
 
-    /** Clears up a little after flushes and abandoned snapshots. Returns false if there was nothing that it could do. */
+    /** Clears up a little after deletions and abandoned snapshots. Returns false if there was nothing to do. */
     public boolean reclaim() {
         if (snapshot != null && snapshot.isAbandoned() && !snapshot.isComplete()) {
             snapshot.advance();
             return true;
         }
-        for (KeyTable table : retired) {
-            if (table.walk == null) {
-                reclaim(table);
-                return true;
-            }
-        }
-        return false;
+        return garbage.freeSome();
     }
 
-    private void reclaim(KeyTable table) {
-        step.clear();
-        table.cursor = HashIndex.scan(table.keys, table.cursor, SLOTS_IN_STEP, step);
-        step.prefetch();
-        for (int i = 0; i < step.size(); i++) {
-            free(step.get(i));
-        }
-        if (table.cursor == 0) {
-            index.free(table.keys);
-            index.free(table.expiring);
-            retired.remove(table);
-        }
-    }
-
-    /** Frees all that flushes have left and no snapshot still needs. */
+    /** Frees all that deletions have left and no snapshot still needs. */
     public void reclaimAll() {
         boolean more = true;
         while (more) {
@@ -251,9 +285,25 @@ public final class Keyspace implements AutoCloseable {
         };
     }
 
-    void retire(KeyTable table) {
-        table.cursor = 0;
-        retired.add(table);
+    HashIndex index() {
+        return index;
+    }
+
+    boolean isTouching() {
+        return touching;
+    }
+
+    void reportRead(Database database, Slice key, boolean found) {
+        if (found) {
+            hitCount++;
+        } else {
+            missCount++;
+            keyListener.onMissed(database, key);
+        }
+    }
+
+    void reportCreated(Database database, Slice key) {
+        keyListener.onCreated(database, key);
     }
 
     void reportExpired(Database database, Slice key) {

@@ -71,6 +71,22 @@ final class ListBlock {
         allocator.free(block, get(block, CAPACITY));
     }
 
+    long relocate(long block) {
+        for (long item = start(block); item < end(block); item = ListItem.next(item)) {
+            ListItem.relocate(allocator, item);
+        }
+        return allocator.relocate(block, get(block, CAPACITY));
+    }
+
+    /** What the block and its items take from the allocator. */
+    static long bytes(long block) {
+        long bytes = get(block, CAPACITY);
+        for (long item = start(block); item < end(block); item = ListItem.next(item)) {
+            bytes += ListItem.externalBytes(item);
+        }
+        return bytes;
+    }
+
     /** Makes room at one end, in proportion to the block's size so that a run of pushes seldom moves it. */
     long reserve(long block, ListEnd end, int bytes) {
         int left = get(block, START) - HEADER_BYTES;

@@ -64,6 +64,17 @@ final class ListItem {
         }
     }
 
+    static void relocate(Allocator allocator, long item) {
+        if (marker(item) == EXTERNAL) {
+            allocator.relocateAt(item + EXTERNAL_ADDRESS, length(item));
+        }
+    }
+
+    /** What the item takes outside its block. */
+    static long externalBytes(long item) {
+        return marker(item) == EXTERNAL ? Allocator.rounded(length(item)) : 0;
+    }
+
     private static long address(long item) {
         return marker(item) == EXTERNAL ? Memory.getLong(item + EXTERNAL_ADDRESS) : item + 1;
     }

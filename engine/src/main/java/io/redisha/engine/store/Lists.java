@@ -12,6 +12,8 @@ import java.util.function.Consumer;
  * takes logarithmic time. An element to be stored must not be a view of the list that gets it.
  */
 public final class Lists implements CollectionType {
+    private static final int ELEMENTS_IN_STEP = 2 * ListBlock.MAX_ITEMS;
+
     private final Allocator allocator;
     private final ListBlock blocks;
     private final BlockRing rings;
@@ -43,6 +45,46 @@ public final class Lists implements CollectionType {
     public void free(long record) {
         drop(record, LEFT, size(record));
         rings.free(Records.pointer(record));
+    }
+
+    @Override
+    public boolean isLarge(long record) {
+        return size(record) > ELEMENTS_IN_STEP;
+    }
+
+    @Override
+    public long freeSome(long record, long steps) {
+        if (!isLarge(record)) {
+            free(record);
+            return 0;
+        }
+        drop(record, LEFT, ELEMENTS_IN_STEP);
+        return steps + 1;
+    }
+
+    @Override
+    public long relocate(long record, long blockIndex) {
+        long ring = rings.relocate(Records.pointer(record));
+        Records.setPointer(record, ring);
+        if (blockIndex < BlockRing.count(ring)) {
+            long slot = BlockRing.slot(ring, (int) blockIndex);
+            BlockRing.setBlock(slot, blocks.relocate(BlockRing.block(slot)));
+        }
+        return blockIndex + 1 < BlockRing.count(ring) ? blockIndex + 1 : 0;
+    }
+
+    @Override
+    public long bytes(long record, long samples) {
+        long ring = Records.pointer(record);
+        long bytes = 0;
+        long seen = 0;
+        // A list's first block may be nearly all spare room, and would mislead on its own.
+        for (int i = 0; i < BlockRing.count(ring) && seen < Math.max(samples, ELEMENTS_IN_STEP); i++) {
+            long block = BlockRing.block(BlockRing.slot(ring, i));
+            bytes += ListBlock.bytes(block);
+            seen += ListBlock.count(block);
+        }
+        return Allocator.rounded(BlockRing.bytes(ring)) + Math.round((double) bytes * size(record) / Math.max(1, seen));
     }
 
     @Override

@@ -22,6 +22,7 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
     private final Packed packed;
     private final int itemsPerEntry;
     private final Span nameView = new Span();
+    private final Handles step = new Handles();
     private final Scratch scratch = new Scratch();
 
     NamedEntries(Allocator allocator, Records records, HashIndex index, RandomGenerator random, boolean hasValues) {
@@ -63,6 +64,45 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
         } else {
             packed.free(pointer);
         }
+    }
+
+    @Override
+    public boolean isLarge(long record) {
+        return isTable(Records.pointer(record)) && size(record) > Packed.MAX_ENTRIES;
+    }
+
+    @Override
+    public long freeSome(long record, long cursor) {
+        step.clear();
+        long next = index.dismantle(Records.pointer(record) - TABLE, cursor, step);
+        records.freeAll(step);
+        return next;
+    }
+
+    @Override
+    public long relocate(long record, long cursor) {
+        long pointer = Records.pointer(record);
+        if (!isTable(pointer)) {
+            Records.setPointer(record, packed.relocate(pointer));
+            return 0;
+        }
+        long table = index.relocate(pointer - TABLE);
+        Records.setPointer(record, table + TABLE);
+        step.clear();
+        long next = index.relocateAndScan(table, cursor, step);
+        step.prefetch();
+        for (int i = 0; i < step.size(); i++) {
+            records.relocateString(index.relocateRecord(table, step.get(i), records));
+        }
+        return next;
+    }
+
+    @Override
+    public long bytes(long record, long samples) {
+        long pointer = Records.pointer(record);
+        return isTable(pointer)
+                ? HashIndex.bytes(pointer - TABLE) + HashIndex.recordBytes(pointer - TABLE, samples)
+                : Packed.bytes(pointer);
     }
 
     @Override

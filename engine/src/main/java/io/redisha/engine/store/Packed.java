@@ -48,6 +48,14 @@ final class Packed {
         allocator.free(block, end(block));
     }
 
+    long relocate(long block) {
+        return allocator.relocate(block, end(block));
+    }
+
+    static long bytes(long block) {
+        return Allocator.rounded(end(block));
+    }
+
     /** The number of items. */
     static int count(long block) {
         return Memory.getShort(block + COUNT);

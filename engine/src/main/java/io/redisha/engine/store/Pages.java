@@ -1,8 +1,11 @@
 package io.redisha.engine.store;
 
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.LongConsumer;
 
 /**
  * Equal pages cut from chunks the size of a huge page. A chunk starts with the descriptors of its pages, so a block's
@@ -12,15 +15,21 @@ final class Pages {
     static final int DESCRIPTOR_BYTES = 64;
 
     private static final int PAGE_SHIFT = 17;
-    private static final long PAGE_BYTES = 1L << PAGE_SHIFT;
+    static final long PAGE_BYTES = 1L << PAGE_SHIFT;
     private static final long CHUNK_BYTES = 2 * 1024 * 1024;
     private static final int PAGES_IN_CHUNK = (int) (CHUNK_BYTES / PAGE_BYTES);
     private static final long CHUNK_HEADER_BYTES = (long) PAGES_IN_CHUNK * DESCRIPTOR_BYTES;
+
+    /** Stays mapped, so that a workload at the edge does not map and unmap in turn. */
+    private static final int RESERVE_PAGES = PAGES_IN_CHUNK;
 
     private final Map<Long, Integer> usedPagesByChunk = new HashMap<>();
 
     /** Handing out the lowest first lets the other chunks empty. */
     private final TreeSet<Long> freeDescriptors = new TreeSet<>();
+
+    /** The free pages of chunks that are being emptied, by chunk. */
+    private final Map<Long, TreeSet<Long>> withheld = new HashMap<>();
 
     static long descriptorOf(long address) {
         return chunkOf(address) + ((address & (CHUNK_BYTES - 1)) >>> PAGE_SHIFT) * DESCRIPTOR_BYTES;
@@ -55,14 +64,42 @@ final class Pages {
 
     void give(long descriptor) {
         long chunk = chunkOf(descriptor);
-        freeDescriptors.add(descriptor);
-        int used = usedPagesByChunk.merge(chunk, -1, Integer::sum);
-        // A chunk's worth of pages stays in reserve, so that a workload at the edge does not map and unmap in turn.
-        if (used == 0 && freeDescriptors.size() >= 2 * PAGES_IN_CHUNK) {
-            freeDescriptors.subSet(chunk, chunk + CHUNK_HEADER_BYTES).clear();
-            usedPagesByChunk.remove(chunk);
-            unmap(chunk);
+        withheld.getOrDefault(chunk, freeDescriptors).add(descriptor);
+        boolean empty = usedPagesByChunk.merge(chunk, -1, Integer::sum) == 0;
+        if (empty && (withheld.containsKey(chunk) || sparePages() >= PAGES_IN_CHUNK)) {
+            release(chunk);
         }
+    }
+
+    /** Stops handing out pages of the emptiest chunks, as far as the others can take over, and lists those in use. */
+    void withholdSparseChunks(LongConsumer usedPages) {
+        List<Long> chunks = usedPagesByChunk.keySet().stream()
+                .sorted(Comparator.comparing(usedPagesByChunk::get))
+                .limit(sparePages() / PAGES_IN_CHUNK)
+                .toList();
+        for (long chunk : chunks) {
+            TreeSet<Long> free = new TreeSet<>(freeDescriptors.subSet(chunk, chunk + CHUNK_HEADER_BYTES));
+            freeDescriptors.removeAll(free);
+            withheld.put(chunk, free);
+            for (long page = chunk; page < chunk + CHUNK_HEADER_BYTES; page += DESCRIPTOR_BYTES) {
+                if (!free.contains(page)) {
+                    usedPages.accept(page);
+                }
+            }
+            if (free.size() == PAGES_IN_CHUNK) {
+                release(chunk);
+            }
+        }
+    }
+
+    void stopWithholding() {
+        withheld.values().forEach(freeDescriptors::addAll);
+        withheld.clear();
+    }
+
+    /** The free pages beyond the reserve. */
+    int sparePages() {
+        return Math.max(0, freeDescriptors.size() - RESERVE_PAGES);
     }
 
     long mappedBytes() {
@@ -73,6 +110,14 @@ final class Pages {
         usedPagesByChunk.keySet().forEach(Pages::unmap);
         usedPagesByChunk.clear();
         freeDescriptors.clear();
+        withheld.clear();
+    }
+
+    private void release(long chunk) {
+        freeDescriptors.subSet(chunk, chunk + CHUNK_HEADER_BYTES).clear();
+        withheld.remove(chunk);
+        usedPagesByChunk.remove(chunk);
+        unmap(chunk);
     }
 
     private static void unmap(long chunk) {

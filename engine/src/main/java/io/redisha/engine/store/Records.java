@@ -10,6 +10,9 @@ import io.redisha.engine.bytes.Slice;
  *
  * The payload is a short string itself, the address, length and capacity of a long one, or a collection's pointer.
  * Methods that can move a record return its new handle.
+ *
+ * <p>The upper half of the header is a key's {@link Usage}. A key too long for its field has its length there instead,
+ * and its usage after the payload.
  */
 public final class Records {
     public static final long NONE = 0;
@@ -26,7 +29,8 @@ public final class Records {
     private static final int PAYLOAD_LENGTH_SHIFT = 6;
     private static final int MAX_PAYLOAD_BYTES = (1 << 10) - 1;
     private static final int KEY_LENGTH_SHIFT = 16;
-    private static final int KEY_LENGTH_MASK = (1 << 30) - 1;
+    private static final int LONG_KEY = (1 << 16) - 1;
+    private static final int USAGE_SHIFT = 32;
 
     // The payload of a long string.
     private static final int EXTERNAL_LENGTH = 8;
@@ -98,6 +102,46 @@ public final class Records {
         Memory.putLong(record, (header(record) & ~IN_SNAPSHOT) | (inSnapshot ? IN_SNAPSHOT : 0));
     }
 
+    static int usage(long record) {
+        long header = header(record);
+        return hasLongKey(header)
+                ? Memory.getInt(payload(record, header) + payloadLength(header))
+                : (int) (header >>> USAGE_SHIFT);
+    }
+
+    static void setUsage(long record, int usage) {
+        long header = header(record);
+        if (hasLongKey(header)) {
+            Memory.putInt(payload(record, header) + payloadLength(header), usage);
+        } else {
+            // As a whole word, since the processor cannot forward half a store to the next load of the header.
+            Memory.putLong(record, Integer.toUnsignedLong((int) header) | (long) usage << USAGE_SHIFT);
+        }
+    }
+
+    /** What the record and its string take from the allocator. */
+    static long bytes(long record) {
+        long header = header(record);
+        long external = (header & EXTERNAL) == 0 ? 0 : Memory.getInt(payload(record, header) + EXTERNAL_CAPACITY);
+        return Allocator.rounded(size(header)) + Allocator.rounded(external);
+    }
+
+    boolean mustMove(long record) {
+        return allocator.mustMove(record, size(header(record)));
+    }
+
+    long relocate(long record) {
+        return allocator.relocate(record, size(header(record)));
+    }
+
+    void relocateString(long record) {
+        long header = header(record);
+        if ((header & EXTERNAL) != 0) {
+            long payload = payload(record, header);
+            allocator.relocateAt(payload, Memory.getInt(payload + EXTERNAL_CAPACITY));
+        }
+    }
+
     long create(Bytes key, Bytes value, long expiry) {
         int length = value.length();
         if (length <= MAX_PAYLOAD_BYTES) {
@@ -142,6 +186,7 @@ public final class Records {
         long header = header(record);
         long renamed = allocate(header & (TYPE_MASK | EXTERNAL), key, payloadLength(header), expiry(record));
         Memory.copy(payload(record, header), payload(renamed, header(renamed)), payloadLength(header));
+        setUsage(renamed, usage(record));
         allocator.free(record, size(header));
         return renamed;
     }
@@ -175,6 +220,7 @@ public final class Records {
         }
         Memory.copy(payload, bytes, payloadLength(header));
         setInSnapshot(longer, isInSnapshot(record));
+        setUsage(longer, usage(record));
         free(record);
         return longer;
     }
@@ -187,6 +233,13 @@ public final class Records {
             allocator.free(Memory.getLong(payload), Memory.getInt(payload + EXTERNAL_CAPACITY));
         }
         allocator.free(record, size(header));
+    }
+
+    void freeAll(Handles all) {
+        all.prefetch();
+        for (int i = 0; i < all.size(); i++) {
+            free(all.get(i));
+        }
     }
 
     private long createExternal(Bytes key, long block, int length, int capacity, long expiry) {
@@ -202,7 +255,8 @@ public final class Records {
         long header = flags
                 | (expiry == NO_EXPIRY ? 0 : HAS_EXPIRY)
                 | (long) payloadLength << PAYLOAD_LENGTH_SHIFT
-                | (long) key.length() << KEY_LENGTH_SHIFT;
+                | (long) Math.min(key.length(), LONG_KEY) << KEY_LENGTH_SHIFT
+                | (key.length() < LONG_KEY ? 0 : (long) key.length() << USAGE_SHIFT);
         long record = allocator.allocate(size(header));
         Memory.putLong(record, header);
         Memory.write(record + HEADER_BYTES, key);
@@ -221,7 +275,11 @@ public final class Records {
     }
 
     private static int keyLength(long header) {
-        return (int) (header >>> KEY_LENGTH_SHIFT) & KEY_LENGTH_MASK;
+        return hasLongKey(header) ? (int) (header >>> USAGE_SHIFT) : (int) header >>> KEY_LENGTH_SHIFT;
+    }
+
+    private static boolean hasLongKey(long header) {
+        return (int) header >>> KEY_LENGTH_SHIFT == LONG_KEY;
     }
 
     private static int payloadLength(long header) {
@@ -236,6 +294,7 @@ public final class Records {
         return (long) HEADER_BYTES
                 + keyLength(header)
                 + payloadLength(header)
+                + (hasLongKey(header) ? Integer.BYTES : 0)
                 + ((header & HAS_EXPIRY) == 0 ? 0 : Long.BYTES);
     }
 }

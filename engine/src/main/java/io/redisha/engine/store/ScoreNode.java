@@ -14,7 +14,7 @@ import io.redisha.engine.bytes.Slice;
  * are inline, so a search reads a member only to break a tie.
  */
 final class ScoreNode {
-    private static final int BYTES = 1024;
+    static final int BYTES = 1024;
 
     private static final int COUNT = 0;
     private static final int ENTRY_SHIFT = 4;
@@ -39,6 +39,15 @@ final class ScoreNode {
 
     static void free(Allocator allocator, long node) {
         allocator.free(node, BYTES);
+    }
+
+    static long relocate(Allocator allocator, long node) {
+        return allocator.relocate(node, BYTES);
+    }
+
+    static long relocateChild(Allocator allocator, long branch, int index) {
+        allocator.relocateAt(branchEntry(branch, index) + CHILD, BYTES);
+        return child(branch, index);
     }
 
     static boolean isLeaf(long node) {

@@ -9,6 +9,7 @@ import static io.redisha.engine.store.ScoreNode.score;
 import static io.redisha.engine.store.ScoreNode.weight;
 
 import io.redisha.engine.bytes.Slice;
+import java.util.function.LongUnaryOperator;
 
 /**
  * B+trees of member records in order of score, each named by its root {@link ScoreNode}. Branches count the members
@@ -50,6 +51,54 @@ final class ScoreTree {
             }
         }
         ScoreNode.free(allocator, node);
+    }
+
+    /** Frees the last few leaves but not their records. Returns whether nothing is left of the node. */
+    boolean freeLastNodes(long node) {
+        if (!isLeaf(node)) {
+            boolean overLeaves = isLeaf(child(node, 0));
+            do {
+                if (freeLastNodes(child(node, count(node) - 1))) {
+                    ScoreNode.close(node, count(node) - 1, 1);
+                }
+            } while (overLeaves && count(node) > 0);
+            if (count(node) > 0) {
+                return false;
+            }
+        }
+        ScoreNode.free(allocator, node);
+        return true;
+    }
+
+    /** Relocates the leaf at a rank, its members, and the branches below the root. Returns the next leaf's rank. */
+    long relocateLeaf(long root, long rank, LongUnaryOperator relocateMember) {
+        seek(root, rank, target);
+        long leaf = root;
+        for (int level = 0; level < depth; level++) {
+            branches[level] = leaf;
+            leaf = ScoreNode.relocateChild(allocator, leaf, turns[level]);
+        }
+        for (int i = 0; i < count(leaf); i++) {
+            ScoreNode.setMember(leaf, i, score(leaf, i), relocateMember.applyAsLong(record(leaf, i)));
+        }
+        for (int level = depth - 1; level >= 0; level--) {
+            reweigh(branches[level], turns[level], child(branches[level], turns[level]), 0);
+        }
+        return rank - target.index + count(leaf);
+    }
+
+    /** What the nodes take that hold this many members, judged by those that hold the first few. */
+    static long bytes(long node, long members, long samples) {
+        if (isLeaf(node)) {
+            return ScoreNode.BYTES;
+        }
+        long bytes = 0;
+        long seen = 0;
+        for (int i = 0; i < count(node) && seen < samples; i++) {
+            bytes += bytes(child(node, i), weight(node, i), samples - seen);
+            seen += weight(node, i);
+        }
+        return ScoreNode.BYTES + Math.round((double) bytes * members / seen);
     }
 
     /** The number of members that sort before a score and member, or that do not sort after them if inclusive. */

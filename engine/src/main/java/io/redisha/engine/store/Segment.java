@@ -31,7 +31,7 @@ final class Segment {
     }
 
     static void free(Allocator allocator, long segment) {
-        allocator.free(slot(segment, 0), (long) Long.BYTES << slotBits(segment));
+        allocator.free(slot(segment, 0), bytes(segment));
     }
 
     /** Returns a copy with twice or half the slots, and frees the original. */
@@ -45,6 +45,34 @@ final class Segment {
         }
         free(allocator, segment);
         return resized;
+    }
+
+    /** Returns one segment with the slots of two that differ in their last shared bit, and frees both. */
+    static long merge(Allocator allocator, long lower, long upper, long count) {
+        int slotBits = Math.max(MIN_SLOT_BITS, Long.SIZE - Long.numberOfLeadingZeros(2 * count));
+        long merged = allocate(allocator, depth(lower) - 1, slotBits);
+        pour(lower, merged, 0);
+        pour(upper, merged, Long.MIN_VALUE);
+        free(allocator, lower);
+        free(allocator, upper);
+        return merged;
+    }
+
+    private static void pour(long segment, long merged, long firstTagBit) {
+        for (int i = 0; i <= mask(segment); i++) {
+            long word = word(segment, i);
+            if (word != EMPTY) {
+                place(merged, firstTagBit | (word >>> 1 & ~RECORD_MASK) | (word & RECORD_MASK));
+            }
+        }
+    }
+
+    static long relocate(Allocator allocator, long segment) {
+        return segment - slot(segment, 0) + allocator.relocate(slot(segment, 0), bytes(segment));
+    }
+
+    static long bytes(long segment) {
+        return (long) Long.BYTES << slotBits(segment);
     }
 
     static int depth(long segment) {
@@ -88,6 +116,16 @@ final class Segment {
                 return slot(segment, i);
             }
         }
+    }
+
+    /** The slot that holds this very record, which is not read. */
+    static long slotOf(long segment, long hash, long record) {
+        for (int i = home(segment, tag(segment, hash)); word(segment, i) != EMPTY; i = (i + 1) & mask(segment)) {
+            if (record(word(segment, i)) == record) {
+                return slot(segment, i);
+            }
+        }
+        return HashIndex.NO_SLOT;
     }
 
     /** The slot where the search for a hash starts. */
@@ -152,6 +190,18 @@ final class Segment {
             long word = word(segment, random.nextInt() & mask(segment));
             if (word != EMPTY) {
                 return record(word);
+            }
+        }
+    }
+
+    /** Lists records from a random slot on. The segment must hold that many. */
+    static void sample(long segment, long count, RandomGenerator random, Handles records) {
+        int i = random.nextInt();
+        for (long left = count; left > 0; i++) {
+            long word = word(segment, i & mask(segment));
+            if (word != EMPTY) {
+                records.add(record(word));
+                left--;
             }
         }
     }

@@ -111,6 +111,20 @@ public final class Sets extends NamedEntries {
     }
 
     @Override
+    public long relocate(long record, long cursor) {
+        if (!holdsIntegers(record)) {
+            return super.relocate(record, cursor);
+        }
+        setBlock(record, integers.relocate(block(record)));
+        return 0;
+    }
+
+    @Override
+    public long bytes(long record, long samples) {
+        return holdsIntegers(record) ? SortedIntegers.allocatedBytes(block(record)) : super.bytes(record, samples);
+    }
+
+    @Override
     public String encoding(long record) {
         return holdsIntegers(record) ? "intset" : super.encoding(record);
     }

@@ -33,6 +33,14 @@ final class SortedIntegers {
         allocator.free(block, bytes(count(block), width(block)));
     }
 
+    long relocate(long block) {
+        return allocator.relocate(block, bytes(count(block), width(block)));
+    }
+
+    static long allocatedBytes(long block) {
+        return Allocator.rounded(bytes(count(block), width(block)));
+    }
+
     static int count(long block) {
         return Memory.getShort(block + COUNT);
     }

@@ -63,6 +63,34 @@ public final class SortedSets implements CollectionType, Entries {
     }
 
     @Override
+    public boolean isLarge(long record) {
+        return size(record) > Packed.MAX_ENTRIES;
+    }
+
+    @Override
+    public long freeSome(long record, long from) {
+        return large.freeSome(indexedSet(Records.pointer(record)), from);
+    }
+
+    @Override
+    public long relocate(long record, long from) {
+        long pointer = Records.pointer(record);
+        if (!isIndexed(pointer)) {
+            Records.setPointer(record, packed.relocate(pointer));
+            return 0;
+        }
+        long set = large.relocateHeader(indexedSet(pointer));
+        Records.setPointer(record, set + INDEXED);
+        return large.relocateSome(set, from);
+    }
+
+    @Override
+    public long bytes(long record, long samples) {
+        long pointer = Records.pointer(record);
+        return isIndexed(pointer) ? IndexedScores.bytes(indexedSet(pointer), samples) : Packed.bytes(pointer);
+    }
+
+    @Override
     public String encoding(long record) {
         return isIndexed(Records.pointer(record)) ? "skiplist" : "listpack";
     }

@@ -6,6 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 
 /** Memory from the C library, which unlike an {@code Arena} is neither zeroed nor touched before it is used. */
 final class SystemMemory {
@@ -22,6 +24,12 @@ final class SystemMemory {
     private static final MethodHandle MUNMAP = link("munmap", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
     private static final MethodHandle MADVISE =
             link("madvise", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG, JAVA_INT));
+
+    /** Only glibc has it, and only glibc needs it. */
+    private static final MethodHandle MALLOC_TRIM =
+            Linker.nativeLinker().defaultLookup().find("malloc_trim").isPresent()
+                    ? link("malloc_trim", FunctionDescriptor.ofVoid(JAVA_LONG))
+                    : MethodHandles.empty(MethodType.methodType(void.class, long.class));
 
     private SystemMemory() {}
 
@@ -49,6 +57,15 @@ final class SystemMemory {
     static void free(long address) {
         try {
             FREE.invokeExact(address);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Returns to the system the free memory that lies between blocks of {@link #allocate}. Any thread may call it. */
+    static void trim() {
+        try {
+            MALLOC_TRIM.invokeExact(0L);
         } catch (Throwable e) {
             throw unchecked(e);
         }

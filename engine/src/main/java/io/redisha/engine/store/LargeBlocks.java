@@ -1,0 +1,88 @@
+package io.redisha.engine.store;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/**
+ * The blocks that are too large for a page, from {@code malloc}. The system takes long to get a huge one back, so that
+ * is only marked as dying and then shortened step by step.
+ */
+final class LargeBlocks {
+    private static final long STEP_BYTES = 1024 * 1024;
+    private static final long HUGE_BYTES = 4 * STEP_BYTES;
+    private static final long LEAST_TRIM_BYTES = 8 * 1024 * 1024;
+    private static final int LEAST_TRIM_FRACTION = 32;
+
+    private record Dying(long block, long size) {}
+
+    private final Deque<Dying> dying = new ArrayDeque<>();
+    private long bytes;
+    private long peakBytesSinceTrim;
+    private long diedCount;
+
+    long allocate(long size) {
+        // Paying as it goes, no client can make dying blocks pile up.
+        long limit = bytes - size;
+        while (!dying.isEmpty() && bytes > limit) {
+            freeSome();
+        }
+        long block = SystemMemory.allocate(size);
+        add(size);
+        return block;
+    }
+
+    long reallocate(long block, long size, long newSize) {
+        long resized = SystemMemory.reallocate(block, newSize);
+        add(newSize - size);
+        return resized;
+    }
+
+    void free(long block, long size) {
+        if (size >= HUGE_BYTES) {
+            dying.add(new Dying(block, size));
+        } else {
+            SystemMemory.free(block);
+            bytes -= size;
+        }
+    }
+
+    /** Returns false if no block is dying. */
+    boolean freeSome() {
+        Dying first = dying.poll();
+        if (first == null) {
+            return false;
+        }
+        long rest = first.size() - STEP_BYTES;
+        if (rest > STEP_BYTES) {
+            dying.addFirst(new Dying(reallocate(first.block(), first.size(), rest), rest));
+        } else {
+            free(first.block(), first.size());
+            diedCount++;
+        }
+        return true;
+    }
+
+    /** Returns true once for each time that enough has been freed to be worth a {@link SystemMemory#trim}. */
+    boolean claimTrim() {
+        boolean due = peakBytesSinceTrim - bytes > Math.max(LEAST_TRIM_BYTES, bytes / LEAST_TRIM_FRACTION);
+        peakBytesSinceTrim = due ? bytes : peakBytesSinceTrim;
+        return due;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    int dyingCount() {
+        return dying.size();
+    }
+
+    long diedCount() {
+        return diedCount;
+    }
+
+    private void add(long size) {
+        bytes += size;
+        peakBytesSinceTrim = Math.max(peakBytesSinceTrim, bytes);
+    }
+}
