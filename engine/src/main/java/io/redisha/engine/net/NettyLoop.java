@@ -39,8 +39,8 @@ import org.slf4j.LoggerFactory;
 public final class NettyLoop implements EventLoop, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NettyLoop.class);
 
-    private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
-            1, new DeepStackThreads(), Transport.handlers());
+    private final EventLoopGroup group =
+            new MultiThreadIoEventLoopGroup(1, new DeepStackThreads(), Transport.handlers());
     private final io.netty.channel.EventLoop thread = group.next();
     private final ExecutorService disk = Executors.newSingleThreadExecutor(new DefaultThreadFactory("disk", true));
     private final ExecutorService dns = Executors.newCachedThreadPool(new DefaultThreadFactory("dns", true));

@@ -49,6 +49,10 @@ public final class RespWriter {
         return position;
     }
 
+    public int capacity() {
+        return buffer.length;
+    }
+
     public void drain() {
         int count = position;
         if (count > 0) {

@@ -96,7 +96,7 @@ final class Blocking implements Feature {
         Database database = server.keyspace.database(key.database());
         for (var next = line.byTicket.firstEntry(); next != null; next = line.byTicket.higherEntry(next.getKey())) {
             Waiter waiter = next.getValue();
-            long record = database.find(key.name());
+            long record = database.peekQuietly(key.name());
             if (record == Records.NONE && line.watchingDeletion == 0) {
                 return;
             }

@@ -170,6 +170,11 @@ final class Client implements Link.Listener, Caller {
         return link.pendingBytes() + outbox.heldBytes();
     }
 
+    /** What {@code maxmemory-clients} counts. */
+    long memoryBytes() {
+        return input.capacity() + transaction.queuedBytes() + reply.capacity() + pendingBytes();
+    }
+
     void require(long offset) {
         requiredOffset = Math.max(requiredOffset, offset);
     }

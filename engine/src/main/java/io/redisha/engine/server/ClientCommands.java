@@ -8,12 +8,12 @@ import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.command.Flag;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -28,14 +28,23 @@ final class ClientCommands {
 
     void register(CommandTable table) {
         table.family("connection")
-                .add("client|id", 2, call -> call.reply().integer(Client.of(call).id), LOADING, STALE)
-                .add("client|getname", 2, ClientCommands::getName, LOADING, STALE)
-                .add("client|setname", 3, ClientCommands::setName, LOADING, STALE)
-                .add("client|setinfo", 4, ClientCommands::setInfo, LOADING, STALE)
-                .add("client|reply", 3, ClientCommands::reply, LOADING, STALE)
-                .add("client|info", 2, call -> call.reply().verbatim(describe(Client.of(call))), LOADING, STALE)
-                .add("client|list", -2, this::list, ADMIN, LOADING, STALE)
-                .add("client|kill", -3, this::kill, ADMIN, LOADING, STALE);
+                .add("client|id", 2, call -> call.reply().integer(Client.of(call).id), Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|getname", 2, ClientCommands::getName, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|setname", 3, ClientCommands::setName, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|setinfo", 4, ClientCommands::setInfo, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|reply", 3, ClientCommands::reply, Flag.NO_SCRIPT, LOADING, STALE)
+                .add(
+                        "client|info",
+                        2,
+                        call -> call.reply().verbatim(describe(Client.of(call))),
+                        Flag.NO_SCRIPT,
+                        LOADING,
+                        STALE)
+                .add("client|list", -2, this::list, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|kill", -3, this::kill, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|unblock", -3, this::unblock, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|no-evict", 3, ClientCommands::noEvict, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|help", 2, ClientCommands::help, LOADING, STALE);
     }
 
     /** Text that goes into {@code CLIENT LIST}, whose fields are separated by spaces. */
@@ -122,7 +131,7 @@ final class ClientCommands {
         }
     }
 
-    private static Predicate<Client> killFilter(Call call) {
+    private Predicate<Client> killFilter(Call call) {
         if (call.count() % 2 != 0) {
             throw CommandException.SYNTAX;
         }
@@ -140,9 +149,10 @@ final class ClientCommands {
                 case "addr" -> wanted = wanted.and(at(value, Link::remoteAddress));
                 case "laddr" -> wanted = wanted.and(at(value, Link::localAddress));
                 case "user" -> {
-                    if (!value.equals("default")) {
+                    if (!server.access.hasUser(value)) {
                         throw CommandException.error("No such user '" + value + "'");
                     }
+                    wanted = wanted.and(client -> client.login.userName().equals(value));
                 }
                 case "skipme" -> {
                     skipCaller = value.equalsIgnoreCase("yes");
@@ -157,7 +167,7 @@ final class ClientCommands {
     }
 
     private static Predicate<Client> at(String address, Function<Link, Address> end) {
-        return client -> end.apply(client.link).toString().equals(address);
+        return client -> ClientReport.address(client.link, end).equals(address);
     }
 
     private static Predicate<Client> ofType(String name) {
@@ -169,38 +179,52 @@ final class ClientCommands {
     }
 
     private String describe(Client client) {
-        long now = server.loop.monotonicMillis();
-        String flags = (client.isReplica() ? "S" : "")
-                + (client.master != null ? "M" : "")
-                + (client.subscriptions.isEmpty() ? "" : "P")
-                + (client.transaction.isOpen() ? "x" : "")
-                + (client.isBlocked() ? "b" : "");
-        return new StringJoiner(" ", "", "\n")
-                .add("id=" + client.id)
-                .add("addr=" + client.link.remoteAddress())
-                .add("laddr=" + client.link.localAddress())
-                .add("name=" + client.name)
-                .add("age=" + (now - client.createdAtMillis) / 1000)
-                .add("idle=" + (now - client.activeAtMillis) / 1000)
-                .add("flags=" + (flags.isEmpty() ? "N" : flags))
-                .add("db=" + client.call.db().id())
-                .add("sub="
-                        + client.subscriptions.of(Subscriptions.Kind.CHANNEL).size())
-                .add("psub="
-                        + client.subscriptions.of(Subscriptions.Kind.PATTERN).size())
-                .add("multi="
-                        + (client.transaction.isOpen()
-                                ? client.transaction.queued().size()
-                                : -1))
-                .add("qbuf=" + client.input.size())
-                .add("qbuf-free=" + (client.input.capacity() - client.input.size()))
-                .add("obl=" + client.reply.buffered())
-                .add("omem=" + client.pendingBytes())
-                .add("cmd=" + (client.lastCommand == null ? "NULL" : client.lastCommand.name()))
-                .add("user=default")
-                .add("resp=" + (client.reply.isResp3() ? 3 : 2))
-                .add("lib-name=" + client.libraryName)
-                .add("lib-ver=" + client.libraryVersion)
-                .toString();
+        return ClientReport.of(server, client);
+    }
+
+    private static void noEvict(Call call) {
+        Client.of(call).evictable = !isOn(call);
+        call.reply().ok();
+    }
+
+    static boolean isOn(Call call) {
+        if (!call.arg(2).is("on") && !call.arg(2).is("off")) {
+            throw CommandException.SYNTAX;
+        }
+        return call.arg(2).is("on");
+    }
+
+    private void unblock(Call call) {
+        if (call.count() > 4) {
+            throw call.badSubcommand();
+        }
+        boolean fails = call.count() == 4 && !call.arg(3).is("timeout");
+        if (fails && !call.arg(3).is("error")) {
+            throw CommandException.error("CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
+        }
+        Client client = server.clients.find(call.integer(2));
+        call.reply()
+                .flag(client != null
+                        && server.mode()
+                                .interrupt(client, fails ? "UNBLOCKED client unblocked via CLIENT UNBLOCK" : null));
+    }
+
+    private static void help(Call call) {
+        call.help(
+                "ID | INFO | GETNAME", "    Describe this connection.",
+                "SETNAME <name> | SETINFO (LIB-NAME|LIB-VER) <value>", "    Label this connection.",
+                "LIST [TYPE (NORMAL|MASTER|REPLICA|PUBSUB) | ID <id> ...]",
+                        "    Describe connections, one on each line.",
+                "KILL (<ip:port> | (ID|TYPE|USER|ADDR|LADDR|SKIPME) <value> ...)",
+                        "    Close the connections that match.",
+                "UNBLOCK <id> [TIMEOUT|ERROR]", "    End a connection's blocking command.",
+                "PAUSE <milliseconds> [WRITE|ALL] | UNPAUSE", "    Hold commands back, or let them go.",
+                "REPLY (ON|OFF|SKIP)", "    Choose whether this connection is answered.",
+                "NO-EVICT (ON|OFF)", "    Exempt this connection from maxmemory-clients.",
+                "NO-TOUCH (ON|OFF)", "    Keep this connection's reads from counting as use of a key.",
+                "TRACKING (ON|OFF) [REDIRECT <id>] [BCAST] [PREFIX <prefix> ...] [OPTIN] [OPTOUT] [NOLOOP]",
+                        "    Ask to be told when keys change, for a cache in the client.",
+                "CACHING (YES|NO) | GETREDIR | TRACKINGINFO",
+                        "    Track the next command or not, and describe the tracking.");
     }
 }

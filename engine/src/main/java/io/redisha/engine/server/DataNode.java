@@ -64,7 +64,7 @@ final class DataNode implements Mode, Replication.Host {
         forwarding = new Forwarding(this);
         saves = new Saves(server.loop, disk, settings, snapshotter, replication::aux, () -> server.writes.changeCount);
         pauses = new Pauses(server.loop, server.clients::retryPostponed);
-        waits = new Waits(server.loop, replication);
+        waits = new Waits(server, replication);
         handover = new Handover(this);
         shutdown = new Shutdown(this);
         eviction = new Eviction(this);
@@ -167,6 +167,7 @@ final class DataNode implements Mode, Replication.Host {
         return List.of(
                 eviction,
                 new NodeInfo(this),
+                waits,
                 scripting,
                 server.blocking,
                 server.notifications,
@@ -218,7 +219,13 @@ final class DataNode implements Mode, Replication.Host {
     }
 
     @Override
+    public boolean interrupt(Client client, @Nullable String error) {
+        return server.blocking.interrupt(client, error) || waits.interrupt(client, error);
+    }
+
+    @Override
     public void beforeBatch(Client client) {
+        server.keyspace.setTouching(client.touchesKeys);
         if (client.master == null) {
             prepareKeyspace();
         } else {
@@ -259,7 +266,7 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public void onClosed(Client client) {
-        waits.cancel(client);
+
         forwarding.onClosed(client);
         if (client.replica != null) {
             replication.replicas().remove(client.replica);

@@ -49,6 +49,11 @@ sealed interface Mode extends Feature permits DataNode, SentinelMode {
         return command;
     }
 
+    /** Ends a blocking command with an error, or as if it had timed out. Returns false if the client is in none. */
+    default boolean interrupt(Client client, @Nullable String error) {
+        return false;
+    }
+
     default void beforeBatch(Client client) {}
 
     default Route route(Client client, Command command, Request request) {

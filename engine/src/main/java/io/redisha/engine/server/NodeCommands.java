@@ -9,6 +9,7 @@ import static io.redisha.engine.command.Flag.STALE;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.command.Flag;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -24,13 +25,14 @@ final class NodeCommands {
 
     void register(CommandTable table) {
         table.family("admin")
-                .add("save", 1, this::save, ADMIN, NO_MULTI)
-                .add("bgsave", -1, this::saveInBackground, ADMIN)
+                .add("save", 1, this::save, Flag.NO_SCRIPT, ADMIN, NO_MULTI)
+                .add("bgsave", -1, this::saveInBackground, Flag.NO_SCRIPT, ADMIN)
                 .add("lastsave", 1, call -> call.reply().integer(node.saves.savedAtUnixSeconds()), LOADING, STALE, FAST)
-                .add("shutdown", -1, this::shutdown, ADMIN, LOADING, STALE, NO_MULTI);
+                .add("shutdown", -1, this::shutdown, Flag.NO_SCRIPT, ADMIN, LOADING, STALE, NO_MULTI);
         table.family("connection")
-                .add("client|pause", -3, this::pause, ADMIN, LOADING, STALE)
-                .add("client|unpause", 2, this::unpause, ADMIN, LOADING, STALE);
+                .add("client|pause", -3, this::pause, Flag.NO_SCRIPT, ADMIN, LOADING, STALE)
+                .add("client|no-touch", 3, this::noTouch, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|unpause", 2, this::unpause, Flag.NO_SCRIPT, ADMIN, LOADING, STALE);
     }
 
     private void save(Call call) {
@@ -97,8 +99,15 @@ final class NodeCommands {
         if (!all && !call.arg(3).is("write")) {
             throw CommandException.error("CLIENT PAUSE mode must be WRITE or ALL");
         }
-        node.pauses.holdFor(ReplicationCommands.timeout(call, 2), all);
+        node.pauses.holdFor(call.timeoutMillis(2), all);
         node.prepareKeyspace();
+        call.reply().ok();
+    }
+
+    private void noTouch(Call call) {
+        Client client = Client.of(call);
+        client.touchesKeys = !ClientCommands.isOn(call);
+        node.server.keyspace.setTouching(client.touchesKeys);
         call.reply().ok();
     }
 

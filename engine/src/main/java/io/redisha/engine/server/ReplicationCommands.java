@@ -1,7 +1,6 @@
 package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
-import static io.redisha.engine.command.Flag.BLOCKING;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.NO_MULTI;
@@ -17,13 +16,10 @@ import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Replica;
 import io.redisha.engine.replication.Replication;
 import io.redisha.engine.replication.ReplicationReport;
-import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 final class ReplicationCommands {
-    private static final CommandException BAD_TIMEOUT =
-            CommandException.error("timeout is not an integer or out of range");
 
     private final DataNode node;
     private final Replication replication;
@@ -50,16 +46,6 @@ final class ReplicationCommands {
                         LOADING,
                         STALE,
                         FAST);
-        table.family("connection").add("wait", 3, this::await, BLOCKING);
-    }
-
-    /** A timeout in milliseconds, cut to a length that no timer overflows on. */
-    static long timeout(Call call, int index) {
-        long millis = call.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, BAD_TIMEOUT);
-        if (millis < 0) {
-            throw CommandException.error("timeout is negative");
-        }
-        return Math.min(millis, Duration.ofDays(36_500).toMillis());
     }
 
     private void replicaOf(Call call) {
@@ -153,16 +139,6 @@ final class ReplicationCommands {
         return client.replica;
     }
 
-    private void await(Call call) {
-        if (!replication.isMaster()) {
-            throw CommandException.error(
-                    "WAIT cannot be used with replica instances. Please also note that since Redis 4.0"
-                            + " if a replica is configured to be writable (which is not the default) writes to replicas are just"
-                            + " local and are not propagated.");
-        }
-        node.waits.await(Client.of(call), call.integer(1), timeout(call, 2));
-    }
-
     private void failover(Call call) {
         if (call.count() == 2 && call.arg(1).is("abort")) {
             if (!node.handover.isUnderWay()) {
@@ -187,7 +163,7 @@ final class ReplicationCommands {
                 if (call.integer(at + 1) <= 0) {
                     throw CommandException.error("FAILOVER timeout must be greater than 0");
                 }
-                timeoutMillis = timeout(call, at + 1);
+                timeoutMillis = call.timeoutMillis(at + 1);
                 at += 2;
             } else if (call.arg(at).is("force") && !force) {
                 force = true;

@@ -19,7 +19,7 @@ final class Watches {
 
     void watch(Client client, Database database, Slice key) {
         // Looked up first, since that may expire the key.
-        Watch watch = new Watch(database, key.copy(), database.find(key) != Records.NONE);
+        Watch watch = new Watch(database, key.copy(), database.peekQuietly(key) != Records.NONE);
         if (watchers.computeIfAbsent(database, _ -> new HashMap<>())
                 .computeIfAbsent(watch.key(), _ -> new HashSet<>())
                 .add(client)) {
@@ -48,7 +48,8 @@ final class Watches {
     /** Whether a watched key has changed, come or gone. */
     static boolean isConflicted(Transaction transaction) {
         return transaction.watches.stream()
-                        .anyMatch(watch -> watch.existed() != (watch.database().find(watch.key()) != Records.NONE))
+                        .anyMatch(
+                                watch -> watch.existed() != (watch.database().peekQuietly(watch.key()) != Records.NONE))
                 || transaction.conflicted;
     }
 

@@ -196,7 +196,9 @@ public final class Keyspace implements AutoCloseable {
     /** What a key and its value take, with a large collection judged by at least this many elements. */
     public long bytesOf(long record, long samples) {
         return Records.bytes(record)
-                + (Records.hasType(record, ValueType.STRING) ? 0 : typeOf(record).bytes(record, samples));
+                + (Records.hasType(record, ValueType.STRING)
+                        ? 0
+                        : typeOf(record).bytes(record, samples));
     }
 
     /** An empty collection that is in no database, to build a result in. Attach it or {@link #free} it. */
