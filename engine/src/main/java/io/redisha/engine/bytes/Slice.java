@@ -54,6 +54,12 @@ public final class Slice implements Bytes, Comparable<Slice> {
         return of(toArray());
     }
 
+    public boolean startsWith(Slice prefix) {
+        return prefix.length <= length
+                && Arrays.equals(
+                        array, offset, offset + prefix.length, prefix.array, prefix.offset, prefix.offset + prefix.length);
+    }
+
     /** Whether this is the given lower-case ASCII word, in any letter case. */
     public boolean is(String word) {
         if (word.length() != length) {

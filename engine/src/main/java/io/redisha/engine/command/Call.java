@@ -164,8 +164,10 @@ public final class Call {
         return record;
     }
 
+    /** For the few changes that raise no keyspace event. */
     public void changed(Slice key) {
-        changed(database, key);
+        changed = true;
+        effects.keyChanged(database, key);
     }
 
     public void changed(Slice key, KeyEvent event) {
@@ -173,7 +175,8 @@ public final class Call {
     }
 
     public void changed(Database database, Slice key, KeyEvent event) {
-        changed(database, key);
+        changed = true;
+        effects.keyChanged(database, key);
         effects.raise(database, event, key);
     }
 
@@ -205,13 +208,22 @@ public final class Call {
         }
     }
 
-    /** As {@link #storeResult(Slice, long)}, raising the event, or {@code del} if the key is deleted. */
+    /**
+     * Stores a detached collection under its key, or deletes the key if the collection is empty, and replies with the
+     * size. Returns whether anything changed.
+     */
     boolean storeResult(Slice key, long result, KeyEvent event) {
-        boolean empty = keyspace.sizeOf(result) == 0;
-        boolean differs = storeResult(key, result);
-        if (differs) {
-            raise(empty ? KeyEvent.DEL : event, key);
+        long size = keyspace.sizeOf(result);
+        if (size > 0) {
+            database.attach(key, result);
+        } else {
+            keyspace.free(result);
         }
+        boolean differs = size > 0 || database.delete(key);
+        if (differs) {
+            changed(key, size > 0 ? event : KeyEvent.DEL);
+        }
+        reply.integer(size);
         return differs;
     }
 
@@ -283,38 +295,6 @@ public final class Call {
     public CommandException badSubcommand() {
         return CommandException.error("unknown subcommand or wrong number of arguments for '" + text(1) + "'. Try "
                 + text(0).toUpperCase(Locale.ROOT) + " HELP.");
-    }
-
-    public void changed(Database database, Slice key) {
-        changed = true;
-        effects.keyChanged(database, key);
-    }
-
-    /** As {@link #changed}, and deletes the key if its collection is now empty. */
-    public void collectionChanged(Slice key, long record) {
-        if (keyspace.sizeOf(record) == 0) {
-            database.delete(key);
-        }
-        changed(key);
-    }
-
-    /**
-     * Stores a detached collection under its key, or deletes the key if the collection is empty, and replies with the
-     * size. Returns whether anything changed.
-     */
-    boolean storeResult(Slice key, long result) {
-        long size = keyspace.sizeOf(result);
-        if (size > 0) {
-            database.attach(key, result);
-        } else {
-            keyspace.free(result);
-        }
-        boolean differs = size > 0 || database.delete(key);
-        if (differs) {
-            changed(key);
-        }
-        reply.integer(size);
-        return differs;
     }
 
     /** Call it before flushing or swapping a database. */

@@ -12,6 +12,9 @@ import io.redisha.engine.store.Span;
 
 /** Arithmetic on strings that hold numbers. */
 final class CounterCommands {
+    private static final KeyEvent INCRBY = new KeyEvent(KeyEvent.Kind.STRING, "incrby");
+    private static final KeyEvent INCRBYFLOAT = new KeyEvent(KeyEvent.Kind.STRING, "incrbyfloat");
+
     private final Span view = new Span();
 
     private CounterCommands() {}
@@ -36,22 +39,22 @@ final class CounterCommands {
 
     private void add(Call call, long increment) {
         Slice key = call.arg(1);
-        long record = call.read(key, STRING);
+        long record = call.write(key, STRING);
         long old = record == Records.NONE
                 ? 0
                 : Integers.parseStored(call, Records.value(record, view), CommandException.NOT_AN_INTEGER);
         long sum = Integers.sum(old, increment);
-        Strings.putKeepingExpiry(call, key, call.scratch().decimal(sum), record);
+        Strings.putKeepingExpiry(call, key, call.scratch().decimal(sum), record, INCRBY);
         call.reply().integer(sum);
     }
 
     private void incrbyfloat(Call call) {
         Slice key = call.arg(1);
-        long record = call.read(key, STRING);
+        long record = call.write(key, STRING);
         Floats.Value old =
                 record == Records.NONE ? Floats.ZERO : Floats.parse(Records.value(record, view), Floats.NOT_A_FLOAT);
         Slice sum = Floats.sum(old, Floats.parse(call.arg(2), Floats.NOT_A_FLOAT));
-        Strings.putKeepingExpiry(call, key, sum, record);
+        Strings.putKeepingExpiry(call, key, sum, record, INCRBYFLOAT);
         // A replica's floating point may round differently.
         call.replicateAs("SET", 3).bulk(key).bulk(sum).bulk("KEEPTTL");
         call.reply().bulk(sum);

@@ -16,6 +16,9 @@ import io.redisha.engine.store.Records;
 
 /** Setting and reading expiries. Replicas are sent an absolute time or a deletion, so their clocks play no part. */
 final class ExpiryCommands {
+    static final KeyEvent EXPIRE = new KeyEvent(KeyEvent.Kind.GENERIC, "expire");
+
+    private static final KeyEvent PERSIST = new KeyEvent(KeyEvent.Kind.GENERIC, "persist");
     private static final int NX = 1;
     private static final int XX = 1 << 1;
     private static final int GT = 1 << 2;
@@ -52,7 +55,7 @@ final class ExpiryCommands {
         }
         long expiry = Math.max(0, unixMillis);
         call.db().setExpiry(key, expiry);
-        call.changed(key);
+        call.changed(key, EXPIRE);
         call.replicateAs("PEXPIREAT", 2).bulk(key).bulk(expiry);
     }
 
@@ -62,7 +65,7 @@ final class ExpiryCommands {
             return false;
         }
         call.db().setExpiry(key, Records.NO_EXPIRY);
-        call.changed(key);
+        call.changed(key, PERSIST);
         call.replicateAs("PERSIST", 1).bulk(key);
         return true;
     }
@@ -70,7 +73,7 @@ final class ExpiryCommands {
     private static void expire(Call call, ExpiryForm form) {
         int conditions = conditions(call);
         long unixMillis = form.read(call, 2);
-        long record = call.db().find(call.arg(1));
+        long record = call.db().findForWrite(call.arg(1));
         boolean applies = record != Records.NONE && allow(conditions, Records.expiry(record), unixMillis);
         if (applies) {
             expireAt(call, call.arg(1), unixMillis);
@@ -116,7 +119,7 @@ final class ExpiryCommands {
     }
 
     private static void ttl(Call call, ExpiryForm form) {
-        long record = call.db().find(call.arg(1));
+        long record = call.db().peek(call.arg(1));
         if (record == Records.NONE) {
             call.reply().integer(TTL_OF_MISSING_KEY);
         } else {
@@ -126,7 +129,7 @@ final class ExpiryCommands {
     }
 
     private static void persist(Call call) {
-        long record = call.db().find(call.arg(1));
+        long record = call.db().findForWrite(call.arg(1));
         call.reply().flag(record != Records.NONE && removeExpiry(call, call.arg(1), record));
     }
 }

@@ -21,6 +21,10 @@ import io.redisha.engine.store.Records;
 import org.jspecify.annotations.Nullable;
 
 final class HashCommands {
+    private static final KeyEvent HSET = new KeyEvent(KeyEvent.Kind.HASH, "hset");
+    private static final KeyEvent HDEL = new KeyEvent(KeyEvent.Kind.HASH, "hdel");
+    private static final KeyEvent HINCRBY = new KeyEvent(KeyEvent.Kind.HASH, "hincrby");
+    private static final KeyEvent HINCRBYFLOAT = new KeyEvent(KeyEvent.Kind.HASH, "hincrbyfloat");
     private static final EntryFormat FORMAT = new EntryFormat(
             HASH,
             Keyspace::hashes,
@@ -40,7 +44,7 @@ final class HashCommands {
                 .add("hsetnx", 4, HashCommands::hsetnx, FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
                 .add("hincrby", 4, HashCommands::hincrby, FIRST, WRITE, DENY_OOM, FAST)
                 .add("hincrbyfloat", 4, HashCommands::hincrbyfloat, FIRST, WRITE, DENY_OOM, FAST)
-                .add("hdel", -3, call -> Removals.run(call, HASH, hashes(call)), FIRST.as(DELETE), WRITE, FAST)
+                .add("hdel", -3, call -> Removals.run(call, HASH, hashes(call), HDEL), FIRST.as(DELETE), WRITE, FAST)
                 .add("hget", 3, call -> call.reply().bulkOrNil(requestedValue(call)), FIRST, READONLY, FAST)
                 .add("hexists", 3, HashCommands::hexists, FIRST.as(INSPECT), READONLY, FAST)
                 .add("hstrlen", 3, HashCommands::hstrlen, FIRST.as(INSPECT), READONLY, FAST)
@@ -72,7 +76,7 @@ final class HashCommands {
         for (int i = 2; i < call.count(); i += 2) {
             added += hashes(call).put(hash, call.arg(i), call.arg(i + 1)) ? 1 : 0;
         }
-        call.changed(call.arg(1));
+        call.changed(call.arg(1), HSET);
         return added;
     }
 
@@ -80,7 +84,7 @@ final class HashCommands {
         long hash = call.write(call.arg(1), HASH);
         boolean absent = requestedEntry(call, hash) == NONE;
         if (absent) {
-            putRequested(call, hash, NONE, call.arg(3));
+            putRequested(call, hash, NONE, call.arg(3), HSET);
         }
         call.reply().flag(absent);
     }
@@ -91,7 +95,7 @@ final class HashCommands {
         long entry = requestedEntry(call, hash);
         long old = entry == NONE ? 0 : Integers.parseStored(call, hashes(call).value(hash, entry), NOT_AN_INTEGER);
         long sum = Integers.sum(old, increment);
-        putRequested(call, hash, entry, call.scratch().decimal(sum));
+        putRequested(call, hash, entry, call.scratch().decimal(sum), HINCRBY);
         call.reply().integer(sum);
     }
 
@@ -105,7 +109,7 @@ final class HashCommands {
         Floats.Value old =
                 entry == NONE ? Floats.ZERO : Floats.parse(hashes(call).value(hash, entry), NOT_A_FLOAT);
         Slice sum = Floats.sum(old, increment);
-        putRequested(call, hash, entry, sum);
+        putRequested(call, hash, entry, sum, HINCRBYFLOAT);
         // A replica's floating point may round differently.
         call.replicateAs("HSET", 3).bulk(call.arg(1)).bulk(call.arg(2)).bulk(sum);
         call.reply().bulk(sum);
@@ -156,10 +160,10 @@ final class HashCommands {
     }
 
     /** Sets the request's field. A missing key is created only here, when nothing can fail any more. */
-    private static void putRequested(Call call, long hash, long entry, Slice value) {
+    private static void putRequested(Call call, long hash, long entry, Slice value, KeyEvent event) {
         long target = hash == NONE ? call.db().putCollection(call.arg(1), HASH, Records.NO_EXPIRY) : hash;
         hashes(call).putAt(target, entry, call.arg(2), value);
-        call.changed(call.arg(1));
+        call.changed(call.arg(1), event);
     }
 
     private static Hashes hashes(Call call) {

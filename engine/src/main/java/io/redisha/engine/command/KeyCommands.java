@@ -26,6 +26,11 @@ import java.util.List;
 
 /** Commands on named keys of any type. */
 final class KeyCommands {
+    private static final KeyEvent RENAME_FROM = new KeyEvent(KeyEvent.Kind.GENERIC, "rename_from");
+    private static final KeyEvent RENAME_TO = new KeyEvent(KeyEvent.Kind.GENERIC, "rename_to");
+    private static final KeyEvent MOVE_FROM = new KeyEvent(KeyEvent.Kind.GENERIC, "move_from");
+    private static final KeyEvent MOVE_TO = new KeyEvent(KeyEvent.Kind.GENERIC, "move_to");
+    private static final KeyEvent COPY_TO = new KeyEvent(KeyEvent.Kind.GENERIC, "copy_to");
     private static final CommandException SAME_KEY =
             CommandException.error("source and destination objects are the same");
     private static final int LONGEST_EMBSTR = 44;
@@ -42,8 +47,8 @@ final class KeyCommands {
         table.family("keyspace")
                 .add("del", -2, KeyCommands::del, ALL.as(REMOVE), WRITE)
                 .add("unlink", -2, KeyCommands::del, ALL.as(REMOVE), WRITE, FAST)
-                .add("exists", -2, KeyCommands::exists, ALL.as(INSPECT), READONLY, FAST)
-                .add("touch", -2, KeyCommands::exists, ALL.as(INSPECT), READONLY, FAST)
+                .add("exists", -2, call -> countExisting(call, false), ALL.as(INSPECT), READONLY, FAST)
+                .add("touch", -2, call -> countExisting(call, true), ALL.as(INSPECT), READONLY, FAST)
                 .add("type", 2, KeyCommands::type, FIRST.as(INSPECT), READONLY, FAST)
                 .add("rename", 3, KeyCommands::rename, FIRST.as(READ_DELETE).and(SECOND.as(OVERWRITE)), WRITE)
                 .add("renamenx", 3, KeyCommands::renamenx, FIRST.as(READ_DELETE).and(SECOND.as(CREATE)), WRITE, FAST)
@@ -58,7 +63,7 @@ final class KeyCommands {
         if (!call.db().delete(key)) {
             return false;
         }
-        call.changed(key);
+        call.changed(key, KeyEvent.DEL);
         call.replicateAs("DEL", 1).bulk(key);
         return true;
     }
@@ -67,23 +72,24 @@ final class KeyCommands {
         int deleted = 0;
         for (int i = 1; i < call.count(); i++) {
             if (call.db().delete(call.arg(i))) {
-                call.changed(call.arg(i));
+                call.changed(call.arg(i), KeyEvent.DEL);
                 deleted++;
             }
         }
         call.reply().integer(deleted);
     }
 
-    private static void exists(Call call) {
+    private static void countExisting(Call call, boolean touches) {
         int found = 0;
         for (int i = 1; i < call.count(); i++) {
-            found += has(call.db(), call.arg(i)) ? 1 : 0;
+            long record = touches ? call.db().touch(call.arg(i)) : call.db().peek(call.arg(i));
+            found += record == Records.NONE ? 0 : 1;
         }
         call.reply().integer(found);
     }
 
     private static void type(Call call) {
-        long record = call.db().find(call.arg(1));
+        long record = call.db().peek(call.arg(1));
         call.reply()
                 .status(record == Records.NONE ? "none" : Records.type(record).publicName());
     }
@@ -91,6 +97,8 @@ final class KeyCommands {
     private static void rename(Call call) {
         requireSource(call);
         if (!call.arg(1).equals(call.arg(2))) {
+            // The key counts as new even if its name was taken.
+            call.db().delete(call.arg(2));
             moveTo(call, call.db(), call.arg(2));
         }
         call.reply().ok();
@@ -125,8 +133,9 @@ final class KeyCommands {
 
     private static void moveTo(Call call, Database target, Slice newKey) {
         call.db().move(call.arg(1), target, newKey);
-        call.changed(call.arg(1));
-        call.changed(target, newKey);
+        boolean renamed = target.id() == call.db().id();
+        call.changed(call.arg(1), renamed ? RENAME_FROM : MOVE_FROM);
+        call.changed(target, newKey, renamed ? RENAME_TO : MOVE_TO);
     }
 
     private static void copy(Call call) {
@@ -150,8 +159,9 @@ final class KeyCommands {
         long source = call.db().find(call.arg(1));
         boolean copies = source != Records.NONE && (replace || !has(target, newKey));
         if (copies) {
+            target.delete(newKey);
             target.putCopy(newKey, source);
-            call.changed(target, newKey);
+            call.changed(target, newKey, COPY_TO);
         }
         call.reply().flag(copies);
     }
@@ -186,6 +196,6 @@ final class KeyCommands {
     }
 
     private static boolean has(Database database, Slice key) {
-        return database.find(key) != Records.NONE;
+        return database.findForWrite(key) != Records.NONE;
     }
 }

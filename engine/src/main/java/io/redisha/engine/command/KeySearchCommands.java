@@ -8,7 +8,7 @@ import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Span;
 import java.util.function.LongPredicate;
 
-/** Commands that find keys without being given their names. They pass over expired keys and delete none. */
+/** Commands that find keys without being given their names. */
 final class KeySearchCommands {
     private static final int KEYS_IN_PAGE = 1024;
     private static final int RANDOM_TRIES = 100;
@@ -29,12 +29,13 @@ final class KeySearchCommands {
     private void scan(Call call) {
         long cursor = Scans.cursor(call, 1);
         Scans.Options options = Scans.options(call, 2, true);
-        Scans.Page page = Scans.page(call.db()::scan, cursor, options.count(), selecting(call, options));
+        Scans.Page page = Scans.page(call.db()::scan, cursor, options.count(), record -> isWanted(call, record, options));
         writeKeys(page.begin(call.reply(), 1), page.found());
     }
 
     private void keys(Call call) {
-        LongPredicate wanted = selecting(call, new Scans.Options(KEYS_IN_PAGE, call.arg(1), null));
+        Scans.Options options = new Scans.Options(KEYS_IN_PAGE, call.arg(1), null);
+        LongPredicate wanted = record -> !call.keyspace().hasExpired(record) && matches(call, record, options);
         Handles found = collect(call, wanted, Integer.MAX_VALUE);
         writeKeys(call.reply().array(found.size()), found);
     }
@@ -42,7 +43,7 @@ final class KeySearchCommands {
     private void randomkey(Call call) {
         for (int i = 0; i < RANDOM_TRIES && call.db().size() > 0; i++) {
             long record = call.db().randomRecord();
-            if (!call.keyspace().hasExpired(record)) {
+            if (survives(call, record)) {
                 call.reply().bulk(Records.key(record, view));
                 return;
             }
@@ -66,11 +67,24 @@ final class KeySearchCommands {
         return found;
     }
 
-    private LongPredicate selecting(Call call, Scans.Options options) {
-        return record -> !call.keyspace().hasExpired(record)
+    private boolean isWanted(Call call, long record, Scans.Options options) {
+        return matches(call, record, options)
+                && survives(call, record)
                 && (options.type() == null
-                        || options.type().is(Records.type(record).publicName()))
-                && (options.pattern() == null || options.matches(call.scratch().copyOf(Records.key(record, view))));
+                        || options.type().is(Records.type(record).publicName()));
+    }
+
+    private boolean matches(Call call, long record, Scans.Options options) {
+        return options.pattern() == null || options.matches(call.scratch().copyOf(Records.key(record, view)));
+    }
+
+    /** Applies the expiry rule, which may free the record. */
+    private boolean survives(Call call, long record) {
+        boolean expired = call.keyspace().hasExpired(record);
+        if (expired) {
+            call.db().delete(call.scratch().copyOf(Records.key(record, view)));
+        }
+        return !expired;
     }
 
     private void writeKeys(RespWriter reply, Handles records) {

@@ -24,6 +24,10 @@ import io.redisha.engine.store.Lists;
 
 /** The table rows of all list commands, and the handlers of those that neither pop nor search. */
 final class ListCommands {
+    private static final KeyEvent LPUSH = new KeyEvent(KeyEvent.Kind.LIST, "lpush");
+    private static final KeyEvent RPUSH = new KeyEvent(KeyEvent.Kind.LIST, "rpush");
+    private static final KeyEvent LSET = new KeyEvent(KeyEvent.Kind.LIST, "lset");
+    private static final KeyEvent LTRIM = new KeyEvent(KeyEvent.Kind.LIST, "ltrim");
     private static final CommandException NO_SUCH_INDEX = CommandException.error("index out of range");
 
     private ListCommands() {}
@@ -56,6 +60,10 @@ final class ListCommands {
         }
     }
 
+    static KeyEvent pushEvent(ListEnd end) {
+        return end == LEFT ? LPUSH : RPUSH;
+    }
+
     private static void push(Call call, ListEnd end) {
         pushArguments(call, call.writeOrCreate(call.arg(1), LIST), end);
     }
@@ -74,7 +82,7 @@ final class ListCommands {
         for (int i = 2; i < call.count(); i++) {
             lists.push(list, end, call.arg(i));
         }
-        call.changed(call.arg(1));
+        call.changed(call.arg(1), pushEvent(end));
         call.reply().integer(lists.size(list));
     }
 
@@ -101,7 +109,7 @@ final class ListCommands {
             throw NO_SUCH_INDEX;
         }
         call.keyspace().lists().set(list, index, call.arg(3));
-        call.changed(call.arg(1));
+        call.changed(call.arg(1), LSET);
         call.reply().ok();
     }
 
@@ -139,7 +147,7 @@ final class ListCommands {
             IndexRange kept = IndexRange.of(start, stop, size);
             lists.drop(list, LEFT, kept.first());
             lists.drop(list, RIGHT, size - kept.first() - kept.count());
-            call.collectionChanged(key, list);
+            call.collectionChanged(key, list, LTRIM);
         }
         call.reply().ok();
     }

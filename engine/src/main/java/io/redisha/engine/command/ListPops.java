@@ -11,6 +11,9 @@ import io.redisha.engine.store.Lists;
 
 /** The commands that take elements from the ends of lists. A {@code try} method that returns false has not replied. */
 final class ListPops {
+    private static final KeyEvent LPOP = new KeyEvent(KeyEvent.Kind.LIST, "lpop");
+    private static final KeyEvent RPOP = new KeyEvent(KeyEvent.Kind.LIST, "rpop");
+
     private ListPops() {}
 
     static void pop(Call call, ListEnd end) {
@@ -50,7 +53,7 @@ final class ListPops {
         }
     }
 
-    private static boolean tryPopFirst(Call call, MultiPop request) {
+    static boolean tryPopFirst(Call call, MultiPop request) {
         for (int i = 0; i < request.keyCount(); i++) {
             Slice key = call.arg(request.firstKey() + i);
             long list = call.write(key, LIST);
@@ -66,7 +69,22 @@ final class ListPops {
         return false;
     }
 
-    private static boolean tryMove(Call call, ListEnd from, ListEnd to) {
+    /** Pops one element from the first of these keys that exists, and replies with the key and the element. */
+    static boolean tryPopOne(Call call, int keyCount, ListEnd end) {
+        for (int i = 1; i <= keyCount; i++) {
+            Slice key = call.arg(i);
+            long list = call.write(key, LIST);
+            if (list != NONE) {
+                call.reply().array(2).bulk(key);
+                popOne(call, key, list, end);
+                call.replicateAs(end == LEFT ? "LPOP" : "RPOP", 1).bulk(key);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static boolean tryMove(Call call, ListEnd from, ListEnd to) {
         long source = call.write(call.arg(1), LIST);
         if (source == NONE) {
             return false;
@@ -75,8 +93,8 @@ final class ListPops {
         Lists lists = call.keyspace().lists();
         call.reply().bulk(lists.read(source, from, 0).next());
         lists.move(source, from, target, to);
-        call.changed(call.arg(2));
-        call.collectionChanged(call.arg(1), source);
+        call.changed(call.arg(2), ListCommands.pushEvent(to));
+        call.collectionChanged(call.arg(1), source, popEvent(from));
         return true;
     }
 
@@ -84,7 +102,7 @@ final class ListPops {
         Lists lists = call.keyspace().lists();
         call.reply().bulk(lists.read(list, end, 0).next());
         lists.drop(list, end, 1);
-        call.collectionChanged(key, list);
+        call.collectionChanged(key, list, popEvent(end));
     }
 
     private static long popMany(Call call, Slice key, long list, ListEnd end, long wanted) {
@@ -93,12 +111,16 @@ final class ListPops {
         ListCommands.writeElements(call.reply(), lists.read(list, end, 0), count);
         if (count > 0) {
             lists.drop(list, end, count);
-            call.collectionChanged(key, list);
+            call.collectionChanged(key, list, popEvent(end));
         }
         return count;
     }
 
-    private static ListEnd end(Slice word) {
+    private static KeyEvent popEvent(ListEnd end) {
+        return end == LEFT ? LPOP : RPOP;
+    }
+
+    static ListEnd end(Slice word) {
         if (!word.is("left") && !word.is("right")) {
             throw CommandException.SYNTAX;
         }

@@ -13,6 +13,8 @@ import java.util.function.LongConsumer;
 
 /** The list commands that look for an element by its content. */
 final class ListSearches {
+    private static final KeyEvent LINSERT = new KeyEvent(KeyEvent.Kind.LIST, "linsert");
+    private static final KeyEvent LREM = new KeyEvent(KeyEvent.Kind.LIST, "lrem");
     private static final CommandException ZERO_RANK = CommandException.error("RANK can't be zero: use 1 to start from "
             + "the first match, 2 from the second ... or use negative to start from the end of the list");
     private static final CommandException NEGATIVE_COUNT = CommandException.error("COUNT can't be negative");
@@ -100,7 +102,7 @@ final class ListSearches {
             return;
         }
         lists.insert(list, after ? pivot + 1 : pivot, call.arg(4));
-        call.changed(call.arg(1));
+        call.changed(call.arg(1), LINSERT);
         call.reply().integer(lists.size(list));
     }
 
@@ -113,7 +115,7 @@ final class ListSearches {
                         .lists()
                         .remove(list, count < 0 ? RIGHT : LEFT, call.arg(3), zeroAsAll(Math.abs(count)));
         if (removed > 0) {
-            call.collectionChanged(call.arg(1), list);
+            call.collectionChanged(call.arg(1), list, LREM);
         }
         call.reply().integer(removed);
     }

@@ -39,8 +39,8 @@ final class NewerMasterCommands {
         long expiry = options.expiry(call);
         for (int i = 2; i < end; i += 2) {
             Slice key = call.arg(i);
-            long old = options.has(KEEP_TTL) ? call.db().find(key) : Records.NONE;
-            Strings.put(call, key, call.arg(i + 1), old == Records.NONE ? expiry : Records.expiry(old));
+            long old = options.has(KEEP_TTL) ? call.db().peekQuietly(key) : Records.NONE;
+            Strings.put(call, key, call.arg(i + 1), old == Records.NONE ? expiry : Records.expiry(old), Strings.SET);
         }
         call.reply().flag(true);
     }

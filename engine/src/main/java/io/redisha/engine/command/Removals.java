@@ -8,14 +8,14 @@ import io.redisha.engine.store.ValueType;
 final class Removals {
     private Removals() {}
 
-    static void run(Call call, ValueType type, NamedEntries entries) {
+    static void run(Call call, ValueType type, NamedEntries entries, KeyEvent event) {
         long record = call.write(call.arg(1), type);
         int removed = 0;
         for (int i = 2; record != Records.NONE && i < call.count(); i++) {
             removed += entries.remove(record, call.arg(i)) ? 1 : 0;
         }
         if (removed > 0) {
-            call.collectionChanged(call.arg(1), record);
+            call.collectionChanged(call.arg(1), record, event);
         }
         call.reply().integer(removed);
     }

@@ -48,8 +48,8 @@ final class SetAlgebra {
         }
     }
 
-    static void store(Call call, Operation operation) {
-        call.storeResult(call.arg(1), compute(call, 2, operation));
+    static void store(Call call, Operation operation, KeyEvent event) {
+        call.storeResult(call.arg(1), compute(call, 2, operation), event);
     }
 
     static void sintercard(Call call) {

@@ -26,6 +26,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 final class SetCommands {
+    private static final KeyEvent SADD = new KeyEvent(KeyEvent.Kind.SET, "sadd");
+    private static final KeyEvent SREM = new KeyEvent(KeyEvent.Kind.SET, "srem");
+    private static final KeyEvent SPOP = new KeyEvent(KeyEvent.Kind.SET, "spop");
+    private static final KeyEvent SINTERSTORE = new KeyEvent(KeyEvent.Kind.SET, "sinterstore");
+    private static final KeyEvent SUNIONSTORE = new KeyEvent(KeyEvent.Kind.SET, "sunionstore");
+    private static final KeyEvent SDIFFSTORE = new KeyEvent(KeyEvent.Kind.SET, "sdiffstore");
     private static final EntryFormat FORMAT = new EntryFormat(SET, Keyspace::sets, null);
 
     // SPOP reaches replicas as SREMs, each ended by whichever of these comes first.
@@ -39,7 +45,7 @@ final class SetCommands {
         Keys store = FIRST.as(OVERWRITE).and(sources);
         table.family("set")
                 .add("sadd", -3, SetCommands::sadd, FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
-                .add("srem", -3, call -> Removals.run(call, SET, call.keyspace().sets()), FIRST.as(DELETE), WRITE, FAST)
+                .add("srem", -3, call -> Removals.run(call, SET, call.keyspace().sets(), SREM), FIRST.as(DELETE), WRITE, FAST)
                 .add("smove", 4, SetCommands::smove, Keys.MOVE_ELEMENT, WRITE, FAST)
                 .add("spop", -2, SetCommands::spop, FIRST.as(READ_DELETE), WRITE, FAST)
                 .add("scard", 2, call -> Sizes.reply(call, SET), FIRST.as(INSPECT), READONLY, FAST)
@@ -55,12 +61,12 @@ final class SetCommands {
                 .add(
                         "sinterstore",
                         -3,
-                        call -> SetAlgebra.store(call, SetAlgebra::intersect),
+                        call -> SetAlgebra.store(call, SetAlgebra::intersect, SINTERSTORE),
                         FIRST.as(UPDATE).and(sources),
                         WRITE,
                         DENY_OOM)
-                .add("sunionstore", -3, call -> SetAlgebra.store(call, SetAlgebra::unite), store, WRITE, DENY_OOM)
-                .add("sdiffstore", -3, call -> SetAlgebra.store(call, SetAlgebra::subtract), store, WRITE, DENY_OOM);
+                .add("sunionstore", -3, call -> SetAlgebra.store(call, SetAlgebra::unite, SUNIONSTORE), store, WRITE, DENY_OOM)
+                .add("sdiffstore", -3, call -> SetAlgebra.store(call, SetAlgebra::subtract, SDIFFSTORE), store, WRITE, DENY_OOM);
     }
 
     static void writeMembers(Call call, long set) {
@@ -78,7 +84,7 @@ final class SetCommands {
             added += call.keyspace().sets().add(set, call.arg(i)) ? 1 : 0;
         }
         if (added > 0) {
-            call.changed(call.arg(1));
+            call.changed(call.arg(1), SADD);
         }
         call.reply().integer(added);
     }
@@ -98,10 +104,10 @@ final class SetCommands {
         }
         boolean moved = sets.remove(source, member);
         if (moved) {
-            call.collectionChanged(call.arg(1), source);
+            call.collectionChanged(call.arg(1), source, SREM);
             if (sets.add(
                     target == NONE ? call.db().putCollection(call.arg(2), SET, Records.NO_EXPIRY) : target, member)) {
-                call.changed(call.arg(2));
+                call.changed(call.arg(2), SADD);
             }
         }
         call.reply().flag(moved);
@@ -136,7 +142,7 @@ final class SetCommands {
         }
         Slice member = popAndReply(call, set);
         call.replicateAs("SREM", 2).bulk(key).bulk(member);
-        call.collectionChanged(key, set);
+        call.collectionChanged(key, set, SPOP);
     }
 
     private static void popMany(Call call, long count) {
@@ -149,6 +155,8 @@ final class SetCommands {
         if (count >= call.keyspace().sets().size(set)) {
             writeMembers(call, set);
             call.db().delete(key);
+            call.changed(key, SPOP);
+            call.raise(KeyEvent.DEL, key);
             call.replicateAs("DEL", 1).bulk(key);
         } else {
             call.reply().set(count);
@@ -160,8 +168,8 @@ final class SetCommands {
             } finally {
                 call.effects().endTransaction();
             }
+            call.changed(key, SPOP);
         }
-        call.changed(key);
     }
 
     private static int popBatch(Call call, Slice key, long set, long limit) {

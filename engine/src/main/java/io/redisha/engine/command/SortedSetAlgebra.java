@@ -85,8 +85,8 @@ final class SortedSetAlgebra {
         }
     }
 
-    static void store(Call call, Operation operation) {
-        call.storeResult(call.arg(1), new SortedSetAlgebra(call, operation, Output.STORE).compute());
+    static void store(Call call, Operation operation, KeyEvent event) {
+        call.storeResult(call.arg(1), new SortedSetAlgebra(call, operation, Output.STORE).compute(), event);
     }
 
     static void zintercard(Call call) {

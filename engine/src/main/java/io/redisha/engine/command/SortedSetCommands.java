@@ -65,11 +65,12 @@ final class SortedSetCommands {
     }
 
     private static void addWithStore(CommandTable.Family family, String name, Operation operation, Scores scores) {
+        KeyEvent stored = new KeyEvent(KeyEvent.Kind.SORTED_SET, name + "store");
         family.add(name, -3, call -> SortedSetAlgebra.reply(call, operation, scores), COUNTED, READONLY)
                 .add(
                         name + "store",
                         -4,
-                        call -> SortedSetAlgebra.store(call, operation),
+                        call -> SortedSetAlgebra.store(call, operation, stored),
                         FIRST.as(OVERWRITE).and(Keys.counted(2).as(READ)),
                         WRITE,
                         DENY_OOM);

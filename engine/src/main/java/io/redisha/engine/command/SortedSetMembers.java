@@ -8,6 +8,9 @@ import io.redisha.engine.store.SortedSets;
 
 /** The commands that add, remove or look up members of a sorted set by name. */
 final class SortedSetMembers {
+    private static final KeyEvent ZADD = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zadd");
+    private static final KeyEvent ZINCR = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zincr");
+    private static final KeyEvent ZREM = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zrem");
     private static final CommandException NX_WITH_XX =
             CommandException.error("XX and NX options at the same time are not compatible");
     private static final CommandException RIVAL_CONDITIONS =
@@ -74,7 +77,7 @@ final class SortedSetMembers {
             }
         }
         if (changed > 0) {
-            call.changed(call.arg(1));
+            call.changed(call.arg(1), ZADD);
         }
         call.reply().integer((options & CH) != 0 ? changed : added);
     }
@@ -91,7 +94,7 @@ final class SortedSetMembers {
         }
         if (old != score) {
             call.keyspace().sortedSets().put(record, member, Scores.storable(score));
-            call.changed(call.arg(1));
+            call.changed(call.arg(1), ZINCR);
         }
         Scores.reply(call, score);
     }
@@ -137,7 +140,7 @@ final class SortedSetMembers {
             removed += call.keyspace().sortedSets().remove(record, call.arg(i)) ? 1 : 0;
         }
         if (removed > 0) {
-            call.collectionChanged(call.arg(1), record);
+            call.collectionChanged(call.arg(1), record, ZREM);
         }
         call.reply().integer(removed);
     }

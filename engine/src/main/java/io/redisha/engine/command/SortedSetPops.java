@@ -5,10 +5,13 @@ import static io.redisha.engine.store.ValueType.SORTED_SET;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Scores.Layout;
 import io.redisha.engine.store.Records;
-import io.redisha.engine.store.SortedSets;
+import io.redisha.engine.store.ScoreCursor;
 
 /** The commands that take members from an end of a sorted set. */
 final class SortedSetPops {
+    private static final KeyEvent ZPOPMIN = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zpopmin");
+    private static final KeyEvent ZPOPMAX = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zpopmax");
+
     private final Scores scores;
 
     SortedSetPops(Scores scores) {
@@ -37,7 +40,7 @@ final class SortedSetPops {
     }
 
     /** Pops from the first key that exists. If none does, returns false and has written no reply. */
-    private boolean tryPop(Call call, MultiPop request) {
+    boolean tryPop(Call call, MultiPop request) {
         for (int i = 0; i < request.keyCount(); i++) {
             Slice key = call.arg(request.firstKey() + i);
             long record = call.write(key, SORTED_SET);
@@ -53,15 +56,37 @@ final class SortedSetPops {
         return false;
     }
 
+    /** As {@link #tryPop}, for one member, which is given in one array with its key and its score. */
+    boolean tryPopOne(Call call, int keyCount, boolean lowest) {
+        for (int i = 1; i <= keyCount; i++) {
+            Slice key = call.arg(i);
+            long record = call.write(key, SORTED_SET);
+            if (record != Records.NONE) {
+                long rank = lowest ? 0 : call.keyspace().sizeOf(record) - 1;
+                ScoreCursor popped = scores.walk(call, record, rank, 1, false);
+                popped.next();
+                call.reply().array(3).bulk(key).bulk(popped.member());
+                Scores.reply(call, popped.score());
+                remove(call, key, record, rank, 1, lowest);
+                call.replicateAs(lowest ? "ZPOPMIN" : "ZPOPMAX", 1).bulk(key);
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Replies with an array of the members and removes them. Returns their number. */
     private long pop(Call call, Slice key, long record, boolean lowest, long wanted, Layout layout) {
-        SortedSets sets = call.keyspace().sortedSets();
-        long size = sets.size(record);
+        long size = call.keyspace().sizeOf(record);
         long count = Math.min(wanted, size);
         long first = lowest ? 0 : size - count;
         scores.replyRange(call, record, first, count, !lowest, layout);
-        sets.removeRange(record, first, count);
-        call.collectionChanged(key, record);
+        remove(call, key, record, first, count, lowest);
         return count;
+    }
+
+    private static void remove(Call call, Slice key, long record, long first, long count, boolean lowest) {
+        call.keyspace().sortedSets().removeRange(record, first, count);
+        call.collectionChanged(key, record, lowest ? ZPOPMIN : ZPOPMAX);
     }
 }

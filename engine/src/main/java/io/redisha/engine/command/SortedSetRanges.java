@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * therefore replicated by rank.
  */
 final class SortedSetRanges {
+    private static final KeyEvent ZRANGESTORE = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zrangestore");
+    private static final KeyEvent ZREMRANGEBYRANK = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zremrangebyrank");
+    private static final KeyEvent ZREMRANGEBYSCORE = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zremrangebyscore");
+    private static final KeyEvent ZREMRANGEBYLEX = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zremrangebylex");
     private static final CommandException LIMIT_BY_RANK =
             CommandException.error("syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX");
     private static final CommandException SCORES_BY_LEX =
@@ -49,7 +53,7 @@ final class SortedSetRanges {
                 sets.put(result, call.scratch().copyOf(members.member()), members.score());
             }
         }
-        if (!call.storeResult(call.arg(1), result) || by != By.LEX) {
+        if (!call.storeResult(call.arg(1), result, ZRANGESTORE) || by != By.LEX) {
             return;
         }
         if (range.count() == 0) {
@@ -75,7 +79,7 @@ final class SortedSetRanges {
         range.resolve(call, record);
         if (range.count() > 0) {
             call.keyspace().sortedSets().removeRange(record, range.first(), range.count());
-            call.collectionChanged(call.arg(1), record);
+            call.collectionChanged(call.arg(1), record, removalEvent(by));
             if (by == By.LEX) {
                 call.replicateAs("ZREMRANGEBYRANK", 3)
                         .bulk(call.arg(1))
@@ -84,6 +88,14 @@ final class SortedSetRanges {
             }
         }
         call.reply().integer(range.count());
+    }
+
+    private static KeyEvent removalEvent(By by) {
+        return switch (by) {
+            case RANK -> ZREMRANGEBYRANK;
+            case SCORE -> ZREMRANGEBYSCORE;
+            case LEX -> ZREMRANGEBYLEX;
+        };
     }
 
     private long last() {

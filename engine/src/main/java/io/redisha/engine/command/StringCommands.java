@@ -25,6 +25,8 @@ import io.redisha.engine.store.Span;
 
 /** Reading and writing strings, whole or in part. */
 final class StringCommands {
+    private static final KeyEvent APPEND = new KeyEvent(KeyEvent.Kind.STRING, "append");
+    private static final KeyEvent SETRANGE = new KeyEvent(KeyEvent.Kind.STRING, "setrange");
     private static final Keys PAIRS = Keys.range(1, -1, 2);
     private static final Slice EMPTY = Slice.of("");
 
@@ -91,7 +93,7 @@ final class StringCommands {
     private void getset(Call call) {
         Strings.requireStorable(call.arg(2));
         get(call);
-        Strings.put(call, call.arg(1), call.arg(2), Records.NO_EXPIRY);
+        Strings.put(call, call.arg(1), call.arg(2), Records.NO_EXPIRY, Strings.SET);
     }
 
     private void set(Call call) {
@@ -109,7 +111,7 @@ final class StringCommands {
         Slice key = call.arg(1);
         Slice value = call.arg(2);
         Strings.requireStorable(value);
-        long old = options.has(GET) ? call.read(key, STRING) : call.db().find(key);
+        long old = options.has(GET) ? call.read(key, STRING) : call.db().findForWrite(key);
         boolean applies = !options.has(old == Records.NONE ? XX : NX);
         if (options.has(GET)) {
             replyValue(call, old);
@@ -119,14 +121,14 @@ final class StringCommands {
             call.reply().nil();
         }
         if (applies && options.has(KEEP_TTL)) {
-            Strings.putKeepingExpiry(call, key, value, old);
+            Strings.putKeepingExpiry(call, key, value, old, Strings.SET);
         } else if (applies) {
             store(call, value, expiry);
         }
     }
 
     private static void setnx(Call call) {
-        boolean missing = call.db().find(call.arg(1)) == Records.NONE;
+        boolean missing = call.db().findForWrite(call.arg(1)) == Records.NONE;
         if (missing) {
             store(call, call.arg(2), Records.NO_EXPIRY);
         }
@@ -140,12 +142,9 @@ final class StringCommands {
 
     private static void store(Call call, Slice value, long expiry) {
         Slice key = call.arg(1);
-        if (expiry == Records.NO_EXPIRY) {
-            Strings.put(call, key, value, expiry);
-        } else if (ExpiryCommands.deletesAtOnce(call, expiry)) {
-            KeyCommands.deleteAsDel(call, key);
-        } else {
-            Strings.put(call, key, value, expiry);
+        Strings.put(call, key, value, expiry, Strings.SET);
+        if (expiry != Records.NO_EXPIRY) {
+            call.raise(ExpiryCommands.EXPIRE, key);
             call.replicateAs("SET", 4).bulk(key).bulk(value).bulk("PXAT").bulk(expiry);
         }
     }
@@ -159,7 +158,7 @@ final class StringCommands {
     private static void msetnx(Call call) {
         requirePairs(call, "msetnx");
         for (int i = 1; i < call.count(); i += 2) {
-            if (call.db().find(call.arg(i)) != Records.NONE) {
+            if (call.db().findForWrite(call.arg(i)) != Records.NONE) {
                 call.reply().flag(false);
                 return;
             }
@@ -179,7 +178,7 @@ final class StringCommands {
 
     private static void putPairs(Call call) {
         for (int i = 1; i < call.count(); i += 2) {
-            Strings.put(call, call.arg(i), call.arg(i + 1), Records.NO_EXPIRY);
+            Strings.put(call, call.arg(i), call.arg(i + 1), Records.NO_EXPIRY, Strings.SET);
         }
     }
 
@@ -209,7 +208,7 @@ final class StringCommands {
         }
         Slice key = call.arg(1);
         Slice bytes = call.arg(3);
-        long record = call.read(key, STRING);
+        long record = call.write(key, STRING);
         if (bytes.length() == 0) {
             call.reply().integer(lengthOf(record));
             return;
@@ -218,24 +217,24 @@ final class StringCommands {
         if (record == Records.NONE) {
             call.db().putString(key, EMPTY, Records.NO_EXPIRY);
         }
-        writeAt(call, (int) offset, bytes);
+        writeAt(call, (int) offset, bytes, SETRANGE);
     }
 
     private void append(Call call) {
         Slice bytes = call.arg(2);
-        long record = call.read(call.arg(1), STRING);
+        long record = call.write(call.arg(1), STRING);
         if (record == Records.NONE) {
-            store(call, bytes, Records.NO_EXPIRY);
+            Strings.put(call, call.arg(1), bytes, Records.NO_EXPIRY, APPEND);
             call.reply().integer(bytes.length());
         } else {
             Strings.requireRoom(call, lengthOf(record), bytes);
-            writeAt(call, lengthOf(record), bytes);
+            writeAt(call, lengthOf(record), bytes, APPEND);
         }
     }
 
-    private static void writeAt(Call call, int offset, Slice bytes) {
+    private static void writeAt(Call call, int offset, Slice bytes, KeyEvent event) {
         call.reply().integer(call.db().writeString(call.arg(1), offset, bytes));
-        call.changed(call.arg(1));
+        call.changed(call.arg(1), event);
     }
 
     private int lengthOf(long record) {

@@ -6,20 +6,22 @@ import io.redisha.engine.store.Records;
 
 /** What the commands that write strings have in common. */
 final class Strings {
+    static final KeyEvent SET = new KeyEvent(KeyEvent.Kind.STRING, "set");
+
     private static final CommandException TOO_LONG =
             CommandException.error("string exceeds maximum allowed size (proto-max-bulk-len)");
 
     private Strings() {}
 
-    static void put(Call call, Slice key, Slice value, long expiry) {
+    static void put(Call call, Slice key, Slice value, long expiry, KeyEvent event) {
         requireStorable(value);
         call.db().putString(key, value, expiry);
-        call.changed(key);
+        call.changed(key, event);
     }
 
     /** Stores a value with the expiry of the key's old record, which may be {@link Records#NONE}. */
-    static void putKeepingExpiry(Call call, Slice key, Slice value, long old) {
-        put(call, key, value, old == Records.NONE ? Records.NO_EXPIRY : Records.expiry(old));
+    static void putKeepingExpiry(Call call, Slice key, Slice value, long old, KeyEvent event) {
+        put(call, key, value, old == Records.NONE ? Records.NO_EXPIRY : Records.expiry(old), event);
     }
 
     static void requireStorable(Slice value) {

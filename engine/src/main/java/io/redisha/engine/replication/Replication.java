@@ -75,6 +75,7 @@ public final class Replication {
      */
     public void start(Map<String, String> aux) {
         stream.restore(aux);
+        node.settings().events.restore(aux);
         member.restore(markerIn(aux), proofFile.proofOf(stream));
         started = true;
         node.settings().onChange(() -> member.setPolicy(QuorumDriver.policy(node.settings())));
@@ -99,6 +100,9 @@ public final class Replication {
     /** The fields that a snapshot taken now carries beside the data. */
     public Map<String, String> aux() {
         Map<String, String> aux = stream.aux();
+        if (stream.isActive()) {
+            node.settings().events.describe(aux);
+        }
         if (member.marker().group() != Fields.NO_ID) {
             aux.put(AUX_MARKER, member.marker().toString());
         }

@@ -159,6 +159,7 @@ final class Upstream {
     void onLoaded(String historyId, long offset, Map<String, String> aux) {
         Marker marker = Replication.markerIn(aux);
         stream.restart(historyId, offset, aux);
+        node.settings().events.adopt(aux);
         member.onMarker(marker);
         loading = false;
         dataDropped = false;

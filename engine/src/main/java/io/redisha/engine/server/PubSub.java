@@ -2,43 +2,69 @@ package io.redisha.engine.server;
 
 import io.redisha.engine.bytes.Glob;
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.resp.RespWriter;
+import io.redisha.engine.server.Subscriptions.Kind;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Who is subscribed to each channel and pattern. */
 final class PubSub implements Feature {
-    private final Clients clients;
+    /** In place of an offset: every write so far, with the one that is running. */
+    static final long ALL_WRITES = -1;
+
     private final Map<Slice, Set<Client>> channels = new LinkedHashMap<>();
     private final Map<Slice, Set<Client>> patterns = new LinkedHashMap<>();
+    private final Map<Slice, Set<Client>> shardChannels = new LinkedHashMap<>();
+    private final PushBuffer head = new PushBuffer();
 
-    PubSub(Clients clients) {
-        this.clients = clients;
+    /** The head is encoded once. The message, which may be huge, is copied from where it lies. */
+    private record Delivery(int elements, Slice head, Slice message) implements Consumer<RespWriter> {
+        @Override
+        public void accept(RespWriter out) {
+            out.push(elements).raw(head).bulk(message);
+        }
+
+        Delivery kept() {
+            return new Delivery(elements, head.copy(), message.copy());
+        }
     }
 
-    Map<Slice, Set<Client>> subscribers(Subscriptions.Kind kind) {
-        return kind == Subscriptions.Kind.CHANNEL ? channels : patterns;
+    PubSub(Clients clients) {}
+
+    @Override
+    public void describe(Info info) {
+        info.add("stats", out -> out.field("pubsub_channels", channels.size())
+                .field("pubsub_patterns", patterns.size())
+                .field("pubsubshard_channels", shardChannels.size()));
     }
 
-    void subscribe(Client client, Subscriptions.Kind kind, Slice name) {
+    Map<Slice, Set<Client>> subscribers(Kind kind) {
+        return switch (kind) {
+            case CHANNEL -> channels;
+            case PATTERN -> patterns;
+            case SHARD -> shardChannels;
+        };
+    }
+
+    /** Whether {@link #publish} could reach anyone. */
+    boolean hasListeners() {
+        return !channels.isEmpty() || !patterns.isEmpty();
+    }
+
+    void subscribe(Client client, Kind kind, Slice name) {
         Slice kept = name.copy();
         client.subscriptions.of(kind).add(kept);
         subscribers(kind).computeIfAbsent(kept, _ -> new LinkedHashSet<>()).add(client);
     }
 
-    void unsubscribe(Client client, Subscriptions.Kind kind, Slice name) {
+    void unsubscribe(Client client, Kind kind, Slice name) {
         client.subscriptions.of(kind).remove(name);
         subscribers(kind)
                 .computeIfPresent(name, (key, others) -> others.remove(client) && others.isEmpty() ? null : others);
-    }
-
-    @Override
-    public void describe(Info info) {
-        info.add(
-                "stats",
-                out -> out.field("pubsub_channels", channels.size()).field("pubsub_patterns", patterns.size()));
     }
 
     @Override
@@ -48,7 +74,7 @@ final class PubSub implements Feature {
 
     @Override
     public void onClosed(Client client) {
-        for (Subscriptions.Kind kind : Subscriptions.Kind.values()) {
+        for (Kind kind : Kind.values()) {
             List.copyOf(client.subscriptions.of(kind)).forEach(name -> unsubscribe(client, kind, name));
         }
     }
@@ -56,31 +82,39 @@ final class PubSub implements Feature {
     /**
      * Returns how many copies were sent.
      *
-     * @param requiredOffset how much of the replication stream must be committed before anyone sees the message
+     * @param revealedOffset how much of the replication stream must be committed before anyone sees the message
      */
-    int publish(Slice channel, Slice message, long requiredOffset) {
-        int count = 0;
-        for (Client client : channels.getOrDefault(channel, Set.of())) {
-            client.require(requiredOffset);
-            client.reply.push(3).bulk("message").bulk(channel).bulk(message);
-            clients.flushSoon(client);
-            count++;
-        }
+    int publish(Slice channel, Slice message, long revealedOffset) {
+        int count = publishExactly(Kind.CHANNEL, channel, message, revealedOffset);
         for (Map.Entry<Slice, Set<Client>> pattern : patterns.entrySet()) {
             if (Glob.matches(pattern.getKey(), channel)) {
-                for (Client client : pattern.getValue()) {
-                    client.require(requiredOffset);
-                    client.reply
-                            .push(4)
-                            .bulk("pmessage")
-                            .bulk(pattern.getKey())
-                            .bulk(channel)
-                            .bulk(message);
-                    clients.flushSoon(client);
-                    count++;
-                }
+                head.writer.bulk(Kind.PATTERN.message).bulk(pattern.getKey()).bulk(channel);
+                count += fanOut(pattern.getValue(), 4, message, revealedOffset);
             }
         }
         return count;
+    }
+
+    /** As {@link #publish}, to the subscribers of this very channel or shard channel. */
+    int publishExactly(Kind kind, Slice channel, Slice message, long revealedOffset) {
+        Set<Client> receivers = subscribers(kind).get(channel);
+        if (receivers == null) {
+            return 0;
+        }
+        head.writer.bulk(kind.message).bulk(channel);
+        return fanOut(receivers, 3, message, revealedOffset);
+    }
+
+    private int fanOut(Set<Client> receivers, int elements, Slice message, long revealedOffset) {
+        Delivery delivery = new Delivery(elements, head.take(), message);
+        for (Client client : receivers) {
+            if (revealedOffset == ALL_WRITES) {
+                client.requireAllWrites();
+            } else {
+                client.require(revealedOffset);
+            }
+            client.push(client.isInCommand() ? delivery.kept() : delivery);
+        }
+        return receivers.size();
     }
 }

@@ -7,30 +7,39 @@ import java.util.Set;
 /** What one client is subscribed to. */
 final class Subscriptions {
     enum Kind {
-        CHANNEL("subscribe", "unsubscribe"),
-        PATTERN("psubscribe", "punsubscribe");
+        CHANNEL(""),
+        PATTERN("p"),
+        SHARD("s");
 
         final String subscribe;
         final String unsubscribe;
+        final String message;
 
-        Kind(String subscribe, String unsubscribe) {
-            this.subscribe = subscribe;
-            this.unsubscribe = unsubscribe;
+        Kind(String prefix) {
+            subscribe = prefix + "subscribe";
+            unsubscribe = prefix + "unsubscribe";
+            message = prefix + "message";
         }
     }
 
     private final Set<Slice> channels = new LinkedHashSet<>();
     private final Set<Slice> patterns = new LinkedHashSet<>();
+    private final Set<Slice> shardChannels = new LinkedHashSet<>();
 
     Set<Slice> of(Kind kind) {
-        return kind == Kind.CHANNEL ? channels : patterns;
+        return switch (kind) {
+            case CHANNEL -> channels;
+            case PATTERN -> patterns;
+            case SHARD -> shardChannels;
+        };
     }
 
-    int count() {
-        return channels.size() + patterns.size();
+    /** The number in a confirmation, which counts shard channels apart from the rest. */
+    int countWith(Kind kind) {
+        return kind == Kind.SHARD ? shardChannels.size() : channels.size() + patterns.size();
     }
 
     boolean isEmpty() {
-        return count() == 0;
+        return channels.isEmpty() && patterns.isEmpty() && shardChannels.isEmpty();
     }
 }
