@@ -67,6 +67,10 @@ public final class Command {
         return parent == null ? this : parent;
     }
 
+    public boolean isSubcommand() {
+        return parent != null;
+    }
+
     public Set<Category> categories() {
         return Collections.unmodifiableSet(categories);
     }

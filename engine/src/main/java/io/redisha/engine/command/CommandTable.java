@@ -122,7 +122,7 @@ public final class CommandTable {
 
     private void insert(Command command) {
         all.add(command);
-        if (command.name().contains("|")) {
+        if (command.isSubcommand()) {
             command.root().add(command);
             return;
         }
