@@ -71,6 +71,18 @@ public final class Command {
         return parent != null;
     }
 
+    public boolean isIn(Category category) {
+        return categories.contains(category);
+    }
+
+    /** A twin that is in no table, for a script that has declared what it does. */
+    public Command withFlags(Set<Flag> others) {
+        Command twin = new Command(id, parent, name, "server", arity, handler, keys, others.toArray(Flag[]::new));
+        twin.categories.clear();
+        twin.categories.addAll(categories);
+        return twin;
+    }
+
     public Set<Category> categories() {
         return Collections.unmodifiableSet(categories);
     }

@@ -116,10 +116,6 @@ public final class Keys {
         return onlyRange;
     }
 
-    public int countAt() {
-        return onlyRange ? 0 : 1;
-    }
-
     /**
      * Visits each key that a request of the right arity names, with no allocation. A list whose count is wrong has no
      * keys, as the command will refuse it. The patterns of {@code SORT} are not visited.

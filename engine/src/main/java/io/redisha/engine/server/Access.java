@@ -15,6 +15,9 @@ final class Access implements Feature {
         this.server = server;
     }
 
+    /** Call it once the command table is complete. */
+    void start() {}
+
     /** The login of a client that has just connected. */
     Login newLogin() {
         Login login = new Login();
