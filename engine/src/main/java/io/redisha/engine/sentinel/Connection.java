@@ -17,7 +17,6 @@ final class Connection {
     private static final long NONE = 0;
     private static final long MIN_LIFE_MILLIS = 10;
     private static final long MAX_BACKOFF_MILLIS = 250;
-    private static final long MIN_PATIENCE_MILLIS = 1_000;
 
     // A dead pod's address is silent, so the name is resolved and dialled anew every second. Earlier attempts go on
     // for a while, or a slow resolver would never get one through.
@@ -64,7 +63,8 @@ final class Connection {
                 attemptStarts.put(context.connect(this, address), dialledAt);
             }
         } else if (!pending.isEmpty()) {
-            long patience = Math.max(MIN_PATIENCE_MILLIS, group.settings().downAfterMillis());
+            long patience = Math.max(
+                    context.millis(Timing.MIN_LINK_RECONNECT_PERIOD), group.settings().downAfterMillis());
             if (context.reached(pending.getFirst().sentAt() + patience)) {
                 close();
             }
@@ -103,6 +103,18 @@ final class Connection {
     /** There is a sign that the peer is back. */
     void hurry() {
         nextDialAt = Math.min(nextDialAt, dialledAt + MIN_LIFE_MILLIS);
+    }
+
+    void dialNoSoonerThan(long time) {
+        nextDialAt = time;
+    }
+
+    /** Makes sure that nothing asked for until now is ever answered. */
+    void dropUnanswered() {
+        if (!isOpen() || !pending.isEmpty()) {
+            close();
+            hurry();
+        }
     }
 
     void close() {

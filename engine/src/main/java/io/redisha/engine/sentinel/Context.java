@@ -1,8 +1,11 @@
 package io.redisha.engine.sentinel;
 
 import io.redisha.engine.net.Address;
+import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +16,10 @@ final class Context {
     /** Before any real time, and still safe to add to. */
     static final long LONG_AGO = Long.MIN_VALUE / 2;
 
-    final Identity self;
     final RandomGenerator random;
+    final Map<Timing, Long> changedTimings = new EnumMap<>(Timing.class);
+    final Set<SimulatedCrash> simulatedCrashes = EnumSet.noneOf(SimulatedCrash.class);
+    Identity self;
 
     private final Effects effects;
     private final Map<Long, Connection> connections = new HashMap<>();
@@ -40,6 +45,10 @@ final class Context {
 
     void setTime(long now) {
         this.now = now;
+    }
+
+    long millis(Timing timing) {
+        return changedTimings.getOrDefault(timing, timing.defaultMillis);
     }
 
     /** Whether the time has come. If not, the caller will be run again when it has. */

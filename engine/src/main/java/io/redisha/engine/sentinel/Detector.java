@@ -8,8 +8,8 @@ final class Detector {
     // Peers notice a crash within moments of each other, so one that said no is soon asked again.
     private static final long EAGER_ASK_MILLIS = 20;
     private static final long EAGER_FOR_MILLIS = 1_000;
-    private static final long ASK_MILLIS = 200;
-    private static final long OPINION_LIFE_MILLIS = 2_000;
+    private static final long MIN_OPINION_LIFE_MILLIS = 2_000;
+    private static final int OPINION_LIFE_ASKS = 5;
     private static final long RESTART_MARGIN_MILLIS = 1_000;
 
     private static final class Opinion {
@@ -26,6 +26,7 @@ final class Detector {
     private String runId = "";
     private long restartedUntil = Context.LONG_AGO;
     private boolean agreed;
+    private long agreedAt;
 
     Detector(Group group) {
         this.group = group;
@@ -34,10 +35,14 @@ final class Detector {
 
     /** Begins on a new configuration. What the master said before it is no evidence. */
     void restart() {
-        configMark = context.mark();
+        forgetEvidence();
         runId = "";
         restartedUntil = Context.LONG_AGO;
         agreed = false;
+    }
+
+    void forgetEvidence() {
+        configMark = context.mark();
         opinions.clear();
     }
 
@@ -61,6 +66,7 @@ final class Detector {
         int quorum = group.settings().quorum();
         if (agreed != (agreeing >= quorum)) {
             agreed = !agreed;
+            agreedAt = context.now();
             String tally = agreed ? " #quorum " + agreeing + "/" + quorum : "";
             group.publish(agreed ? Event.AGREED_DOWN : Event.AGREED_UP, master.describe() + tally);
         }
@@ -69,6 +75,10 @@ final class Detector {
     /** Whether a quorum sees the master down. */
     boolean isAgreedDown() {
         return agreed;
+    }
+
+    long agreedDownMillis() {
+        return context.now() - agreedAt;
     }
 
     /** Whether the master has said that it is one since it was named, and has given no cause for doubt. */
@@ -146,13 +156,15 @@ final class Detector {
     private void ask(Peer peer) {
         Opinion opinion = opinions.computeIfAbsent(peer, _ -> new Opinion());
         boolean eager = !seesDown(peer) && group.master().downMillis() < EAGER_FOR_MILLIS;
+        long period = context.millis(Timing.ASK_PERIOD);
+        long life = Math.max(MIN_OPINION_LIFE_MILLIS, OPINION_LIFE_ASKS * period);
         if (opinion.pendingOnConnection != peer.connection.id()
-                && context.reached(opinion.askedAt + (eager ? EAGER_ASK_MILLIS : ASK_MILLIS))) {
+                && context.reached(opinion.askedAt + (eager ? Math.min(EAGER_ASK_MILLIS, period) : period))) {
             opinion.askedAt = context.now();
             opinion.pendingOnConnection = peer.connection.id();
             peer.askAboutMaster(context.currentEpoch(), Vote.NOBODY, seesDown -> {
                 opinion.pendingOnConnection = 0;
-                opinion.seesDownUntil = seesDown ? context.now() + OPINION_LIFE_MILLIS : Context.LONG_AGO;
+                opinion.seesDownUntil = seesDown ? context.now() + life : Context.LONG_AGO;
             });
         }
     }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,6 +22,9 @@ import org.slf4j.LoggerFactory;
 final class Driver implements Effects {
     private static final Logger LOG = LoggerFactory.getLogger(Sentinel.class);
 
+    /** The status with which Redis ends a simulated crash. */
+    private static final int CRASH_STATUS = 99;
+
     interface Input {
         void apply(long now);
     }
@@ -28,7 +32,7 @@ final class Driver implements Effects {
     final EventLoop loop;
     final Machine machine;
     final Storage storage;
-    final ScriptRunner scripts = new ScriptRunner(Duration.ofSeconds(60), Duration.ofSeconds(30));
+    final ScriptRunner scripts;
 
     private final Sentinel.Host host;
     private final Map<Long, Wire> wires = new HashMap<>();
@@ -41,9 +45,13 @@ final class Driver implements Effects {
         this.host = host;
         Machine machine = new Machine(self, config.currentEpoch(), random, this, loop.monotonicMillis());
         this.machine = machine;
+        scripts = new ScriptRunner(config.directory());
         storage = new Storage(
                 loop,
-                () -> config.lines(self.id(), machine.currentEpoch(), machine.states()),
+                () -> Stream.concat(
+                                host.configLines().stream(),
+                                config.lines(self.id(), machine.currentEpoch(), machine.states()).stream())
+                        .toList(),
                 (revision, succeeded) -> feed(now -> machine.onStored(revision, succeeded, now)));
     }
 
@@ -105,7 +113,15 @@ final class Driver implements Effects {
 
     @Override
     public void runScript(List<String> command) {
-        scripts.submit(command);
+        scripts.submit(
+                command,
+                Duration.ofMillis(machine.millis(Timing.SCRIPT_MAX_RUNTIME)),
+                Duration.ofMillis(machine.millis(Timing.SCRIPT_RETRY_DELAY)));
+    }
+
+    @Override
+    public void crash() {
+        loop.execute(() -> host.exit(CRASH_STATUS));
     }
 
     @Override

@@ -21,6 +21,9 @@ interface Effects {
 
     void runScript(List<String> command);
 
+    /** Ends the process, as SENTINEL SIMULATE-FAILURE has asked. */
+    void crash();
+
     /** Stores the machine's state, at this revision or a later one. Leads to {@link Machine#onStored}. */
     void store(long revision);
 }

@@ -25,12 +25,11 @@ final class Electorate {
     }
 
     void advance() {
-        for (Peer peer : peers) {
-            peer.advance();
-            if (!peer.isSelf()) {
-                peer.setDown(peer.isUnreachable());
-            }
-        }
+        peers.forEach(Peer::advance);
+    }
+
+    void onPause(long millis) {
+        peers.forEach(peer -> peer.onPause(millis));
     }
 
     /** Makes the list match the declared peers, if there are any. */
@@ -95,6 +94,11 @@ final class Electorate {
 
     int votesNeeded() {
         return Math.max(group.settings().quorum(), majority());
+    }
+
+    /** Whether enough sentinels are within reach to elect a leader. */
+    boolean canElect() {
+        return countWithSelf(usable().stream()) >= votesNeeded();
     }
 
     /** Counts these sentinels, and this one unless the declared peers leave it out. */

@@ -35,7 +35,9 @@ enum Event {
     CONFIG_UPDATE("+config-update-from", true),
     SWITCH_MASTER("+switch-master", true),
     DEMOTED("+convert-to-slave", false),
-    REPOINTED("+fix-slave-config", false);
+    REPOINTED("+fix-slave-config", false),
+    TILT("+tilt", false),
+    TILT_END("-tilt", false);
 
     final String channel;
 

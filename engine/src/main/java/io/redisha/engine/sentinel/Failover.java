@@ -14,7 +14,6 @@ final class Failover {
     /** The gap between sentinels' turns to stand: enough for the first one's requests to arrive. */
     private static final long TURN_MILLIS = 10;
 
-    private static final long ELECTION_MILLIS = 500;
     private static final long RETRY_MILLIS = 20;
     private static final int MAX_DOUBLINGS = 5;
     private static final long SURVEY_PERIOD_MILLIS = 50;
@@ -30,6 +29,9 @@ final class Failover {
     private record Choosing(Candidacy candidacy, long surveyMark, boolean forced) implements Stage {}
 
     private record Promoting(long epoch, Node chosen, Promotion promotion, long deadline) implements Stage {}
+
+    /** The process is ending in a simulated crash. */
+    private record Crashed() implements Stage {}
 
     private final Group group;
     private final Context context;
@@ -52,6 +54,24 @@ final class Failover {
         passedOver.clear();
         failures = 0;
         retryAt = Context.LONG_AGO;
+    }
+
+    /** Another leader may have done the work meanwhile. If not, the next one finds any node that was promoted. */
+    void onPause() {
+        if (isInProgress()) {
+            context.effects().warn("The failover of " + group.name + " is given up, as this sentinel was paused");
+        }
+        enter(new Watching());
+    }
+
+    /** Redis' name for the stage of a failover in progress. */
+    String state() {
+        return switch (stage) {
+            case Standing _ -> "wait_start";
+            case Choosing _ -> "select_slave";
+            case Promoting _ -> "wait_promotion";
+            case Watching _, AwaitingTurn _, Crashed _ -> "none";
+        };
     }
 
     boolean isInProgress() {
@@ -81,6 +101,7 @@ final class Failover {
             case Standing standing -> countVotes(standing);
             case Choosing choosing -> chooseAndPromote(choosing);
             case Promoting promoting -> awaitPromotion(promoting);
+            case Crashed() -> {}
         }
     }
 
@@ -109,10 +130,9 @@ final class Failover {
     }
 
     private boolean mayStand() {
-        Electorate electorate = group.electorate;
         return group.detector.isAgreedDown()
                 && !group.election.isDeferring()
-                && electorate.countWithSelf(electorate.usable().stream()) >= electorate.votesNeeded()
+                && group.electorate.canElect()
                 && context.reached(retryAt);
     }
 
@@ -125,7 +145,8 @@ final class Failover {
     }
 
     private Candidacy stand() {
-        Candidacy candidacy = new Candidacy(group, ELECTION_MILLIS << Math.min(failures, MAX_DOUBLINGS));
+        long timeout = context.millis(Timing.ELECTION_TIMEOUT) << Math.min(failures, MAX_DOUBLINGS);
+        Candidacy candidacy = new Candidacy(group, timeout);
         publish(Event.TRY_FAILOVER);
         return candidacy;
     }
@@ -145,6 +166,9 @@ final class Failover {
 
     private void lead(Candidacy candidacy, long surveyMark, boolean forced) {
         publish(Event.ELECTED);
+        if (crashes(SimulatedCrash.AFTER_ELECTION)) {
+            return;
+        }
         publish(Event.SELECTING);
         enter(new Choosing(candidacy, surveyMark, forced));
     }
@@ -202,6 +226,9 @@ final class Failover {
         Promotion.Progress progress = promoting.promotion().advance();
         if (progress == Promotion.Progress.DONE) {
             group.publish(Event.PROMOTED, promoting.chosen().describe());
+            if (crashes(SimulatedCrash.AFTER_PROMOTION)) {
+                return;
+            }
             announce(
                     promoting.chosen(),
                     Math.max(promoting.epoch(), promoting.promotion().term()));
@@ -211,6 +238,16 @@ final class Failover {
             passedOver.add(promoting.chosen().address);
             giveUp(Event.PROMOTION_FAILED);
         }
+    }
+
+    private boolean crashes(SimulatedCrash point) {
+        if (!context.simulatedCrashes.contains(point)) {
+            return false;
+        }
+        context.effects().warn("The sentinel ends here, to simulate a " + point.label);
+        context.effects().crash();
+        enter(new Crashed());
+        return true;
     }
 
     private void announce(Node master, long epoch) {

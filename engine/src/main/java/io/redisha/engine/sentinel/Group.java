@@ -19,13 +19,14 @@ final class Group {
     final Detector detector;
     final Election election;
     final Failover failover;
+    final Tilt tilt;
 
     private final Repointer repointer;
     private final List<Node> nodes = new ArrayList<>();
     private GroupSettings settings;
     private Node master;
     private long configEpoch;
-    private long wakeAt = Context.LONG_AGO;
+    private long wakeAt = Context.NEVER;
 
     /** The master before the last switch, until the replicas have been announced. */
     private @Nullable Node predecessor;
@@ -45,6 +46,7 @@ final class Group {
         detector = new Detector(this);
         election = new Election(this, state.voteEpoch());
         failover = new Failover(this);
+        tilt = new Tilt(this);
         repointer = new Repointer(this);
         electorate.applySettings();
     }
@@ -55,13 +57,35 @@ final class Group {
             updateNodes();
             nodes.forEach(Node::advance);
             electorate.advance();
-            replicas().forEach(replica -> replica.setDown(replica.isUnreachable()));
-            detector.advance();
-            failover.advance();
-            adoptElectedMaster();
-            announceReplicas();
-            repointer.advance();
+            tilt.advance();
+            if (!tilt.isOn()) {
+                act();
+            }
         });
+    }
+
+    private void act() {
+        electorate.others().forEach(peer -> peer.setDown(peer.isUnreachable()));
+        replicas().forEach(replica -> replica.setDown(replica.isUnreachable()));
+        detector.advance();
+        failover.advance();
+        adoptElectedMaster();
+        announceReplicas();
+        repointer.advance();
+    }
+
+    /** Comes before every input, since the first one after a pause may be a stale answer. */
+    void checkForPause() {
+        if (context.now() - tilt.triggerMillis() >= wakeAt) {
+            long pause = context.now() - wakeAt;
+            tilt.begin();
+            nodes.forEach(node -> node.onPause(pause));
+            electorate.onPause(pause);
+            detector.forgetEvidence();
+            failover.onPause();
+            repointer.restart(false);
+            advance();
+        }
     }
 
     long wakeAt() {
@@ -160,6 +184,7 @@ final class Group {
     /** Sentinels that forgot their votes can give one epoch to two masters. The nodes' own claims then decide. */
     private boolean winsTie(Address rival) {
         return (configEpoch > 0 || hasMembers())
+                && !tilt.isOn()
                 && find(nodes, rival)
                         .filter(node ->
                                 node != master && node.isUsable() && node.info().isMaster())
@@ -239,7 +264,7 @@ final class Group {
         settings = next;
         electorate.applySettings();
         if (reconnect) {
-            nodes.forEach(Node::disconnect);
+            nodes.forEach(Node::reconnect);
         }
         context.store();
     }
@@ -266,6 +291,10 @@ final class Group {
 
     GroupSettings settings() {
         return settings;
+    }
+
+    long pingPeriodMillis() {
+        return Math.min(settings.pingPeriodMillis(), context.millis(Timing.PING_PERIOD));
     }
 
     boolean hasMembers() {

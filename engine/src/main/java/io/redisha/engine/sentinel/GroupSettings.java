@@ -17,16 +17,25 @@ import java.util.stream.Stream;
 /** The settings of one monitored master, from the file or from SENTINEL SET. Immutable. */
 final class GroupSettings {
     private static final long MIN_PING_MILLIS = 10;
-    private static final long MAX_PING_MILLIS = 1_000;
     private static final int PINGS_PER_DOWN_AFTER = 10;
+
+    static final class UnknownOptionException extends IllegalArgumentException {
+        private static final long serialVersionUID = 1;
+
+        UnknownOptionException() {
+            super("unknown setting");
+        }
+    }
+
+    private final Path directory;
 
     /** Each setting as it was given, for rewriting the file. */
     private final Map<String, List<String>> lines = new LinkedHashMap<>();
 
     private final Map<String, String> renamedCommands = new HashMap<>();
     private int quorum = 1;
-    private long downAfterMillis = 30_000;
-    private long failoverTimeoutMillis = 180_000;
+    private long downAfterMillis = Timing.DEFAULT_DOWN_AFTER.defaultMillis;
+    private long failoverTimeoutMillis = Timing.DEFAULT_FAILOVER_TIMEOUT.defaultMillis;
     private int parallelSyncs = 1;
     private Credentials credentials = Credentials.NONE;
     private String notificationScript = "";
@@ -34,6 +43,11 @@ final class GroupSettings {
     private String groupName = "";
     private List<Address> members = List.of();
     private List<Address> peers = List.of();
+
+    /** @param directory what the relative path of a script starts from */
+    GroupSettings(Path directory) {
+        this.directory = directory;
+    }
 
     /** @throws IllegalArgumentException if the option is unknown or its values are invalid */
     GroupSettings with(String option, List<String> values) {
@@ -48,13 +62,14 @@ final class GroupSettings {
 
     private void apply(String option, List<String> values) {
         String key = option;
+        boolean clears = values.equals(List.of(""));
         switch (option) {
             case "quorum" -> quorum = positive(values);
             case "down-after-milliseconds" -> downAfterMillis = positive(values);
             case "failover-timeout" -> failoverTimeoutMillis = positive(values);
             case "parallel-syncs" -> parallelSyncs = positive(values);
             // A master that restarts is always down at once, which covers every period.
-            case "master-reboot-down-after-period" -> Numbers.parse(only(values), 0, Long.MAX_VALUE);
+            case "master-reboot-down-after-period", "primary-reboot-down-after-period" -> Numbers.parse(only(values), 0, Long.MAX_VALUE);
             case "auth-user" -> credentials = new Credentials(only(values), credentials.password());
             case "auth-pass", "auth-pass-file" -> {
                 String password =
@@ -69,19 +84,25 @@ final class GroupSettings {
             case "peers" -> peers = addresses(values);
             case "rename-command" -> {
                 String command = counted(values, 2).getFirst().toUpperCase(Locale.ROOT);
+                if (values.contains("")) {
+                    throw new IllegalArgumentException("a command's name must not be empty");
+                }
                 renamedCommands.put(command, values.getLast());
+                clears = command.equalsIgnoreCase(values.getLast());
                 key = option + " " + command;
             }
-            default -> throw new IllegalArgumentException("unknown setting");
+            default -> throw new UnknownOptionException();
         }
-        // The quorum is part of the monitor line.
-        if (!option.equals("quorum")) {
+        // The quorum is part of the monitor line, and Redis would not load an empty script.
+        if (option.equals("quorum") || clears) {
+            lines.remove(key);
+        } else {
             lines.put(key, Stream.concat(Stream.of(option), values.stream()).toList());
         }
     }
 
     private GroupSettings copy() {
-        GroupSettings copy = new GroupSettings();
+        GroupSettings copy = new GroupSettings(directory);
         copy.lines.putAll(lines);
         copy.renamedCommands.putAll(renamedCommands);
         copy.quorum = quorum;
@@ -127,9 +148,10 @@ final class GroupSettings {
         return (int) Numbers.parse(only(values), 1, Integer.MAX_VALUE);
     }
 
-    private static String script(String path) {
-        if (!path.isEmpty() && !(Files.isRegularFile(Path.of(path)) && Files.isExecutable(Path.of(path)))) {
-            throw new IllegalArgumentException(path + " is not an executable file");
+    private String script(String path) {
+        Path file = directory.resolve(path);
+        if (!path.isEmpty() && !(Files.isRegularFile(file) && Files.isExecutable(file))) {
+            throw new IllegalArgumentException(file + " is not an executable file");
         }
         return path;
     }
@@ -160,7 +182,7 @@ final class GroupSettings {
     }
 
     long pingPeriodMillis() {
-        return Math.clamp(downAfterMillis / PINGS_PER_DOWN_AFTER, MIN_PING_MILLIS, MAX_PING_MILLIS);
+        return Math.max(downAfterMillis / PINGS_PER_DOWN_AFTER, MIN_PING_MILLIS);
     }
 
     long failoverTimeoutMillis() {

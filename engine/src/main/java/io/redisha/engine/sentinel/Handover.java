@@ -86,8 +86,14 @@ final class Handover implements Promotion {
 
     @Override
     public void onAnnounced() {
-        if (fallback == null && !forwardsClients()) {
+        if (fallback != null) {
+            return;
+        }
+        if (!forwardsClients()) {
             master.settleRole();
+        } else if (!master.info().needsElection()) {
+            master.storeRole();
+            chosen.storeRole();
         }
     }
 

@@ -6,7 +6,6 @@ import java.util.Optional;
 /** What sentinels tell each other: who they are, and which master they believe in. */
 record Hello(Address sender, String id, long currentEpoch, String masterName, Address master, long configEpoch) {
     static final String CHANNEL = "__sentinel__:hello";
-    static final long PERIOD_MILLIS = 2_000;
 
     /** Empty for a malformed message, which any client of a data node can publish. */
     static Optional<Hello> parse(String message) {

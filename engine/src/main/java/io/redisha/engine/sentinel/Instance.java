@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A data node or another sentinel: its connection, the pings that tell whether it is there, and our hellos to it. */
 abstract sealed class Instance implements Connection.Listener permits Node, Peer {
+    /** After a pause, even one that had been silent for long gets this much time to answer. */
+    private static final long FRESH_CHANCE_MILLIS = 1_000;
+
     final Group group;
     final Context context;
     final Address address;
@@ -55,13 +58,13 @@ abstract sealed class Instance implements Connection.Listener permits Node, Peer
         if (!recognised) {
             return;
         }
-        if (!pingPending && context.reached(pingAt + group.settings().pingPeriodMillis())) {
+        if (!pingPending && context.reached(pingAt + group.pingPeriodMillis())) {
             pingPending = true;
             pingAt = context.now();
             expectReply();
             connection.send(this::onPong, nameOf("PING"));
         }
-        if (takesHellos() && context.reached(helloAt + Hello.PERIOD_MILLIS)) {
+        if (takesHellos() && context.reached(helloAt + context.millis(Timing.PUBLISH_PERIOD))) {
             helloAt = context.now();
             tell("PUBLISH", Hello.CHANNEL, group.hello(localHost).encode());
         }
@@ -109,16 +112,40 @@ abstract sealed class Instance implements Connection.Listener permits Node, Peer
         if (answer.text().equals("PONG") || answer.isError("LOADING") || answer.isError("MASTERDOWN")) {
             validReplyAt = context.now();
             silentSince = Context.NEVER;
-        } else if (answer.isError("NOAUTH")) {
-            complain("refuses the password");
+        } else if (answer.isError("BUSY ")) {
+            onBusy(answer.text());
+        } else {
+            closeIfLockedOut(answer);
         }
+    }
+
+    /** It runs a script, and says how that can be ended. */
+    void onBusy(String error) {}
+
+    /** Only a new connection logs in again, and clients must not take this one for a sign of health. */
+    final boolean closeIfLockedOut(Answer answer) {
+        if (!answer.isError("NOAUTH")) {
+            return false;
+        }
+        complain(credentials().password().isEmpty() ? "asks for a password" : "refuses the password");
+        connection.close();
+        return true;
     }
 
     /** Silence counts from the last valid reply, but not over a time when this process was too busy to ask. */
     private void expectReply() {
         if (silentSince == Context.NEVER) {
-            silentSince =
-                    Math.max(validReplyAt, context.now() - group.settings().pingPeriodMillis());
+            silentSince = Math.max(validReplyAt, context.now() - group.pingPeriodMillis());
+        }
+    }
+
+    /** This process did not run for a while. That is no silence of the other's, and its answers may be as old. */
+    final void onPause(long millis) {
+        connection.dropUnanswered();
+        refused = false;
+        if (silentSince != Context.NEVER) {
+            long earliest = context.now() - group.settings().downAfterMillis() + FRESH_CHANCE_MILLIS;
+            silentSince = Math.min(context.now(), Math.max(silentSince + millis, earliest));
         }
     }
 
@@ -212,6 +239,14 @@ abstract sealed class Instance implements Connection.Listener permits Node, Peer
 
     final String hostAndPort() {
         return announced().host() + " " + announced().port();
+    }
+
+    /** For new credentials. Silence under the old ones says nothing about it. */
+    final void reconnect() {
+        disconnect();
+        if (!refused) {
+            presumeUp();
+        }
     }
 
     void disconnect() {

@@ -15,6 +15,17 @@ final class LaterReply {
         this.call = call;
     }
 
+    /** Makes a change, and answers when it has been stored. */
+    static void onceStored(Call call, Driver driver, Driver.Input change) {
+        LaterReply reply = new LaterReply(call);
+        driver.feed(now -> {
+            change.apply(now);
+            driver.machine.store(stored -> reply.send(
+                    stored ? RespWriter::ok : out -> out.error("ERR Failed to save config file. Check server logs.")));
+        });
+        reply.suspendUnlessSent(driver.loop);
+    }
+
     void send(Consumer<RespWriter> reply) {
         sent = true;
         reply.accept(call.reply());

@@ -6,11 +6,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
 /** A sentinel as a pure state machine. Each input carries the time, and leads to calls of {@link Effects}. */
 final class Machine {
+    /** A group that was reset stays empty for this long, so that whoever asked for it can check the result. */
+    private static final long RESET_REST_MILLIS = 100;
+
     /** The answer to is-master-down-by-addr. */
     record Verdict(boolean isDown, Vote vote) {}
 
@@ -19,6 +24,7 @@ final class Machine {
     private final Context context;
     private final Map<String, Group> groups = new LinkedHashMap<>();
     private final List<Waiter> waiters = new ArrayList<>();
+    private long tiltedSince = Context.NEVER;
 
     Machine(Identity self, long currentEpoch, RandomGenerator random, Effects effects, long now) {
         context = new Context(self, currentEpoch, random, effects, now);
@@ -30,8 +36,24 @@ final class Machine {
     }
 
     void onTime(long now) {
-        context.setTime(now);
+        setTime(now);
         groups.values().stream().filter(group -> group.wakeAt() <= now).forEach(Group::advance);
+        reportTilt();
+    }
+
+    private void setTime(long now) {
+        context.setTime(now);
+        groups.values().forEach(Group::checkForPause);
+        reportTilt();
+    }
+
+    private void reportTilt() {
+        boolean tilted = groups.values().stream().anyMatch(group -> group.tilt.isOn());
+        if (tilted != (tiltedSince != Context.NEVER)) {
+            tiltedSince = tilted ? context.now() : Context.NEVER;
+            context.effects()
+                    .publish(tilted ? Event.TILT : Event.TILT_END, tilted ? "#tilt mode entered" : "#tilt mode exited");
+        }
     }
 
     void onOpen(long connection, Address local, Address remote, long now) {
@@ -47,21 +69,23 @@ final class Machine {
     }
 
     private void deliver(long id, long now, Consumer<Connection> input) {
+        setTime(now);
         Connection connection = context.connection(id);
         if (connection != null) {
-            change(connection.group, now, () -> input.accept(connection));
+            input.accept(connection);
+            advance(connection.group);
         }
     }
 
     void onStored(long revision, boolean succeeded, long now) {
-        context.setTime(now);
+        setTime(now);
         if (succeeded) {
             context.onStored(revision);
         }
         List<Waiter> due =
                 waiters.stream().filter(waiter -> waiter.revision() <= revision).toList();
         waiters.removeIf(waiter -> waiter.revision() <= revision);
-        groups.values().forEach(Group::advance);
+        groups.values().forEach(this::advance);
         due.forEach(waiter -> waiter.then().accept(succeeded));
     }
 
@@ -92,7 +116,7 @@ final class Machine {
                 group.election.onRequest(request);
             }
         });
-        boolean down = group.master().isDown();
+        boolean down = group.master().isDown() && !group.tilt.isOn();
         Vote vote = wantsVote ? group.election.vote() : Vote.NONE;
         if (!wantsVote || group.election.isVoteStored()) {
             answer.accept(new Verdict(down, vote));
@@ -108,7 +132,7 @@ final class Machine {
     }
 
     void remove(Group group, long now) {
-        context.setTime(now);
+        setTime(now);
         group.publish(Event.UNMONITOR, group.master().describe());
         group.disconnect();
         groups.remove(group.name);
@@ -118,7 +142,7 @@ final class Machine {
     /** Forgets the replicas and sentinels that were discovered, and any failover. The epochs stay. */
     void reset(Group group, long now) {
         GroupState old = group.state();
-        context.setTime(now);
+        setTime(now);
         group.disconnect();
         Group fresh = install(
                 new GroupState(
@@ -130,11 +154,12 @@ final class Machine {
                         List.of(),
                         Map.of()),
                 now);
+        fresh.master().connection.dialNoSoonerThan(now + RESET_REST_MILLIS);
         change(fresh, now, () -> fresh.publish(Event.RESET, fresh.master().describe()));
     }
 
     private Group install(GroupState state, long now) {
-        context.setTime(now);
+        setTime(now);
         Group group = new Group(context, state);
         groups.put(group.name, group);
         context.store();
@@ -149,18 +174,51 @@ final class Machine {
         });
     }
 
+    /** Changes how this sentinel presents itself, and lets the others know at once. */
+    void present(Identity self, long now) {
+        setTime(now);
+        boolean mustLogIn = !self.credentials().equals(context.self.credentials());
+        context.self = self;
+        for (Group group : groups.values()) {
+            group.electorate.applySettings();
+            group.electorate.others().forEach(mustLogIn ? Peer::reconnect : Peer::helloNow);
+            group.nodes().forEach(Node::helloNow);
+            advance(group);
+        }
+    }
+
+    void retime(Map<Timing, Long> changes, long now) {
+        setTime(now);
+        context.changedTimings.putAll(changes);
+        groups.values().forEach(this::advance);
+    }
+
+    /** Replaces the crashes that were asked for before. */
+    void simulate(Set<SimulatedCrash> crashes) {
+        context.simulatedCrashes.clear();
+        context.simulatedCrashes.addAll(crashes);
+        for (SimulatedCrash crash : crashes) {
+            context.effects().warn("As the leader of a failover, this sentinel will simulate a " + crash.label);
+        }
+    }
+
     /** Returns false if there is no node to fail over to. */
     boolean forceFailover(Group group, long now) {
-        context.setTime(now);
+        setTime(now);
         boolean started = group.failover.force();
-        group.advance();
+        advance(group);
         return started;
     }
 
     private void change(Group group, long now, Runnable input) {
-        context.setTime(now);
+        setTime(now);
         input.run();
+        advance(group);
+    }
+
+    private void advance(Group group) {
         group.advance();
+        reportTilt();
     }
 
     Optional<Group> group(String name) {
@@ -173,6 +231,23 @@ final class Machine {
 
     List<GroupState> states() {
         return groups.values().stream().map(Group::state).toList();
+    }
+
+    Identity self() {
+        return context.self;
+    }
+
+    long millis(Timing timing) {
+        return context.millis(timing);
+    }
+
+    /** Empty unless a group is in a tilt. */
+    OptionalLong tiltMillis() {
+        return tiltedSince == Context.NEVER ? OptionalLong.empty() : OptionalLong.of(context.now() - tiltedSince);
+    }
+
+    int simulatedCrashFlags() {
+        return context.simulatedCrashes.stream().mapToInt(crash -> crash.flag).sum();
     }
 
     long currentEpoch() {

@@ -4,10 +4,12 @@ import io.redisha.engine.net.Address;
 
 /** A master or a replica, and what it last said of itself. */
 final class Node extends Instance {
-    private static final long INFO_PERIOD_MILLIS = 1_000;
+    /** A script is killed this many pings before it would make the node count as down. */
+    private static final int PINGS_TO_RECOVER = 3;
 
     private final Subscription subscription;
     private NodeInfo info = NodeInfo.UNKNOWN;
+    private String infoText = "";
     private long askedMark;
     private long answeredMark;
     private long askedAt = Context.LONG_AGO;
@@ -26,12 +28,17 @@ final class Node extends Instance {
         super.advance();
         if (isConnected()) {
             subscription.advance();
-            poll(INFO_PERIOD_MILLIS);
+            poll(context.millis(Timing.INFO_PERIOD));
         }
     }
 
     NodeInfo info() {
         return info;
+    }
+
+    /** Its last answer to INFO, or "" if there is none. */
+    String infoText() {
+        return infoText;
     }
 
     long millisSinceInfo() {
@@ -66,7 +73,20 @@ final class Node extends Instance {
     void settleRole() {
         tell("CLIENT", "KILL", "TYPE", "normal");
         tell("CLIENT", "KILL", "TYPE", "pubsub");
+        storeRole();
+    }
+
+    void storeRole() {
         tell("CONFIG", "REWRITE");
+    }
+
+    /** A node refuses this if the script has written, and is then failed over. */
+    @Override
+    void onBusy(String error) {
+        if (silentMillis() >= group.settings().downAfterMillis() - PINGS_TO_RECOVER * group.pingPeriodMillis()) {
+            complain("is busy with a script, and is asked to kill it");
+            tell(error.contains("FUNCTION KILL") ? "FUNCTION" : "SCRIPT", "KILL");
+        }
     }
 
     @Override
@@ -82,9 +102,14 @@ final class Node extends Instance {
     }
 
     private void onInfo(Answer answer, long mark, Runnable then) {
+        if (closeIfLockedOut(answer)) {
+            return;
+        }
         NodeInfo next = answer.isError() ? NodeInfo.UNKNOWN : NodeInfo.parse(answer.text());
         String groupName = group.settings().groupName();
-        if (!groupName.isEmpty() && !(next.groupName().equals(groupName) && next.goesBy(address))) {
+        // A busy node cannot say who it is, but one that has said so on this connection is still the same.
+        boolean stillKnown = isConnected() && answer.isError("BUSY ");
+        if (!groupName.isEmpty() && !stillKnown && !(next.groupName().equals(groupName) && next.goesBy(address))) {
             complain(answer.isError() ? "refuses INFO: " + answer.text() : "leads to another node than the one meant");
             connection.close();
             return;
@@ -96,6 +121,7 @@ final class Node extends Instance {
             roleSince = context.now();
         }
         info = next;
+        infoText = answer.isError() ? "" : answer.text();
         infoAt = context.now();
         answeredMark = mark;
         then.run();

@@ -97,7 +97,7 @@ final class Peer extends Instance {
                     answeringId = Identity.isId(answer.text()) ? answer.text() : "";
                     if (isImpostor()) {
                         connection.close();
-                    } else {
+                    } else if (!closeIfLockedOut(answer)) {
                         recognised.run();
                     }
                 },

@@ -38,6 +38,16 @@ final class QueryCommands {
             "    Forgets the discovered replicas and sentinels of the matching masters.",
             "FLUSHCONFIG",
             "    Rewrites the configuration file now.",
+            "CONFIG GET <pattern> [<pattern> ...] | CONFIG SET <option> <value> [<option> <value> ...]",
+            "    Shows or changes the settings of the whole sentinel.",
+            "DEBUG [<timing> <milliseconds> ...]",
+            "    Shows or changes the built-in periods and timeouts, until the next restart.",
+            "INFO-CACHE <name> [<name> ...]",
+            "    What each node last answered to INFO, and how long ago.",
+            "PENDING-SCRIPTS",
+            "    The scripts that are running, or waiting to.",
+            "SIMULATE-FAILURE [CRASH-AFTER-ELECTION] [CRASH-AFTER-PROMOTION] [HELP]",
+            "    Makes this sentinel exit at that point of the next failover that it leads.",
             "HELP",
             "    This text.");
 
@@ -158,7 +168,7 @@ final class QueryCommands {
         all.forEach(fields -> write(call, fields));
     }
 
-    private static void write(Call call, Map<String, Object> fields) {
+    static void write(Call call, Map<String, ?> fields) {
         call.reply().map(fields.size());
         fields.forEach((name, value) -> call.reply().bulk(name).bulk(value.toString()));
     }

@@ -12,13 +12,10 @@ import java.util.Map;
  * once if its own report proves it to be behind the master, and otherwise only after time for that news to arrive.
  */
 final class Repointer {
-    private static final long DOUBT_MILLIS = 4 * Hello.PERIOD_MILLIS;
+    private static final int DOUBT_HELLOS = 4;
     private static final long LEADER_HEAD_START_MILLIS = 250;
     private static final long RESEND_MILLIS = 1_000;
     private static final long POLL_MILLIS = 10;
-
-    /** How long one replica's sync may hold up the next, and how long a leader trusts its own failover. */
-    private static final long ROLLOUT_MILLIS = 10_000;
 
     private static final class Stray {
         final long since;
@@ -45,7 +42,7 @@ final class Repointer {
 
     void restart(boolean asLeader) {
         strays.clear();
-        leadingUntil = asLeader ? context.now() + ROLLOUT_MILLIS : Context.LONG_AGO;
+        leadingUntil = asLeader ? context.now() + context.millis(Timing.SLAVE_RECONF_TIMEOUT) : Context.LONG_AGO;
         quietUntil = asLeader ? Context.LONG_AGO : context.now() + LEADER_HEAD_START_MILLIS;
     }
 
@@ -81,11 +78,13 @@ final class Repointer {
 
     private void consider(Node node, Stray stray) {
         boolean masterConfirmed = group.master().refreshSince(stray.mark);
+        long doubtEnd = stray.since + DOUBT_HELLOS * context.millis(Timing.PUBLISH_PERIOD);
+        long queueEnd = stray.since + context.millis(Timing.SLAVE_RECONF_TIMEOUT);
         if (node.refreshSince(stray.mark)
                 && masterConfirmed
                 && context.reached(stray.toldAt + RESEND_MILLIS)
-                && (isSafeToRepoint(node.info()) || context.reached(stray.since + DOUBT_MILLIS))
-                && (!needsSyncSlot(node) || hasFreeSyncSlot(node) || context.reached(stray.since + ROLLOUT_MILLIS))) {
+                && (isSafeToRepoint(node.info()) || context.reached(doubtEnd))
+                && (!needsSyncSlot(node) || hasFreeSyncSlot(node) || context.reached(queueEnd))) {
             repoint(node, stray);
         }
     }

@@ -1,9 +1,9 @@
 package io.redisha.engine.sentinel;
 
-import io.redisha.engine.bytes.Words;
 import io.redisha.engine.config.Directive;
 import io.redisha.engine.net.Address;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
@@ -16,7 +16,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.random.RandomGenerator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The {@code sentinel} lines of a configuration: reads them, and writes them back with what has been learned. */
@@ -27,28 +26,26 @@ final class SentinelConfig {
         final Set<String> sources = new HashSet<>();
         final List<Address> replicas = new ArrayList<>();
         final Map<Address, String> sentinels = new LinkedHashMap<>();
-        GroupSettings settings = new GroupSettings();
+        GroupSettings settings;
         Address master;
         long configEpoch;
         long voteEpoch;
 
-        Draft(Address master) {
+        Draft(Address master, GroupSettings settings) {
+            this.settings = settings;
             this.master = master;
         }
     }
 
     private final Map<String, Draft> drafts = new LinkedHashMap<>();
-    private final Map<String, String> globalLines = new LinkedHashMap<>();
+    private final Path directory;
+    private GlobalSettings globals = new GlobalSettings();
     private String id = "";
     private long currentEpoch;
-    private String announcedHost = "";
-    private int announcedPort;
-    private boolean announcesHostnames;
-    private boolean deniesScriptChanges = true;
-    private Credentials credentials = Credentials.NONE;
 
     /** @throws ConfigException with the place of the first bad directive */
-    SentinelConfig(List<Directive> directives) {
+    SentinelConfig(List<Directive> directives, Path directory) {
+        this.directory = directory;
         // As in Redis, a master's settings may come before its monitor line.
         List<Directive> ordered = new ArrayList<>(directives);
         ordered.removeIf(directive -> directive.arguments().isEmpty());
@@ -68,14 +65,8 @@ final class SentinelConfig {
             case "monitor" -> monitor(GroupSettings.counted(values, 4), origin);
             case "myid" -> id = id(GroupSettings.only(values));
             case "current-epoch" -> currentEpoch = Math.max(currentEpoch, epoch(values));
-            case "announce-ip" -> announcedHost = host(keep(option, values));
-            case "announce-port" -> announcedPort = (int) Numbers.parse(keep(option, values), 0, Address.MAX_PORT);
-            case "announce-hostnames" -> announcesHostnames = yesOrNo(keep(option, values));
-            // Names are always accepted, and resolved on each connect.
-            case "resolve-hostnames" -> yesOrNo(keep(option, values));
-            case "deny-scripts-reconfig" -> deniesScriptChanges = yesOrNo(keep(option, values));
-            case "sentinel-user" -> credentials = new Credentials(keep(option, values), credentials.password());
-            case "sentinel-pass" -> credentials = new Credentials(credentials.user(), keep(option, values));
+            case String global when GlobalSettings.isOption(global) ->
+                globals = globals.with(global, GroupSettings.only(values));
             default -> readOfMaster(option, values);
         }
     }
@@ -104,7 +95,7 @@ final class SentinelConfig {
     /** A rewritten file repeats what the command line or an included file says, and its elected master wins. */
     private void monitor(List<String> values, String origin) {
         Address master = address(rest(values));
-        Draft draft = drafts.computeIfAbsent(GroupSettings.masterName(values.getFirst()), _ -> new Draft(master));
+        Draft draft = drafts.computeIfAbsent(GroupSettings.masterName(values.getFirst()), _ -> new Draft(master, new GroupSettings(directory)));
         if (!draft.sources.add(origin.replaceFirst(", line \\d+$", ""))) {
             throw new IllegalArgumentException("Duplicate master name");
         }
@@ -114,26 +105,19 @@ final class SentinelConfig {
         draft.settings = draft.settings.with("quorum", values.getLast());
     }
 
-    /** @param password the server's own, which it also uses towards other sentinels unless told otherwise */
     Identity identity(int port, String password, RandomGenerator random) {
-        int ownPort = announcedPort == 0 ? port : announcedPort;
-        return new Identity(
-                id.isEmpty() ? newId(ownPort, random) : id,
-                announcedHost,
-                ownPort,
-                announcesHostnames,
-                credentials.password().isEmpty() ? new Credentials("", password) : credentials);
+        return globals.identity(id.isEmpty() ? newId(globals.identity("", port, ""), random) : id, port, password);
     }
 
     /** A declared peer keeps its ID across restarts even with no file. */
-    private String newId(int port, RandomGenerator random) {
+    private String newId(Identity announced, RandomGenerator random) {
         byte[] bytes = new byte[ID_BYTES];
-        if (announcedHost.isEmpty()
+        if (announced.host().isEmpty()
                 || drafts.values().stream()
                         .allMatch(draft -> draft.settings.peers().isEmpty())) {
             random.nextBytes(bytes);
         } else {
-            bytes = sha256(new Address(announcedHost, port).toString());
+            bytes = sha256(new Address(announced.host(), announced.port()).toString());
         }
         return HexFormat.of().formatHex(bytes, 0, ID_BYTES);
     }
@@ -142,8 +126,17 @@ final class SentinelConfig {
         return currentEpoch;
     }
 
-    boolean deniesScriptChanges() {
-        return deniesScriptChanges;
+    /** The server's {@code dir}, which Redis makes its working directory. */
+    Path directory() {
+        return directory;
+    }
+
+    GlobalSettings globals() {
+        return globals;
+    }
+
+    void change(GlobalSettings next) {
+        globals = next;
     }
 
     List<GroupState> groups() {
@@ -159,11 +152,11 @@ final class SentinelConfig {
         return groups;
     }
 
-    /** The lines from which a restart would resume this state. */
-    List<String> lines(String id, long currentEpoch, List<GroupState> groups) {
-        List<String> lines = new ArrayList<>();
+    /** The words of the lines from which a restart would resume this state. */
+    List<List<String>> lines(String id, long currentEpoch, List<GroupState> groups) {
+        List<List<String>> lines = new ArrayList<>();
         lines.add(line("myid", id));
-        globalLines.forEach((option, value) -> lines.add(line(option, value)));
+        globals.given().forEach((option, value) -> lines.add(line(option, value)));
         for (GroupState group : groups) {
             String name = group.name();
             Address master = group.master();
@@ -189,17 +182,9 @@ final class SentinelConfig {
         return lines;
     }
 
-    private static String line(Object... words) {
-        return Stream.of(words)
-                .map(Object::toString)
-                .map(Words::quote)
-                .collect(Collectors.joining(" ", "sentinel ", ""));
-    }
-
-    private String keep(String option, List<String> values) {
-        String value = GroupSettings.only(values);
-        globalLines.put(option, value);
-        return value;
+    private static List<String> line(Object... words) {
+        return Stream.concat(Stream.of("sentinel"), Stream.of(words).map(Object::toString))
+                .toList();
     }
 
     private static String option(Directive directive) {
@@ -214,10 +199,6 @@ final class SentinelConfig {
         return GroupSettings.dialable(Address.of(values.get(0), values.get(1)));
     }
 
-    private static String host(String text) {
-        return text.isEmpty() ? text : new Address(text, 0).host();
-    }
-
     private static long epoch(List<String> values) {
         return Vote.parseEpoch(GroupSettings.only(values));
     }
@@ -227,13 +208,6 @@ final class SentinelConfig {
             throw new IllegalArgumentException("an ID must be 40 letters or digits");
         }
         return text;
-    }
-
-    private static boolean yesOrNo(String text) {
-        if (!text.equalsIgnoreCase("yes") && !text.equalsIgnoreCase("no")) {
-            throw new IllegalArgumentException("the value must be yes or no");
-        }
-        return text.equalsIgnoreCase("yes");
     }
 
     private static byte[] sha256(String text) {

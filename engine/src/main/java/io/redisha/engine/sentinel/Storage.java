@@ -17,14 +17,14 @@ final class Storage {
     }
 
     private final EventLoop loop;
-    private final Supplier<List<String>> state;
+    private final Supplier<List<List<String>>> state;
     private final Listener listener;
     private @Nullable StateFile file;
     private long wanted;
     private boolean busy;
     private boolean failing;
 
-    Storage(EventLoop loop, Supplier<List<String>> state, Listener listener) {
+    Storage(EventLoop loop, Supplier<List<List<String>>> state, Listener listener) {
         this.loop = loop;
         this.state = state;
         this.listener = listener;
@@ -36,7 +36,7 @@ final class Storage {
             candidate.write(state.get());
             file = candidate;
         } catch (IOException e) {
-            LOG.info("The sentinel keeps its state in memory, as it cannot rewrite {}: {}", candidate, e.toString());
+            LOG.info("The sentinel keeps its state in memory, as it cannot rewrite {}: {}", candidate.path(), e.toString());
         }
     }
 
@@ -58,14 +58,14 @@ final class Storage {
         if (target == null) {
             finish(revision, null);
         } else {
-            List<String> lines = state.get();
+            List<List<String>> lines = state.get();
             loop.offload(() -> target.write(lines), failure -> finish(revision, failure));
         }
     }
 
     private void finish(long revision, @Nullable IOException failure) {
         if (failure != null && !failing) {
-            LOG.error("The sentinel gives no vote until it can rewrite {} again: {}", file, failure.toString());
+            LOG.error("The sentinel gives no vote until it can rewrite its file again: {}", failure.toString());
         }
         failing = failure != null;
         busy = false;

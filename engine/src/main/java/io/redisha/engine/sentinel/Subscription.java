@@ -5,7 +5,7 @@ import io.redisha.engine.net.Address;
 /** Listens to the hellos that sentinels publish on one data node, and to its own word of a change of role. */
 final class Subscription implements Connection.Listener {
     /** Our own hellos come back, so a longer silence means that the connection is dead. */
-    private static final long MAX_SILENCE_MILLIS = 3 * Hello.PERIOD_MILLIS;
+    private static final int SILENT_HELLOS = 3;
 
     private static final String ROLE_CHANNEL = "__redisha__:role";
 
@@ -20,7 +20,8 @@ final class Subscription implements Connection.Listener {
 
     void advance() {
         connection.advance();
-        if (connection.isOpen() && node.context.reached(heardAt + MAX_SILENCE_MILLIS)) {
+        long period = Math.max(Timing.PUBLISH_PERIOD.defaultMillis, node.context.millis(Timing.PUBLISH_PERIOD));
+        if (connection.isOpen() && node.context.reached(heardAt + SILENT_HELLOS * period)) {
             connection.close();
         }
     }

@@ -51,7 +51,7 @@ record Survey(
         GroupSettings settings = group.settings();
         List<Report> reports = group.nodes().stream()
                 .filter(node ->
-                        node.isUsable() && node.silentMillis() <= SILENT_PING_PERIODS * settings.pingPeriodMillis())
+                        node.isUsable() && node.silentMillis() <= SILENT_PING_PERIODS * group.pingPeriodMillis())
                 .filter(node -> node.info().isMaster() || node.info().isReplica())
                 .map(node -> new Report(node.address, node.info()))
                 .toList();

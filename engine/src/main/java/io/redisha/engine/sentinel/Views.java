@@ -28,6 +28,12 @@ final class Views {
         fields.put("quorum", settings.quorum());
         fields.put("failover-timeout", settings.failoverTimeoutMillis());
         fields.put("parallel-syncs", settings.parallelSyncs());
+        if (group.failover.isInProgress()) {
+            fields.put("failover-state", group.failover.state());
+        }
+        if (group.detector.isAgreedDown()) {
+            fields.put("o-down-time", group.detector.agreedDownMillis());
+        }
         putIfSet(fields, "notification-script", settings.notificationScript());
         putIfSet(fields, "client-reconfig-script", settings.clientReconfigScript());
         putIfSet(fields, "group-name", settings.groupName());

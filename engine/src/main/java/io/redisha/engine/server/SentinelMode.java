@@ -4,6 +4,7 @@ import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.config.Configuration;
 import io.redisha.engine.sentinel.Sentinel;
+import java.util.List;
 import java.util.random.RandomGenerator;
 
 final class SentinelMode implements Mode, Sentinel.Host {
@@ -12,7 +13,7 @@ final class SentinelMode implements Mode, Sentinel.Host {
 
     SentinelMode(Server server, Configuration configuration, RandomGenerator random) {
         this.server = server;
-        sentinel = new Sentinel(server.loop, random, configuration.sentinelDirectives(), configuration.file(), this);
+        sentinel = new Sentinel(server.loop, random, configuration, this);
         sentinel.register(server.commands);
         server.commands.family("admin").add("shutdown", -1, call -> terminate(), Flag.ADMIN, Flag.NO_MULTI);
     }
@@ -60,6 +61,16 @@ final class SentinelMode implements Mode, Sentinel.Host {
     @Override
     public String password() {
         return server.settings.password.get();
+    }
+
+    @Override
+    public List<List<String>> configLines() {
+        return List.of(List.of("loglevel", server.settings.logLevel.get()));
+    }
+
+    @Override
+    public void exit(int status) {
+        server.exit(status);
     }
 
     @Override

@@ -2,11 +2,13 @@ package io.redisha.engine.sentinel;
 
 import io.redisha.engine.config.Directive;
 import io.redisha.engine.net.Address;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** The production machine and configuration, with the {@link World} for its network and a list for its file. */
 final class FakeSentinel extends World.Server implements Effects {
@@ -39,7 +41,7 @@ final class FakeSentinel extends World.Server implements Effects {
                 .filter(line -> !line.isBlank())
                 .map(line -> new Directive(
                         "sentinel", List.of(line.replaceFirst("^sentinel ", "").split(" ")), "test"))
-                .toList());
+                .toList(), Path.of("/"));
     }
 
     void startWithoutState() {
@@ -59,7 +61,9 @@ final class FakeSentinel extends World.Server implements Effects {
     }
 
     private String state() {
-        return String.join("\n", config.lines(self.id(), machine.currentEpoch(), machine.states()));
+        return config.lines(self.id(), machine.currentEpoch(), machine.states()).stream()
+                .map(words -> String.join(" ", words))
+                .collect(Collectors.joining("\n"));
     }
 
     Group group() {
@@ -173,6 +177,11 @@ final class FakeSentinel extends World.Server implements Effects {
     @Override
     public void runScript(List<String> command) {
         scripts.add(command);
+    }
+
+    @Override
+    public void crash() {
+        world.after(0, this::kill);
     }
 
     @Override

@@ -34,7 +34,7 @@ class SentinelConfigTest {
     private static SentinelConfig load(Path file, Directive... commandLine) {
         return new SentinelConfig(Stream.concat(ConfigFile.read(file).stream(), Stream.of(commandLine))
                 .filter(directive -> directive.name().equals("sentinel"))
-                .toList());
+                .toList(), file.getParent());
     }
 
     private static void rewrite(Path file) throws IOException {
