@@ -77,8 +77,10 @@ public final class ConfigRewrite {
             String key = words.isEmpty() ? null : keyOf.apply(words);
             if (key == null) {
                 merged.add(line);
-            } else if (unwritten.get(key) instanceof Deque<List<String>> waiting && !waiting.isEmpty()) {
-                List<String> next = waiting.remove();
+                continue;
+            }
+            List<String> next = unwritten.getOrDefault(key, new ArrayDeque<>()).poll();
+            if (next != null) {
                 merged.add(next.equals(words) ? line : print(next));
             }
         }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,12 +16,16 @@ class ScriptRunnerTest {
     @TempDir
     Path folder;
 
+    private static List<String> shell(String... arguments) {
+        return Stream.concat(Stream.of("/bin/sh", "-c"), Stream.of(arguments)).toList();
+    }
+
     /** Runs a shell script that first logs its argument, and returns the log once all attempts are over. */
     private List<String> run(Duration timeLimit, String body, String argument) throws IOException {
         Path log = folder.resolve("log");
-        ScriptRunner runner = new ScriptRunner(timeLimit, Duration.ofMillis(1));
-        runner.submit(List.of("sh", "-c", "echo \"$1\" >> \"$0\"; " + body, log.toString(), argument));
-        await().atMost(Duration.ofSeconds(60)).until(() -> runner.pending() == 0);
+        ScriptRunner runner = new ScriptRunner(folder);
+        runner.submit(shell("echo \"$1\" >> \"$0\"; " + body, "log", argument), timeLimit, Duration.ofMillis(1));
+        await().atMost(Duration.ofSeconds(60)).until(() -> runner.pending().isEmpty());
         return Files.readAllLines(log);
     }
 
