@@ -1,0 +1,152 @@
+package io.redisha.engine.command;
+
+import static io.redisha.engine.store.ValueType.STRING;
+
+import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Bitmap;
+import io.redisha.engine.store.Handles;
+import io.redisha.engine.store.Records;
+import io.redisha.engine.store.Span;
+import java.util.Arrays;
+
+/** {@code BITOP}. Its sources pass through two small arrays, whose loops the compiler turns into vector code. */
+final class BitOperations {
+    private static final KeyEvent SET = new KeyEvent(KeyEvent.Kind.STRING, "set");
+    private static final CommandException NOT_WITH_MANY =
+            CommandException.error("BITOP NOT must be called with a single source key.");
+    private static final int FIRST_SOURCE = 3;
+    private static final int CHUNK_BYTES = 8 * 1024;
+
+    private enum Operator {
+        AND,
+        OR,
+        XOR,
+        NOT
+    }
+
+    private final byte[] result = new byte[CHUNK_BYTES];
+    private final byte[] operand = new byte[CHUNK_BYTES];
+    private final Handles sources = new Handles();
+    private final Bitmap source = new Bitmap();
+    private final Bitmap target = new Bitmap();
+    private final Span view = new Span();
+    private final Slice shortResult = new Slice();
+
+    void bitop(Call call) {
+        Operator operator = operator(call);
+        sources.clear();
+        long longest = Records.NONE;
+        int length = 0;
+        for (int i = FIRST_SOURCE; i < call.count(); i++) {
+            long record = call.read(call.arg(i), STRING);
+            sources.add(record);
+            if (source.open(record).length() > length) {
+                longest = record;
+                length = source.length();
+            }
+        }
+        Slice key = call.arg(2);
+        if (length == 0) {
+            if (call.db().delete(key)) {
+                call.changed(key, KeyEvent.DEL);
+            }
+        } else {
+            if (length <= CHUNK_BYTES) {
+                combine(operator, 0, length);
+                call.db().putString(key, shortResult.set(result, 0, length), Records.NO_EXPIRY);
+            } else {
+                combineInPlace(call, operator, longest, length);
+            }
+            call.changed(key, SET);
+        }
+        call.reply().integer(length);
+    }
+
+    private static Operator operator(Call call) {
+        Slice word = call.arg(1);
+        if (word.is("not")) {
+            if (call.count() > FIRST_SOURCE + 1) {
+                throw NOT_WITH_MANY;
+            }
+            return Operator.NOT;
+        }
+        if (word.is("and")) {
+            return Operator.AND;
+        }
+        if (word.is("or")) {
+            return Operator.OR;
+        }
+        if (word.is("xor")) {
+            return Operator.XOR;
+        }
+        throw CommandException.SYNTAX;
+    }
+
+    /** The destination may be a source: each chunk of it is read before it is written. */
+    private void combineInPlace(Call call, Operator operator, long longest, int length) {
+        Slice key = call.arg(2);
+        long old = call.db().findForWrite(key);
+        if (old != Records.NONE && canReuse(old, length)) {
+            if (Records.expiry(old) != Records.NO_EXPIRY) {
+                call.db().setExpiry(key, Records.NO_EXPIRY);
+            }
+        } else {
+            call.db().putString(key, Records.value(longest, view), Records.NO_EXPIRY);
+        }
+        BitCommands.openReaching(call, key, (long) Byte.SIZE * length - 1, target);
+        // The destination's record may have moved.
+        sources.clear();
+        for (int i = FIRST_SOURCE; i < call.count(); i++) {
+            boolean wasMissing = old == Records.NONE && call.arg(i).equals(key);
+            sources.add(wasMissing ? Records.NONE : call.db().peekQuietly(call.arg(i)));
+        }
+        for (int index = 0; index < length; index += CHUNK_BYTES) {
+            int count = Math.min(CHUNK_BYTES, length - index);
+            combine(operator, index, count);
+            target.write(index, result, count);
+        }
+    }
+
+    private boolean canReuse(long record, int length) {
+        for (int i = 0; i < sources.size(); i++) {
+            if (sources.get(i) == record) {
+                return true;
+            }
+        }
+        return Records.hasType(record, STRING) && target.open(record).length() == length;
+    }
+
+    private void combine(Operator operator, int index, int count) {
+        source.open(sources.get(0)).read(index, result, count);
+        if (operator == Operator.NOT) {
+            Arrays.fill(operand, 0, count, (byte) -1);
+            xor(result, operand, count);
+        }
+        for (int i = 1; i < sources.size(); i++) {
+            source.open(sources.get(i)).read(index, operand, count);
+            switch (operator) {
+                case AND -> and(result, operand, count);
+                case OR -> or(result, operand, count);
+                case XOR, NOT -> xor(result, operand, count);
+            }
+        }
+    }
+
+    private static void and(byte[] into, byte[] other, int count) {
+        for (int i = 0; i < count; i++) {
+            into[i] &= other[i];
+        }
+    }
+
+    private static void or(byte[] into, byte[] other, int count) {
+        for (int i = 0; i < count; i++) {
+            into[i] |= other[i];
+        }
+    }
+
+    private static void xor(byte[] into, byte[] other, int count) {
+        for (int i = 0; i < count; i++) {
+            into[i] ^= other[i];
+        }
+    }
+}
