@@ -42,7 +42,7 @@ class ArchitectureTest {
         "config, bytes net",
         "quorum, net",
         "command, bytes config resp store",
-        "acl, bytes config command resp",
+        "acl, bytes resp command",
         "script, bytes config command resp store",
         "persistence, bytes net config store",
         "sentinel, bytes net resp config command",

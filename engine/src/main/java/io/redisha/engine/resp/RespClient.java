@@ -38,9 +38,23 @@ public final class RespClient {
     }
 
     public void send(List<String> command, Consumer<Reply> callback) {
+        command(callback).strings(command);
+        flush();
+    }
+
+    /** Returns the writer for exactly one command, which goes out at the next {@link #flush}. */
+    public RespWriter command(Consumer<Reply> callback) {
         awaited.add(callback);
-        out.strings(command).drain();
+        return out;
+    }
+
+    public void flush() {
+        out.drain();
         link.flush();
+    }
+
+    public long pendingBytes() {
+        return link.pendingBytes();
     }
 
     public int awaitedReplies() {

@@ -68,7 +68,9 @@ public final class Sentinel {
         info.field("sentinel_masters", groups.size())
                 .field("sentinel_tilt", tiltMillis.isPresent())
                 .field("sentinel_tilt_since_seconds", tiltMillis.isPresent() ? tiltMillis.getAsLong() / 1000 : -1)
-                .field("sentinel_running_scripts", scripts.stream().filter(ScriptRunner.Status::isRunning).count())
+                .field(
+                        "sentinel_running_scripts",
+                        scripts.stream().filter(ScriptRunner.Status::isRunning).count())
                 .field("sentinel_scripts_queue_length", scripts.size())
                 .field("sentinel_simulate_failure_flags", driver.machine.simulatedCrashFlags());
         for (int i = 0; i < groups.size(); i++) {

@@ -302,7 +302,7 @@ final class Client implements Link.Listener, Caller {
 
     @Override
     public boolean mayReadAllKeys() {
-        return server.access.mayReadAllKeys(principal());
+        return server.access.mayReadAllKeys(this);
     }
 
     @Override

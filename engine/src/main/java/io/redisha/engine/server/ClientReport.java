@@ -26,7 +26,7 @@ final class ClientReport {
                         + client.subscriptions.of(Subscriptions.Kind.CHANNEL).size())
                 .add("psub="
                         + client.subscriptions.of(Subscriptions.Kind.PATTERN).size())
-                .add("ssub=" + 0)
+                .add("ssub=" + client.subscriptions.of(Subscriptions.Kind.SHARD).size())
                 .add("multi=" + (transaction.isOpen() ? transaction.queued().size() : -1))
                 .add("qbuf=" + client.input.size())
                 .add("qbuf-free=" + (client.input.capacity() - client.input.size()))

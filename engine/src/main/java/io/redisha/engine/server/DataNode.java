@@ -176,6 +176,7 @@ final class DataNode implements Mode, Replication.Host {
                 server.slowLog,
                 new LatencyCommands(server),
                 new PublishCommands(this),
+                server.migrations,
                 new DumpCommands(this),
                 new DebugCommands(this));
     }
@@ -215,7 +216,7 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public Command admittedAs(Command command, Request request) {
-        return command.categories().contains(Category.SCRIPTING) ? scripting.admittedAs(command, request) : command;
+        return command.isIn(Category.SCRIPTING) ? scripting.admittedAs(command, request) : command;
     }
 
     @Override

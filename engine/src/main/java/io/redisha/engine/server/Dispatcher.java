@@ -176,6 +176,9 @@ final class Dispatcher {
         if (refusal != null) {
             return reject(client, command, refusal);
         }
+        if (client.master == null && server.migrations.holds(client, command, request)) {
+            return false;
+        }
         if (client.transaction.isOpen() && !command.has(Flag.TRANSACTION_CONTROL)) {
             client.transaction.queue(command, admitted.flags(), request);
             client.reply.status("QUEUED");
@@ -245,7 +248,7 @@ final class Dispatcher {
     private void execute(Client client, Command command, Request request, boolean shown) {
         boolean monitored = shown && !server.monitors.isEmpty();
         // A script is shown ahead of the commands that it runs.
-        if (monitored && command.categories().contains(Category.SCRIPTING)) {
+        if (monitored && command.isIn(Category.SCRIPTING)) {
             server.monitors.show(client, command, request);
             monitored = false;
         }

@@ -128,7 +128,7 @@ final class HeldReplies {
         }
         stampChanges();
         long required = 0;
-        if (command.categories().contains(Category.SCRIPTING)) {
+        if (command.isIn(Category.SCRIPTING)) {
             required = lastWriteOffset;
         } else if (command.has(Flag.READONLY)) {
             required = lastWriteOffset <= committedOffset ? 0 : lastWriteTo(client.call.db(), command.keys(), request);

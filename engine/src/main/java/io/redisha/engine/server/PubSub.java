@@ -33,13 +33,13 @@ final class PubSub implements Feature {
         }
     }
 
-    PubSub(Clients clients) {}
-
     @Override
     public void describe(Info info) {
-        info.add("stats", out -> out.field("pubsub_channels", channels.size())
-                .field("pubsub_patterns", patterns.size())
-                .field("pubsubshard_channels", shardChannels.size()));
+        info.add(
+                "stats",
+                out -> out.field("pubsub_channels", channels.size())
+                        .field("pubsub_patterns", patterns.size())
+                        .field("pubsubshard_channels", shardChannels.size()));
     }
 
     Map<Slice, Set<Client>> subscribers(Kind kind) {

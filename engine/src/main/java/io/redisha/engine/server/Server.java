@@ -42,6 +42,7 @@ public final class Server implements AutoCloseable {
     final Access access;
     final Notifications notifications;
     final Tracking tracking;
+    final Migrations migrations = new Migrations(this);
     final Clients clients;
     final Dispatcher dispatcher;
     final PubSub pubSub;
@@ -64,7 +65,7 @@ public final class Server implements AutoCloseable {
         keyspace = new Keyspace(configuration.sentinel() ? 1 : settings.databases.get(), random);
         clients = new Clients(this);
         dispatcher = new Dispatcher(this);
-        pubSub = new PubSub(clients);
+        pubSub = new PubSub();
         statistics = new Statistics(settings.timing);
         slowLog = new SlowLog(this);
         spikes = new Spikes(loop, settings.timing);
@@ -85,6 +86,7 @@ public final class Server implements AutoCloseable {
             feature.register(commands);
             feature.describe(info);
         }
+        access.start();
     }
 
     /** Call this, and all that follows, on the loop. */

@@ -68,8 +68,7 @@ final class Stopwatch {
 
     private static boolean takesConstantTime(Command command) {
         return command.has(Flag.WRITE)
-                ? !command.has(Flag.BLOCKING)
-                        && (command.has(Flag.FAST) || command.categories().contains(Category.STRING))
+                ? !command.has(Flag.BLOCKING) && (command.has(Flag.FAST) || command.isIn(Category.STRING))
                 : command.has(Flag.READONLY) && command.has(Flag.FAST);
     }
 }

@@ -47,9 +47,11 @@ final class Tracking implements Feature {
     @Override
     public void describe(Info info) {
         info.add("clients", out -> out.field("tracking_clients", trackers.size()));
-        info.add("stats", out -> out.field("tracking_total_keys", table.keyCount())
-                .field("tracking_total_items", table.idCount())
-                .field("tracking_total_prefixes", broadcasts.prefixCount()));
+        info.add(
+                "stats",
+                out -> out.field("tracking_total_keys", table.keyCount())
+                        .field("tracking_total_items", table.idCount())
+                        .field("tracking_total_prefixes", broadcasts.prefixCount()));
     }
 
     void turnOn(Client client, TrackingState.Mode mode, List<Slice> prefixes) {
@@ -84,7 +86,9 @@ final class Tracking implements Feature {
     /** Also called for each command inside a transaction or a script. */
     void afterCommand(Client client, Command command, Request request, boolean outermost) {
         TrackingState state = client.tracking;
-        if (command.has(Flag.READONLY) && !command.categories().contains(Category.SCRIPTING) && state.cachesThisRead()) {
+        if (command.has(Flag.READONLY)
+                && !command.categories().contains(Category.SCRIPTING)
+                && state.cachesThisRead()) {
             readerId = client.id;
             command.keys().walk(request, remember);
             enforceLimit(request.count());

@@ -1,7 +1,5 @@
 package io.redisha.engine.server;
 
-import static org.awaitility.Awaitility.await;
-
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;

@@ -69,6 +69,7 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
         server.watches.touch(database, key);
         server.heldReplies.keyChanged(database, key);
         server.blocking.keyChanged(database, key);
+        server.migrations.keyChanged(database, key);
     }
 
     @Override
@@ -94,6 +95,7 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
         server.watches.touchAll(database);
         server.heldReplies.databaseChanged();
         server.blocking.databaseChanging(database);
+        server.migrations.databaseChanging(database);
         server.tracking.databaseChanging();
     }
 
