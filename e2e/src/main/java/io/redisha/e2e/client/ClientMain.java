@@ -9,7 +9,7 @@ import java.io.PrintWriter;
 import java.security.Security;
 import java.util.Objects;
 
-/** The client image's program. Takes the RedisHA's name and its master name, and ends when its input does. */
+/** The client image's program. Takes the RedisHA's name, master name and sentinels, and ends when its input does. */
 final class ClientMain {
     private ClientMain() {}
 
@@ -19,7 +19,7 @@ final class ClientMain {
         Security.setProperty("networkaddress.cache.negative.ttl", "0");
         String password = Objects.requireNonNull(System.getenv("REDIS_PASSWORD"), "REDIS_PASSWORD is not set");
         Wire.serve(
-                new JedisClient(arguments[0], arguments[1], password),
+                new JedisClient(arguments[0], arguments[1], arguments[2], password),
                 new BufferedReader(new InputStreamReader(System.in, UTF_8)),
                 new PrintWriter(System.out, false, UTF_8));
     }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
@@ -26,12 +27,17 @@ final class JedisClient implements Client {
 
     private final String group;
     private final String masterName;
+
+    /** Through their Service, Jedis would listen to one sentinel only, which may lose power with the master. */
+    private final Set<HostAndPort> sentinels;
+
     private final JedisClientConfig anonymous = patientConfig().build();
     private final JedisClientConfig patient;
     private final JedisClientConfig impatient;
     private final Map<Route, Writer> writers = new EnumMap<>(Route.class);
 
-    JedisClient(String group, String masterName, String password) {
+    JedisClient(String group, String masterName, String sentinels, String password) {
+        this.sentinels = Arrays.stream(sentinels.split(",")).map(HostAndPort::from).collect(Collectors.toSet());
         this.group = group;
         this.masterName = masterName;
         this.patient = patientConfig().password(password).build();
@@ -104,7 +110,7 @@ final class JedisClient implements Client {
             case SENTINEL ->
                 RedisSentinelClient.builder()
                         .masterName(masterName)
-                        .sentinels(Set.of(new HostAndPort(group + "-sentinel", 26379)))
+                        .sentinels(sentinels)
                         .sentinelClientConfig(patient)
                         .clientConfig(config)
                         .build();

@@ -24,20 +24,22 @@ final class ClientPod implements AutoCloseable {
                 kind: Pod
                 metadata: {generateName: client-}
                 spec:
-                  nodeName: "%s"
+                  nodeName: "%1$s"
                   restartPolicy: Never
                   securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
                   containers:
                     - name: client
                       image: redisha/e2e-client:local
                       imagePullPolicy: Never
-                      args: ["%s", "%s"]
+                      args: ["%2$s", "%3$s", "$(SENTINELS)"]
                       stdin: true
                       stdinOnce: true
-                      env: [{name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: %s-auth, key: password}}}]
+                      env:
+                        - {name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: %2$s-auth, key: password}}}
+                        - {name: SENTINELS, valueFrom: {secretKeyRef: {name: %2$s-auth, key: sentinels}}}
                       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
                 """.formatted(
-                        node, group, masterName, group));
+                        node, group, masterName));
         namespace.kubectl("wait", pod, "--for=condition=Ready", "--timeout=2m").run();
         // Its standard error is in the pod's log.
         this.attachment = namespace.kubectl("attach", pod, "--stdin", "--quiet").start(Redirect.DISCARD);
