@@ -1,24 +1,29 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.store.Database;
 import io.redisha.engine.store.ExpiryRule;
+import io.redisha.engine.store.Garbage;
 import io.redisha.engine.store.Keyspace;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Deletes expired keys and frees flushed ones, a millisecond at a time so that clients never wait for it. */
+/** Deletes expired keys, frees garbage and compacts pages, a turn at a time so that clients never wait for it. */
 final class Housekeeping {
-    private static final long TURN_MILLIS = 1;
-    private static final int STEPS_IN_TURN = 64;
-
     /** Leaves most of the time to clients even when there is much to do. */
     private static final Duration BETWEEN_TURNS = Duration.ofMillis(2);
+
+    /** Each round looks at one more step of a database for every so many expiring keys, even if it finds nothing. */
+    private static final int KEYS_FOR_STEP = 16 * 1024;
+
+    private static final int MAX_FRUITLESS_STEPS = 64;
 
     private final EventLoop loop;
     private final Keyspace keyspace;
     private final Runnable prepareKeyspace;
     private EventLoop.@Nullable Timer nextTurn;
     private int database;
+    private int fruitlessSteps;
 
     Housekeeping(EventLoop loop, Keyspace keyspace, Runnable prepareKeyspace) {
         this.loop = loop;
@@ -26,10 +31,15 @@ final class Housekeeping {
         this.prepareKeyspace = prepareKeyspace;
     }
 
-    /** Goes once through the databases, staying with each for as long as that pays. */
+    /** Starts a round, which goes once through the databases and stays with each for as long as that pays. */
     void start() {
-        if (nextTurn == null) {
+        if (database == keyspace.databaseCount()) {
             database = 0;
+        }
+        if (keyspace.garbage().claimTrim()) {
+            loop.offload(Garbage::trimHeap, _ -> {});
+        }
+        if (nextTurn == null) {
             takeTurn();
         }
     }
@@ -43,26 +53,35 @@ final class Housekeeping {
     private void takeTurn() {
         nextTurn = null;
         prepareKeyspace.run();
-        long deadline = loop.monotonicMillis() + TURN_MILLIS;
-        for (int steps = 0; steps < STEPS_IN_TURN && loop.monotonicMillis() <= deadline; steps++) {
-            boolean reclaimed = keyspace.reclaim();
-            if (!expire() && !reclaimed) {
-                return;
-            }
+        if (Turn.take(loop, this::step)) {
+            boolean urgent = keyspace.garbage().isAwaited() || keyspace.compaction().isUrgent();
+            nextTurn = loop.schedule(urgent ? Duration.ZERO : BETWEEN_TURNS, this::takeTurn);
         }
-        nextTurn = loop.schedule(BETWEEN_TURNS, this::takeTurn);
+        keyspace.garbage().notifyIfEmpty();
+    }
+
+    private boolean step() {
+        // Garbage cannot be moved, and freeing it may leave nothing to compact.
+        boolean tidied = keyspace.reclaim() || keyspace.compaction().advance();
+        return expire() || tidied;
     }
 
     private boolean expire() {
-        int count = keyspace.expiryRule() == ExpiryRule.DELETE
-                ? keyspace.databases().size()
-                : 0;
-        while (database < count && keyspace.database(database).expiringSize() == 0) {
+        int count = keyspace.databaseCount();
+        while (database < count
+                && (keyspace.expiryRule() != ExpiryRule.DELETE
+                        || keyspace.database(database).expiringSize() == 0)) {
             database++;
         }
-        if (database < count && !keyspace.expireSome(keyspace.database(database))) {
+        if (database == count) {
+            return false;
+        }
+        Database current = keyspace.database(database);
+        if (!keyspace.expireSome(current)
+                && ++fruitlessSteps > Math.min(MAX_FRUITLESS_STEPS, current.expiringSize() / KEYS_FOR_STEP)) {
+            fruitlessSteps = 0;
             database++;
         }
-        return database < count;
+        return true;
     }
 }

@@ -40,6 +40,7 @@ final class Allocator {
     /** What the pages in use would hold if they were full. */
     private long capacityBytes;
 
+    private long peakBytes;
     private int plannedPages;
     private long relocatedCount;
 
@@ -67,6 +68,7 @@ final class Allocator {
             block = takeBlock(classOf(size), rounded);
             pagedBytes += rounded;
         }
+        peakBytes = Math.max(peakBytes, usedBytes());
         Memory.markLive(block, size);
         return block;
     }
@@ -89,6 +91,7 @@ final class Allocator {
         Memory.markDead(block, size);
         long resized = growth == 0 ? block : large.reallocate(block, rounded(size), rounded(newSize));
         Memory.markLive(resized, newSize);
+        peakBytes = Math.max(peakBytes, usedBytes());
         return resized;
     }
 
@@ -178,6 +181,15 @@ final class Allocator {
 
     long usedBytes() {
         return pagedBytes + large.bytes();
+    }
+
+    long peakBytes() {
+        return peakBytes;
+    }
+
+    /** What is in use, with the free blocks of the pages that it lies in. */
+    long activeBytes() {
+        return capacityBytes + large.bytes();
     }
 
     /** What is taken from the system, in use or not. */

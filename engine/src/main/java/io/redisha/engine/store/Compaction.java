@@ -15,6 +15,7 @@ import java.util.Queue;
 public final class Compaction {
     private static final long TOLERATED_BYTES = 2 * 1024 * 1024;
     private static final int TOLERATED_FRACTION = 32;
+    private static final int URGENT_FRACTION = 8;
 
     private final Keyspace keyspace;
     private final Allocator allocator;
@@ -59,6 +60,11 @@ public final class Compaction {
 
     public boolean isRunning() {
         return running;
+    }
+
+    /** Whether so much is wasted that the pass should get as much time as clients do. */
+    public boolean isUrgent() {
+        return running && allocator.reservedBytes() - allocator.usedBytes() > allocator.usedBytes() / URGENT_FRACTION;
     }
 
     /** The blocks that have ever been moved. */

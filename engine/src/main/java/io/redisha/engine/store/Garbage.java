@@ -6,6 +6,8 @@ import java.util.Queue;
 
 /** Deleted values and flushed tables that are too large to free at once. They are freed a short step at a time. */
 public final class Garbage {
+    private static final int STEPS_AT_ONCE = 64;
+
     private final Keyspace keyspace;
     private final Allocator allocator;
     private final HashIndex index;
@@ -13,6 +15,7 @@ public final class Garbage {
     private final Queue<Long> collections = new ArrayDeque<>();
     private final Queue<KeyTable> tables = new ArrayDeque<>();
     private final Handles step = new Handles();
+    private final Queue<Runnable> awaiting = new ArrayDeque<>();
     private long collectionCursor;
     private long usedBytesAtLastStep;
     private long pendingCount;
@@ -35,8 +38,33 @@ public final class Garbage {
         return acceptedCount - pendingCount + allocator.large().diedCount();
     }
 
+    /** Frees what takes no noticeable time, and returns whether that was all. */
+    public boolean freeBriefly() {
+        for (int i = 0; i < STEPS_AT_ONCE; i++) {
+            if (!freeSome()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The listener is run by {@link #notifyIfEmpty}, between commands. */
+    public void await(Runnable listener) {
+        awaiting.add(listener);
+    }
+
+    public boolean isAwaited() {
+        return !awaiting.isEmpty();
+    }
+
+    public void notifyIfEmpty() {
+        while (isAwaited() && isEmpty()) {
+            awaiting.remove().run();
+        }
+    }
+
     /** Whether {@link #freeSome} has nothing to do. A snapshot may still hold flushed tables. */
-    public boolean isEmpty() {
+    private boolean isEmpty() {
         return collections.isEmpty()
                 && allocator.large().dyingCount() == 0
                 && tables.stream().allMatch(table -> table.walk != null);

@@ -129,6 +129,15 @@ public final class Keyspace implements AutoCloseable {
         return allocator.usedBytes();
     }
 
+    public long peakBytes() {
+        return allocator.peakBytes();
+    }
+
+    /** As {@link #usedBytes}, with the free room in pages that are in use. */
+    public long activeBytes() {
+        return allocator.activeBytes();
+    }
+
     public long reservedBytes() {
         return allocator.reservedBytes();
     }
