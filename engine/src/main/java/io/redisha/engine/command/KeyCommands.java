@@ -2,9 +2,7 @@ package io.redisha.engine.command;
 
 import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.FAST;
-import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.READONLY;
-import static io.redisha.engine.command.Flag.STALE;
 import static io.redisha.engine.command.Flag.WRITE;
 import static io.redisha.engine.command.KeyUse.CREATE;
 import static io.redisha.engine.command.KeyUse.INSPECT;
@@ -16,13 +14,9 @@ import static io.redisha.engine.command.Keys.ALL;
 import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.command.Keys.SECOND;
 
-import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Records;
-import io.redisha.engine.store.Span;
-import io.redisha.engine.store.ValueType;
-import java.util.List;
 
 /** Commands on named keys of any type. */
 final class KeyCommands {
@@ -33,13 +27,6 @@ final class KeyCommands {
     private static final KeyEvent COPY_TO = new KeyEvent(KeyEvent.Kind.GENERIC, "copy_to");
     private static final CommandException SAME_KEY =
             CommandException.error("source and destination objects are the same");
-    private static final int LONGEST_EMBSTR = 44;
-    private static final List<String> OBJECT_HELP = List.of(
-            "OBJECT <subcommand> [<arg> [value] [opt] ...]. Subcommands are:",
-            "ENCODING <key>",
-            "    Name the form in which the value of <key> is stored.",
-            "HELP",
-            "    Print this help.");
 
     private KeyCommands() {}
 
@@ -53,9 +40,7 @@ final class KeyCommands {
                 .add("rename", 3, KeyCommands::rename, FIRST.as(READ_DELETE).and(SECOND.as(OVERWRITE)), WRITE)
                 .add("renamenx", 3, KeyCommands::renamenx, FIRST.as(READ_DELETE).and(SECOND.as(CREATE)), WRITE, FAST)
                 .add("move", 3, KeyCommands::move, FIRST, WRITE, FAST)
-                .add("copy", -3, KeyCommands::copy, FIRST.as(READ).and(SECOND.as(OVERWRITE)), WRITE, DENY_OOM)
-                .add("object|encoding", 3, KeyCommands::objectEncoding, SECOND.as(INSPECT), READONLY)
-                .add("object|help", 2, KeyCommands::objectHelp, LOADING, STALE);
+                .add("copy", -3, KeyCommands::copy, FIRST.as(READ).and(SECOND.as(OVERWRITE)), WRITE, DENY_OOM);
     }
 
     /** Deletes a key for a command that replicas are not to run. Returns whether the key was there. */
@@ -164,35 +149,6 @@ final class KeyCommands {
             call.changed(target, newKey, COPY_TO);
         }
         call.reply().flag(copies);
-    }
-
-    private static void objectEncoding(Call call) {
-        long record = call.db().find(call.arg(2));
-        if (record == Records.NONE) {
-            call.reply().nil();
-        } else if (Records.hasType(record, ValueType.STRING)) {
-            call.reply().bulk(stringEncoding(call, Records.value(record, new Span())));
-        } else {
-            call.reply().bulk(call.keyspace().encodingOf(record));
-        }
-    }
-
-    /** Strings have no such encodings here, so this is the one that Redis would choose for the value. */
-    private static String stringEncoding(Call call, Span value) {
-        if (value.length() > LONGEST_EMBSTR) {
-            return "raw";
-        }
-        try {
-            Longs.parse(call.scratch().copyOf(value));
-            return "int";
-        } catch (NumberFormatException e) {
-            return "embstr";
-        }
-    }
-
-    private static void objectHelp(Call call) {
-        call.reply().array(OBJECT_HELP.size());
-        OBJECT_HELP.forEach(call.reply()::status);
     }
 
     private static boolean has(Database database, Slice key) {
