@@ -3,19 +3,23 @@ package io.redisha.engine.config;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.redisha.engine.bytes.Glob;
+import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.bytes.Words;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads files in the format of {@code redis.conf}. */
 public final class ConfigFile {
     private static final int MAX_INCLUDE_DEPTH = 16;
-    private static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
+    static final String BYTE_ORDER_MARK = "\u00ef\u00bb\u00bf";
 
     private ConfigFile() {}
 
@@ -49,10 +53,32 @@ public final class ConfigFile {
             throw directive.refuse("files include each other more than " + MAX_INCLUDE_DEPTH + " deep");
         }
         Path included = Path.of(directive.arguments().getFirst());
+        String name = String.valueOf(included.getFileName());
+        if (name.chars().anyMatch(c -> "*?[".indexOf(c) >= 0)) {
+            return matching(directive, included.resolveSibling(""), name).stream()
+                    .flatMap(file -> read(file, depth + 1).stream())
+                    .toList();
+        }
         if (!Files.isReadable(included)) {
             throw directive.refuse("cannot read " + included);
         }
         return read(included, depth + 1);
+    }
+
+    /** In alphabetical order. As in Redis, it is no fault if there is none. */
+    private static List<Path> matching(Directive directive, Path folder, String pattern) {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> {
+                        String name = String.valueOf(file.getFileName());
+                        return !name.startsWith(".") && Glob.matches(Slice.of(pattern), Slice.of(name));
+                    })
+                    .sorted()
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (IOException e) {
+            throw directive.refuse("cannot list " + folder);
+        }
     }
 
     private static List<Directive> read(Path file, int depth) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Configuration(
         Settings settings, @Nullable Path file, boolean sentinel, List<Directive> sentinelDirectives) {
-    private static final String COMMAND_LINE = "the command line";
+    static final String COMMAND_LINE = "the command line";
 
     /** @throws ConfigException naming the first line or option that is wrong */
     public static Configuration parse(List<String> arguments) {
@@ -35,11 +35,7 @@ public record Configuration(
         directives.addAll(parseOptions(options));
 
         boolean sentinel = arguments.contains("--sentinel");
-        Settings settings = new Settings();
-        if (sentinel) {
-            settings.apply(new Directive("port", List.of("26379"), COMMAND_LINE));
-            settings.apply(new Directive("protected-mode", List.of("no"), COMMAND_LINE));
-        }
+        Settings settings = defaults(sentinel);
         List<Directive> sentinelDirectives = new ArrayList<>();
         List<Directive> users = new ArrayList<>();
         for (Directive directive : directives) {
@@ -54,7 +50,28 @@ public record Configuration(
             }
         }
         users.forEach(user -> DefaultUser.check(user, settings.password.get()));
+        requireForeground(settings, directives);
         return new Configuration(settings, file, sentinel, List.copyOf(sentinelDirectives));
+    }
+
+    static Settings defaults(boolean sentinel) {
+        Settings settings = new Settings();
+        if (sentinel) {
+            settings.apply(new Directive("port", List.of("26379"), COMMAND_LINE));
+            settings.apply(new Directive("protected-mode", List.of("no"), COMMAND_LINE));
+        }
+        return settings;
+    }
+
+    /** Only the last word counts: Debian's files say {@code daemonize yes}, and its units override that. */
+    private static void requireForeground(Settings settings, List<Directive> directives) {
+        if (settings.daemonize.get() && !settings.supervised.get().equals("systemd")) {
+            throw directives.stream()
+                    .filter(directive -> directive.name().equals("daemonize"))
+                    .toList()
+                    .getLast()
+                    .refuse("the server cannot put itself in the background; add --daemonize no");
+        }
     }
 
     private static List<Directive> parseOptions(List<String> options) {

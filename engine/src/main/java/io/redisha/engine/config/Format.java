@@ -43,6 +43,10 @@ record Format<T>(Parser<T> parser, Function<T, String> printer) {
         return oneWord(text -> (int) within(parseLong(text), least, most), String::valueOf);
     }
 
+    static Format<Long> atLeast(long least) {
+        return oneWord(text -> within(parseLong(text), least, Long.MAX_VALUE), String::valueOf);
+    }
+
     static Format<Long> memory(long least, long most) {
         return oneWord(text -> within(parseMemory(text), least, most), String::valueOf);
     }

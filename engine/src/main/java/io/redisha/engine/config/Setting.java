@@ -4,15 +4,22 @@ import java.util.List;
 
 /** One setting and its current value. */
 public final class Setting<T> {
+    private final String name;
     private final Format<T> format;
     private final boolean mutable;
     private T value;
-    private boolean given;
+    private long assignments;
 
-    Setting(Format<T> format, T value, boolean mutable) {
+    Setting(String name, Format<T> format, T value, boolean mutable) {
+        this.name = name;
         this.format = format;
         this.value = value;
         this.mutable = mutable;
+    }
+
+    /** The first of its names. */
+    public String name() {
+        return name;
     }
 
     public T get() {
@@ -37,11 +44,29 @@ public final class Setting<T> {
         T parsed = format.parser().parse(arguments, value);
         return () -> {
             value = parsed;
-            given = true;
+            assignments++;
         };
     }
 
-    boolean wasGiven() {
-        return given;
+    /** How often it has been set, even if to the value that it had. */
+    long assignments() {
+        return assignments;
+    }
+
+    /** Returns the action that puts the present value back. */
+    Runnable remember() {
+        T old = value;
+        return () -> value = old;
+    }
+
+    /** The arguments that give a printed value: its words if this is a list, and else the whole of it. */
+    List<String> argumentsFor(String printed) {
+        List<String> words = Format.words(List.of(printed));
+        try {
+            boolean same = format.printer().apply(format.parser().parse(words, value)).equals(printed);
+            return same && !words.isEmpty() ? words : List.of(printed);
+        } catch (IllegalArgumentException notAList) {
+            return List.of(printed);
+        }
     }
 }

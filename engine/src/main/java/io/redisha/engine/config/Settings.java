@@ -1,20 +1,24 @@
 package io.redisha.engine.config;
 
 import io.redisha.engine.net.Address;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every setting of a server, under Redis' names and with Redis' defaults. */
 public final class Settings {
-
     private static final long MIB = 1024 * 1024;
     private static final Format<Integer> COUNT = Format.integer(0, Integer.MAX_VALUE);
     private static final Format<Integer> POSITIVE = Format.integer(1, Integer.MAX_VALUE);
@@ -22,6 +26,10 @@ public final class Settings {
 
     private final Registry registry = new Registry();
     private final List<Runnable> listeners = new ArrayList<>();
+    private final List<Consumer<Set<Setting<?>>>> enforcers = new ArrayList<>();
+
+    /** The file that each password was read from, which a rewrite names in its place. */
+    final Map<String, String> secretFiles = new HashMap<>();
 
     public final MemorySettings memory = new MemorySettings(registry);
     public final TypeSettings types = new TypeSettings(registry);
@@ -31,16 +39,28 @@ public final class Settings {
     public final TlsSettings tls = new TlsSettings(registry);
     public final TimingSettings timing = new TimingSettings(registry);
 
-    public final Setting<Integer> port = fixed("port", Format.integer(1, Address.MAX_PORT), 6379);
-    public final Setting<List<String>> bind = fixed("bind", Format.WORDS, List.of("*", "-::*"));
-    public final Setting<Integer> tcpBacklog = fixed("tcp-backlog", POSITIVE, 511);
+    public final Setting<Integer> port = live("port", PORT, 6379);
+    public final Setting<List<String>> bind = live("bind", Format.WORDS, List.of("*", "-::*"));
+    public final Setting<Integer> tcpBacklog = fixed("tcp-backlog", COUNT, 511);
     public final Setting<Integer> httpPort = fixed("http-port", PORT, 0);
+    public final Setting<Integer> keepAliveSeconds = live("tcp-keepalive", COUNT, 300);
+    public final Setting<String> sourceAddress =
+            live("bind-source-addr", Format.oneWord(Settings::ipAddress, text -> text), "");
+    public final Setting<String> unixSocket = fixed("unixsocket", Format.TEXT, "");
+    public final Setting<Integer> unixSocketMode =
+            fixed("unixsocketperm", Format.oneWord(Settings::fileMode, Integer::toOctalString), 0);
+    public final Setting<String> unixSocketGroup = registry.hide(fixed("unixsocketgroup", Format.TEXT, ""));
+    public final Setting<String> supervised = fixed("supervised", Format.oneOf("systemd", "auto", "no"), "no");
+    final Setting<Boolean> daemonize = fixed("daemonize", Format.YES_NO, false);
     public final Setting<String> logFile = fixed("logfile", Format.TEXT, "");
     public final Setting<String> logLevel =
-            fixed("loglevel", Format.oneOf("debug", "verbose", "notice", "warning", "nothing"), "notice");
+            live("loglevel", Format.oneOf("debug", "verbose", "notice", "warning", "nothing"), "notice");
     public final Setting<String> pidFile = fixed("pidfile", Format.TEXT, "");
 
     public final Setting<Boolean> protectedMode = live("protected-mode", Format.YES_NO, true);
+    public final Setting<Permission> protectedConfigs =
+            fixed("enable-protected-configs", Permission.FORMAT, Permission.NO);
+    public final Setting<Permission> debugCommand = fixed("enable-debug-command", Permission.FORMAT, Permission.NO);
     public final Setting<String> password = live("requirepass", Format.TEXT, "");
     public final Setting<Integer> maxClients = live("maxclients", POSITIVE, 10_000);
     public final Setting<Integer> idleSeconds = live("timeout", COUNT, 0);
@@ -54,9 +74,9 @@ public final class Settings {
     public final Setting<Long> maxMemory = live("maxmemory", Format.memory(0, Long.MAX_VALUE), 0L);
 
     public final Setting<String> directory =
-            fixed("dir", Format.oneWord(Settings::existingFolder, text -> text), existingFolder(""));
+            live("dir", Format.oneWord(Settings::existingFolder, text -> text), existingFolder(""));
     public final Setting<String> snapshotName =
-            fixed("dbfilename", Format.oneWord(Settings::fileName, text -> text), "dump.rdb");
+            live("dbfilename", Format.oneWord(Settings::fileName, text -> text), "dump.rdb");
     public final Setting<List<SavePoint>> savePoints = live(
             "save",
             SavePoint.FORMAT,
@@ -86,33 +106,45 @@ public final class Settings {
     public final Setting<List<Address>> members = live("group-members", Format.ADDRESSES, List.of());
 
     public Settings() {
-        InertSettings.FIXED_VALUES.forEach((name, value) -> inert(name, Format.only(value), value));
-        InertSettings.HARMLESS.forEach((name, value) -> inert(name, Format.WORDS, Format.words(List.of(value))));
+        registry.hiddenAlias("primaryauth", masterPassword);
+        registry.hiddenAlias("primaryuser", masterUser);
+        registry.hiddenAlias("commandlog-execution-slower-than", timing.slowMicros);
+        registry.hiddenAlias("commandlog-slow-execution-max-len", timing.slowLogEntries);
+        new InertSettings(registry).declare();
     }
 
     /** Applies one directive of the start-up configuration. */
     public void apply(Directive directive) {
+        Setting<?> setting = findIncludingFiles(directive.name());
+        if (setting == null) {
+            throw directive.refuseAsUnknown();
+        }
         try {
-            switch (directive.name()) {
-                case "requirepass-file" ->
-                    password.prepare(readSecret(directive)).run();
-                case "masterauth-file" ->
-                    masterPassword.prepare(readSecret(directive)).run();
-                case "save" ->
-                    savePoints
-                            .prepare(withEarlierSavePoints(directive.arguments()))
-                            .run();
-                default -> {
-                    Setting<?> setting = find(directive.name());
-                    if (setting == null) {
-                        throw directive.refuse("unknown or unsupported setting");
-                    }
-                    setting.prepare(directive.arguments()).run();
-                }
+            List<String> arguments = directive.arguments();
+            if (find(directive.name()) == null) {
+                arguments = readSecret(directive);
+            } else if (setting.equals(savePoints)) {
+                arguments = withEarlierSavePoints(arguments);
             }
+            setting.prepare(arguments).run();
         } catch (IllegalArgumentException e) {
             throw directive.refuse(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** As {@link #find}, and also by the names that take a password from a file. */
+    @Nullable
+    Setting<?> findIncludingFiles(String name) {
+        return switch (name) {
+            case "requirepass-file" -> password;
+            case "masterauth-file" -> masterPassword;
+            default -> find(name);
+        };
+    }
+
+    /** Whether {@code CONFIG GET} shows it only when asked for this very name. */
+    public boolean isHidden(String name) {
+        return registry.hidden.contains(name);
     }
 
     public @Nullable Setting<?> find(String name) {
@@ -128,14 +160,45 @@ public final class Settings {
         listeners.add(listener);
     }
 
-    /** Runs the results of {@link Setting#prepare} and tells the listeners. */
+    /**
+     * Adds what makes changes take effect, and can fail with {@link SettingRefused}. It is given the settings that were
+     * set, and is called again with none after a failure has put the old values back.
+     */
+    public void enforce(Consumer<Set<Setting<?>>> enforcer) {
+        enforcers.add(enforcer);
+    }
+
+    /**
+     * Runs the results of {@link Setting#prepare} and tells the listeners.
+     *
+     * @throws SettingRefused if they cannot take effect, in which case nothing has changed
+     */
     public void change(List<Runnable> changes) {
+        Map<Setting<?>, Long> before = new HashMap<>();
+        all().values().forEach(setting -> before.put(setting, setting.assignments()));
+        List<Runnable> undo = before.keySet().stream().map(Setting::remember).toList();
         changes.forEach(Runnable::run);
+        Set<Setting<?>> assigned = before.entrySet().stream()
+                .filter(entry -> entry.getKey().assignments() > entry.getValue())
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        try {
+            enforcers.forEach(enforcer -> enforcer.accept(assigned));
+        } catch (SettingRefused e) {
+            undo.forEach(Runnable::run);
+            enforcers.forEach(enforcer -> enforcer.accept(Set.of()));
+            throw e;
+        }
         listeners.forEach(Runnable::run);
     }
 
+    /** The port on which other nodes and sentinels reach this server. */
+    public int peerPort() {
+        return tls.port.get() != 0 && (tls.toPeers.get() || port.get() == 0) ? tls.port.get() : port.get();
+    }
+
     public int announcedPort() {
-        return announcePort.get() == 0 ? port.get() : announcePort.get();
+        return announcePort.get() == 0 ? peerPort() : announcePort.get();
     }
 
     /** Where others are told to find this node, if its configuration says so. */
@@ -145,14 +208,17 @@ public final class Settings {
 
     /** Lines of {@code save} add up, and an empty one clears them. */
     private List<String> withEarlierSavePoints(List<String> arguments) {
-        if (!savePoints.wasGiven() || Format.words(arguments).isEmpty()) {
+        if (savePoints.assignments() == 0 || Format.words(arguments).isEmpty()) {
             return arguments;
         }
         return Stream.concat(Stream.of(savePoints.print()), arguments.stream()).toList();
     }
 
-    private static List<String> readSecret(Directive directive) {
-        return List.of(ConfigFile.readSecret(Path.of(Format.TEXT.parser().parse(directive.arguments(), ""))));
+    private List<String> readSecret(Directive directive) {
+        Path file = Path.of(Format.TEXT.parser().parse(directive.arguments(), ""));
+        String secret = ConfigFile.readSecret(file);
+        secretFiles.put(secret, file.toAbsolutePath().toString());
+        return List.of(secret);
     }
 
     private <T> Setting<T> live(String name, Format<T> format, T value) {
@@ -163,10 +229,19 @@ public final class Settings {
         return registry.fixed(name, format, value);
     }
 
-    private <T> void inert(String name, Format<T> format, T value) {
-        if (find(name) == null) {
-            live(name, format, value);
+    private static String ipAddress(String text) {
+        try {
+            return text.isEmpty() ? text : InetAddress.ofLiteral(text).getHostAddress();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("argument must be an IP address", e);
         }
+    }
+
+    private static int fileMode(String text) {
+        if (!text.matches("0*[0-7]{1,3}")) {
+            throw new IllegalArgumentException("argument must be an octal number between 0 and 777 inclusive");
+        }
+        return Integer.parseInt(text, 8);
     }
 
     private static String existingFolder(String text) {

@@ -56,8 +56,10 @@ final class FullSync implements Snapshotter.Job {
             if (replica.speaksPsync) {
                 replica.send("+FULLRESYNC " + stream.history().id() + " " + stream.offset() + "\r\n");
             }
-            replica.send("$EOF:" + endMark + "\r\n");
-            replica.feed = new SnapshotFeed(replica.link, node.disk(), node.temporaryName("sending"));
+            if (replica.readsEndMark) {
+                replica.send("$EOF:" + endMark + "\r\n");
+            }
+            replica.feed = new SnapshotFeed(replica.link, node.disk(), node.temporaryName("sending"), !replica.readsEndMark);
             feeds.add(replica.feed);
         }
         return aux.get();
@@ -82,8 +84,12 @@ final class FullSync implements Snapshotter.Job {
 
     @Override
     public void end() {
-        write(endMark.getBytes(UTF_8), 0, endMark.length());
-        feeds.forEach(SnapshotFeed::end);
+        for (SnapshotFeed feed : feeds) {
+            if (!feed.isCollecting()) {
+                feed.write(endMark.getBytes(UTF_8), 0, endMark.length());
+            }
+            feed.end();
+        }
         feeds.clear();
         onProgress.run();
     }

@@ -18,7 +18,7 @@ public record Node(
         RandomGenerator random) {
     /** The port keeps apart servers that share a folder, and a fixed name leaves at most one file after crashes. */
     String temporaryName(String purpose) {
-        return settings.snapshotName.get() + "." + settings.port.get() + "." + purpose;
+        return settings.snapshotName.get() + "." + settings.peerPort() + "." + purpose;
     }
 
     /** The command that opens a connection to another node, or nothing if there is no password. */

@@ -29,16 +29,19 @@ public final class ProofFile {
     private static final int MAX_BYTES = 256;
 
     private final Node node;
-    private final String name;
     private String content = "";
 
     ProofFile(Node node) {
         this.node = node;
-        name = node.settings().snapshotName.get() + ".voter";
+    }
+
+    private String name() {
+        return node.settings().snapshotName.get() + ".voter";
     }
 
     /** Reads the file, if there is one, and removes it. The node must not start if that fails. */
     public void consume(Consumer<@Nullable IOException> done) {
+        String name = name();
         EventLoop.DiskWork consume = () -> {
             try (Disk.File file = node.disk().open(name)) {
                 byte[] bytes = new byte[MAX_BYTES];
@@ -61,7 +64,7 @@ public final class ProofFile {
         if (!content.isEmpty()) {
             LOG.warn(
                     "{} does not belong to this snapshot, so this node is a new voter",
-                    node.disk().describe(name));
+                    node.disk().describe(name()));
         }
         return null;
     }
@@ -71,6 +74,7 @@ public final class ProofFile {
                 .getBytes(UTF_8);
         FileSink file = new FileSink(node.loop(), node.disk(), node.temporaryName("voting"), () -> {});
         file.write(bytes, 0, bytes.length);
+        String name = name();
         file.commit(name, failure -> {
             if (failure != null) {
                 LOG.warn(

@@ -1,6 +1,5 @@
 package io.redisha.engine.replication;
 
-import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.OutputLimits;
 import io.redisha.engine.config.Settings;
@@ -76,7 +75,7 @@ public final class Replicas {
             replica.state = Replica.State.ONLINE;
             replica.sentOffset = offset;
             replica.send("+CONTINUE " + stream.history().id() + "\r\n");
-        } else if (replica.readsEndMark) {
+        } else {
             LOG.info("Replica {} needs a full sync: {}", replica.address, whyNoPartialSync(historyId, offset));
             fullSyncs++;
             refusedPartialSyncs += historyId.equals("?") ? 0 : 1;
@@ -85,8 +84,6 @@ public final class Replicas {
                 syncs.add(new FullSync(node, stream, aux, this::send));
             }
             syncs.getLast().add(replica);
-        } else {
-            throw CommandException.error("a full sync is streamed, which needs REPLCONF capa eof");
         }
         attached.add(replica);
         if (replica.id() == Fields.NO_ID && member.policy().w() > 0) {
@@ -222,6 +219,10 @@ public final class Replicas {
             heardFrom(replica);
             if (replica.wantsSnapshotOnly) {
                 replica.link.closeWhenSent();
+            } else if (!replica.readsEndMark) {
+                // It knows where the snapshot ends, and may be too old to acknowledge anything.
+                replica.state = Replica.State.ONLINE;
+                sendStream(replica, stream.backlog());
             }
         }
     }
@@ -235,12 +236,14 @@ public final class Replicas {
 
     void tick() {
         for (Replica replica : List.copyOf(attached)) {
-            if (replica.state == Replica.State.AWAITING_SNAPSHOT) {
+            if (replica.state == Replica.State.AWAITING_SNAPSHOT
+                    || (replica.feed != null && replica.feed.isCollecting())) {
                 replica.send("\n");
                 heardFrom(replica);
             } else if (replica.feed != null && replica.link.isWritable()) {
                 heardFrom(replica);
-            } else if (node.nowMillis() - replica.heardAtMillis > node.timeoutMillis()) {
+            } else if (node.nowMillis() - replica.heardAtMillis > node.timeoutMillis()
+                    && (replica.speaksPsync || !replica.isOnline())) {
                 drop(replica, "it has been silent for longer than repl-timeout");
             } else if (isSilentVoter(replica)) {
                 // A new connection recovers from a partition much sooner than one that TCP has backed off.

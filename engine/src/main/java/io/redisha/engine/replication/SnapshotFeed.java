@@ -1,5 +1,7 @@
 package io.redisha.engine.replication;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.net.Link;
 import io.redisha.engine.persistence.Disk;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A snapshot's way to one replica. The walk waits for the link, but a huge collection, or a burst of keys saved just
  * before they change, cannot wait. What the link has no room for then queues in a file, and memory stays bounded.
+ * A replica that must be told the length first has all of it queue there.
  */
 final class SnapshotFeed implements ByteSink {
     private static final long MAX_IN_MEMORY_BYTES = 4 * 1024 * 1024;
@@ -17,13 +20,15 @@ final class SnapshotFeed implements ByteSink {
     private final Link link;
     private final Disk disk;
     private final String overflowName;
+    private final boolean lengthFirst;
     private Disk.@Nullable File overflow;
     private long writtenBytes;
     private long readBytes;
     private @Nullable IOException failure;
     private boolean ended;
 
-    SnapshotFeed(Link link, Disk disk, String overflowName) {
+    SnapshotFeed(Link link, Disk disk, String overflowName, boolean lengthFirst) {
+        this.lengthFirst = lengthFirst;
         this.link = link;
         this.disk = disk;
         this.overflowName = overflowName;
@@ -34,7 +39,7 @@ final class SnapshotFeed implements ByteSink {
         if (failure != null) {
             return;
         }
-        if (overflow == null && link.pendingBytes() < MAX_IN_MEMORY_BYTES) {
+        if (!lengthFirst && overflow == null && link.pendingBytes() < MAX_IN_MEMORY_BYTES) {
             link.write(bytes, offset, length);
             link.flush();
             return;
@@ -54,10 +59,19 @@ final class SnapshotFeed implements ByteSink {
 
     void end() {
         ended = true;
+        if (lengthFirst && failure == null) {
+            byte[] length = ("$" + writtenBytes + "\r\n").getBytes(US_ASCII);
+            link.write(length, 0, length.length);
+        }
+    }
+
+    /** Whether nothing can be sent until the walk has ended. */
+    boolean isCollecting() {
+        return lengthFirst && !ended;
     }
 
     boolean isBusy() {
-        return overflow != null || !link.isWritable();
+        return !lengthFirst && (overflow != null || !link.isWritable());
     }
 
     /** Whether the link has been given the whole snapshot. */
@@ -70,7 +84,7 @@ final class SnapshotFeed implements ByteSink {
         if (failure != null) {
             throw failure;
         }
-        if (overflow == null) {
+        if (overflow == null || isCollecting()) {
             return;
         }
         byte[] piece = new byte[PIECE_BYTES];

@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.bytes.Glob;
@@ -9,9 +10,12 @@ import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.config.Permission;
 import io.redisha.engine.config.Setting;
+import io.redisha.engine.config.SettingRefused;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Address;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,27 +24,41 @@ import java.util.Map;
 final class ConfigCommands {
     private final DataNode node;
     private final Settings settings;
+    private String lastKnownMaster;
 
     ConfigCommands(DataNode node) {
         this.node = node;
         settings = node.server.settings;
+        lastKnownMaster = settings.replicaOf.print();
     }
 
     void register(CommandTable table) {
-        table.family("admin")
-                .add("config|get", -3, this::get, ADMIN, LOADING, STALE)
-                .add("config|set", -4, this::set, ADMIN, LOADING, STALE)
-                .add("config|resetstat", 2, this::resetStatistics, ADMIN, LOADING, STALE)
-                .add("config|rewrite", 2, ConfigCommands::rewrite, ADMIN, LOADING, STALE);
+        ConfigRewrites rewrites =
+                new ConfigRewrites(node.server, rewrite -> rewrite.replace(settings.replicaOf, masterAtRestart()));
+        table.family("server")
+                .add("config|get", -3, this::get, ADMIN, NO_SCRIPT, LOADING, STALE)
+                .add("config|set", -4, this::set, ADMIN, NO_SCRIPT, LOADING, STALE)
+                .add("config|resetstat", 2, this::resetStatistics, ADMIN, NO_SCRIPT, LOADING, STALE)
+                .add("config|rewrite", 2, rewrites::rewrite, ADMIN, NO_SCRIPT, LOADING, STALE)
+                .add("config|help", 2, ConfigCommands::help, LOADING, STALE);
+    }
+
+    static boolean isPermitted(Setting<Permission> permission, Call call) {
+        return permission.get().covers(Client.of(call).link.remoteAddress());
     }
 
     private void get(Call call) {
         Map<String, String> found = new LinkedHashMap<>();
         for (int i = 2; i < call.count(); i++) {
+            Setting<?> named = settings.find(call.text(i));
+            if (named != null) {
+                found.put(call.text(i), print(named));
+                continue;
+            }
             Slice pattern = Slice.of(call.text(i).toLowerCase(Locale.ROOT));
             settings.all().forEach((name, setting) -> {
-                if (Glob.matches(pattern, Slice.of(name))) {
-                    found.put(name, setting.equals(settings.replicaOf) ? currentMaster() : setting.print());
+                if (!settings.isHidden(name) && Glob.matches(pattern, Slice.of(name))) {
+                    found.put(name, print(setting));
                 }
             });
         }
@@ -48,38 +66,76 @@ final class ConfigCommands {
         found.forEach((name, value) -> call.reply().bulk(name).bulk(value));
     }
 
-    private String currentMaster() {
+    private String print(Setting<?> setting) {
+        if (!setting.equals(settings.replicaOf)) {
+            return setting.print();
+        }
         Address master = node.replication.masterAddress();
         return master == null ? "" : master.host() + " " + master.port();
     }
 
+    /** A node that is loading, or is between roles, is no master, and must not be made one by a restart. */
+    private String masterAtRestart() {
+        if (node.replication.isMaster() || node.replication.masterAddress() != null) {
+            lastKnownMaster = print(settings.replicaOf);
+        }
+        return lastKnownMaster;
+    }
+
     private void set(Call call) {
         if (call.count() % 2 != 0) {
-            throw CommandException.wrongArity("config|set");
+            throw CommandException.SYNTAX;
         }
-        Map<Setting<?>, Runnable> changes = new LinkedHashMap<>();
+        Map<Setting<?>, Integer> positions = new LinkedHashMap<>();
         for (int i = 2; i < call.count(); i += 2) {
-            String name = call.text(i);
-            Setting<?> setting = settings.find(name);
-            if (setting == null) {
-                throw CommandException.error("Unknown option or number of arguments for CONFIG SET - '" + name + "'");
-            }
-            if (!setting.isMutable()) {
-                throw failure(name, "can't set immutable config");
-            }
-            if (!Slice.of(call.text(i + 1)).equals(call.arg(i + 1))) {
-                throw failure(name, "the text is not UTF-8");
-            }
-            try {
-                if (changes.put(setting, setting.prepare(List.of(call.text(i + 1)))) != null) {
-                    throw failure(name, "duplicate parameter");
-                }
-            } catch (IllegalArgumentException e) {
-                throw failure(name, String.valueOf(e.getMessage()));
+            if (positions.put(changeable(call, call.text(i)), i) != null) {
+                throw failure(call.text(i), "duplicate parameter");
             }
         }
-        settings.change(List.copyOf(changes.values()));
+        List<Runnable> changes = new ArrayList<>();
+        positions.forEach((setting, at) -> changes.add(prepare(call, setting, at)));
+        try {
+            settings.change(changes);
+        } catch (SettingRefused e) {
+            int at = positions.keySet().stream()
+                    .filter(e::isAbout)
+                    .findFirst()
+                    .map(positions::get)
+                    .orElse(2);
+            throw failure(call.text(at), String.valueOf(e.getMessage()));
+        }
         call.reply().ok();
+    }
+
+    private Setting<?> changeable(Call call, String name) {
+        Setting<?> setting = settings.find(name);
+        if (setting == null) {
+            throw CommandException.error("Unknown option or number of arguments for CONFIG SET - '" + name + "'");
+        }
+        if (!setting.isMutable()) {
+            throw failure(name, "can't set immutable config");
+        }
+        // With these a client could have a snapshot written over any file.
+        if (setting.equals(settings.directory) || setting.equals(settings.snapshotName)) {
+            if (!isPermitted(settings.protectedConfigs, call)) {
+                throw failure(name, "can't set protected config");
+            }
+            if (node.replication.isLoading()) {
+                throw CommandException.LOADING;
+            }
+        }
+        return setting;
+    }
+
+    private static Runnable prepare(Call call, Setting<?> setting, int at) {
+        if (!Slice.of(call.text(at + 1)).equals(call.arg(at + 1))) {
+            throw failure(call.text(at), "the text is not UTF-8");
+        }
+        try {
+            return setting.prepare(List.of(call.text(at + 1)));
+        } catch (IllegalArgumentException e) {
+            throw failure(call.text(at), String.valueOf(e.getMessage()));
+        }
     }
 
     private static CommandException failure(String name, String reason) {
@@ -91,8 +147,15 @@ final class ConfigCommands {
         call.reply().ok();
     }
 
-    /** Sentinels queue this with REPLICAOF, so it has to fail when it runs and not as an unknown command. */
-    private static void rewrite(Call call) {
-        throw CommandException.error("A data node does not rewrite its config file");
+    private static void help(Call call) {
+        call.help(
+                "GET <pattern> [<pattern> ...]",
+                "    Shows the settings whose names match.",
+                "SET <name> <value> [<name> <value> ...]",
+                "    Changes all of these settings, or none.",
+                "RESETSTAT",
+                "    Zeroes the counters of INFO.",
+                "REWRITE",
+                "    Brings the configuration file up to date.");
     }
 }

@@ -1,16 +1,9 @@
 package io.redisha.engine.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.redisha.engine.config.ConfigException;
 import io.redisha.engine.config.Configuration;
-import io.redisha.engine.config.Settings;
 import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** {@code redisha-server [redis.conf] [--name value ...] [--sentinel]} */
@@ -37,7 +30,7 @@ public final class Main {
     private static int run(List<String> arguments) {
         try {
             Configuration configuration = Configuration.parse(arguments);
-            configureLogging(configuration.settings());
+            Logging.configure(configuration.settings());
             RunningServer server = RunningServer.start(configuration);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 server.terminate();
@@ -47,28 +40,6 @@ public final class Main {
         } catch (ConfigException | IOException | InvalidPathException e) {
             System.err.println("Cannot start: " + e.getMessage());
             return 1;
-        }
-    }
-
-    /** Must come before the first logger is made. */
-    private static void configureLogging(Settings settings) {
-        String level = switch (settings.logLevel.get()) {
-            case "debug", "verbose" -> "debug";
-            case "warning" -> "warn";
-            case "nothing" -> "off";
-            default -> "info";
-        };
-        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", level);
-        if (!settings.logFile.get().isEmpty()) {
-            Path file = Path.of(settings.directory.get()).resolve(settings.logFile.get());
-            try {
-                System.setOut(new PrintStream(
-                        Files.newOutputStream(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND),
-                        true,
-                        UTF_8));
-            } catch (IOException e) {
-                throw new ConfigException("cannot open the log file: " + e);
-            }
         }
     }
 }

@@ -2,19 +2,17 @@ package io.redisha.engine.server;
 
 import io.redisha.engine.config.Configuration;
 import io.redisha.engine.config.Settings;
-import io.redisha.engine.net.HttpProbes;
 import io.redisha.engine.net.NettyLoop;
-import io.redisha.engine.persistence.Disk;
-import io.redisha.engine.persistence.LocalDisk;
+import io.redisha.engine.net.Systemd;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.random.RandomGenerator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,85 +20,76 @@ import org.slf4j.LoggerFactory;
 /** A {@link Server} on real sockets and a real disk. Its methods are for other threads than the loop's. */
 public final class RunningServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunningServer.class);
-    private static final String ANY = "*";
 
     private final NettyLoop loop = new NettyLoop();
     private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
     private final Settings settings;
     private final Server server;
+    private final Path folder;
 
     private RunningServer(Configuration configuration) {
         settings = configuration.settings();
-        Disk disk = new LocalDisk(Path.of(settings.directory.get()));
+        folder = Path.of(settings.directory.get());
         RandomGenerator random = new SplittableRandom(new SecureRandom().nextLong());
-        server = new Server(configuration, loop, disk, random, exitStatus::complete);
+        server = new Server(configuration, loop, new ConfiguredDisk(settings), random, exitStatus::complete);
     }
 
-    /** @throws IOException if a port cannot be opened */
+    /** @throws IOException if a port cannot be opened, or TLS cannot be set up */
     public static RunningServer start(Configuration configuration) throws IOException {
         RunningServer running = new RunningServer(configuration);
+        CompletableFuture<Void> started = new CompletableFuture<>();
+        running.loop.execute(() -> {
+            try {
+                running.startOnLoop();
+                started.complete(null);
+            } catch (IOException | RuntimeException e) {
+                started.completeExceptionally(e);
+            }
+        });
         try {
-            running.listen();
-        } catch (IOException e) {
+            started.join();
+        } catch (CompletionException e) {
             running.close();
-            throw e;
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
         }
         return running;
     }
 
-    private void listen() throws IOException {
-        // Queued first, so that it runs before any connection is accepted.
-        loop.execute(server::start);
-        List<String> hosts = settings.bind.get();
-        boolean listening = false;
-        IOException lastFailure = new IOException("bind names no address");
-        for (String entry : hosts) {
-            boolean optional = entry.startsWith("-");
-            String host = optional ? entry.substring(1) : entry;
-            // The socket for all IPv4 addresses takes IPv6 too.
-            if (Set.of("::*", "::").contains(host) && (hosts.contains(ANY) || hosts.contains("0.0.0.0"))) {
-                continue;
-            }
-            try {
-                loop.listen(address(host, settings.port.get()), settings.tcpBacklog.get(), null, server::accept);
-                if (settings.httpPort.get() != 0) {
-                    HttpProbes.listen(loop, address(host, settings.httpPort.get()), server::isReady);
-                }
-                listening = true;
-            } catch (IOException e) {
-                if (!optional) {
-                    throw e;
-                }
-                lastFailure = e;
-            }
-        }
-        if (!listening) {
-            throw lastFailure;
-        }
+    /** One task, so that no connection is accepted before the server has started. */
+    private void startOnLoop() throws IOException {
+        new Ports(loop, server, folder).start();
         long pid = ProcessHandle.current().pid();
-        LOG.info(
-                "RedisHA {}, process {}, listens on port {} with {}",
-                Server.VERSION,
-                pid,
-                settings.port.get(),
-                NettyLoop.transport());
+        LOG.info("RedisHA {}, process {}, listens on {} with {}", Server.VERSION, pid, places(), NettyLoop.transport());
+        server.start();
         if (!settings.pidFile.get().isEmpty()) {
             try {
-                Files.writeString(pidFile(), pid + "\n");
+                Files.writeString(folder.resolve(settings.pidFile.get()), pid + "\n");
             } catch (IOException e) {
                 LOG.warn("Cannot write the pidfile: {}", e.toString());
             }
         }
+        String supervisor = System.getenv("NOTIFY_SOCKET");
+        if (supervisor != null && !settings.supervised.get().equals("no")) {
+            try {
+                Systemd.notifyReady(supervisor);
+            } catch (IOException e) {
+                LOG.warn("Cannot tell systemd that the server has started: {}", e.toString());
+            }
+        }
     }
 
-    private Path pidFile() {
-        return Path.of(settings.directory.get()).resolve(settings.pidFile.get());
-    }
-
-    private static InetSocketAddress address(String host, int port) {
-        return host.equals(ANY)
-                ? new InetSocketAddress(port)
-                : new InetSocketAddress(host.equals("::*") ? "::" : host, port);
+    private String places() {
+        List<String> places = new ArrayList<>();
+        if (settings.port.get() != 0) {
+            places.add("port " + settings.port.get());
+        }
+        if (settings.tls.port.get() != 0) {
+            places.add("TLS port " + settings.tls.port.get());
+        }
+        if (!settings.unixSocket.get().isEmpty()) {
+            places.add(settings.unixSocket.get());
+        }
+        return String.join(" and ", places);
     }
 
     /** Asks for a shutdown in good order, as SIGTERM does. */
@@ -111,8 +100,10 @@ public final class RunningServer implements AutoCloseable {
     /** Waits until the server has decided to stop, and returns the status to exit with. */
     public int awaitExit() {
         int status = exitStatus.join();
-        if (!settings.pidFile.get().isEmpty() && !pidFile().toFile().delete()) {
-            LOG.debug("There is no pidfile to remove");
+        for (String name : List.of(settings.pidFile.get(), settings.unixSocket.get())) {
+            if (!name.isEmpty() && !folder.resolve(name).toFile().delete()) {
+                LOG.debug("There is no {} to remove", name);
+            }
         }
         return status;
     }

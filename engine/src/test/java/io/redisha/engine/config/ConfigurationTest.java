@@ -35,7 +35,7 @@ class ConfigurationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             prot 7000                    | 'prot': unknown or unsupported setting
-            port 70000                   | between 1 and 65535
+            port 70000                   | between 0 and 65535
             port 1 2                     | wrong number of arguments
             maxmemory 1.5gb              | must be a memory value
             maxmemory 9999999999999gb    | too large

@@ -120,7 +120,7 @@ class ConnectionTest extends WithNodes {
     void configSetChangesAllOfItsSettingsOrNone() throws IOException {
         Wire wire = start().connect();
         assertThat(wire.ask("CONFIG SET maxmemory 1mb timeout soon")).contains("'timeout'", "integer");
-        assertThat(wire.ask("CONFIG SET maxmemory 1mb port 1")).contains("immutable");
+        assertThat(wire.ask("CONFIG SET maxmemory 1mb databases 1")).contains("immutable");
         assertThat(wire.ask("CONFIG SET appendonly yes")).contains("only 'no' is supported");
         assertThat(wire.ask("CONFIG GET maxmemory")).isEqualTo("[maxmemory, 0]");
         assertThat(wire.askAll("CONFIG SET MaxMemory 1mb slave-priority 7", "CONFIG GET maxmemory replica-prio*"))
