@@ -129,12 +129,17 @@ final class Allocator {
         }
     }
 
-    /** Picks pages whose blocks fit in the room that others have. Returns false if there are none. */
-    boolean beginEvacuation() {
+    /** How many chunks the free pages of the others could stand in for. */
+    int spareChunks() {
+        return pages.spareChunks();
+    }
+
+    /** Picks the pages whose blocks fit in others, and the emptiest chunks. Returns false if none holds a block. */
+    boolean beginEvacuation(int chunks) {
         for (long first : openPages) {
             evacuateSparsest(first);
         }
-        pages.withholdSparseChunks(this::evacuate);
+        pages.withholdEmptiest(chunks, this::evacuate);
         for (long page : evacuating.toArray(Long[]::new)) {
             if (usedCount(page) == 0) {
                 closePage(page);

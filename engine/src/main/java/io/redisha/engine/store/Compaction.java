@@ -80,7 +80,7 @@ public final class Compaction {
     /** Takes a step if a pass is running or worth starting, and returns whether it did. Call it between commands. */
     public boolean advance() {
         if (!running) {
-            return begin();
+            return isWorthwhile() && begin(allocator.spareChunks());
         }
         if (!unfinished.isEmpty()) {
             resume(unfinished.element());
@@ -93,18 +93,19 @@ public final class Compaction {
         return true;
     }
 
-    private boolean begin() {
-        long waste = allocator.recoverableBytes();
-        stuckBytes = Math.min(stuckBytes, waste);
-        long tolerated = Math.max(TOLERATED_BYTES, allocator.usedBytes() / TOLERATED_FRACTION);
-        if (!requested && waste - stuckBytes <= tolerated) {
-            return false;
-        }
+    /** Starts a pass that empties sparse pages, and this many whole chunks. Returns false if there is none. */
+    boolean begin(int chunks) {
         requested = false;
         database = 0;
-        running = allocator.beginEvacuation();
-        stuckBytes = running ? stuckBytes : waste;
+        running = allocator.beginEvacuation(chunks);
+        stuckBytes = running ? stuckBytes : allocator.recoverableBytes();
         return running;
+    }
+
+    private boolean isWorthwhile() {
+        long waste = allocator.recoverableBytes();
+        stuckBytes = Math.min(stuckBytes, waste);
+        return requested || waste - stuckBytes > Math.max(TOLERATED_BYTES, allocator.usedBytes() / TOLERATED_FRACTION);
     }
 
     private void advance(Database current) {

@@ -66,16 +66,16 @@ final class Pages {
         long chunk = chunkOf(descriptor);
         withheld.getOrDefault(chunk, freeDescriptors).add(descriptor);
         boolean empty = usedPagesByChunk.merge(chunk, -1, Integer::sum) == 0;
-        if (empty && (withheld.containsKey(chunk) || sparePages() >= PAGES_IN_CHUNK)) {
+        if (empty && (withheld.containsKey(chunk) || spareChunks() > 0)) {
             release(chunk);
         }
     }
 
-    /** Stops handing out pages of the emptiest chunks, as far as the others can take over, and lists those in use. */
-    void withholdSparseChunks(LongConsumer usedPages) {
+    /** Stops handing out pages of the emptiest chunks, and lists those in use. */
+    void withholdEmptiest(int chunkCount, LongConsumer usedPages) {
         List<Long> chunks = usedPagesByChunk.keySet().stream()
                 .sorted(Comparator.comparing(usedPagesByChunk::get))
-                .limit(sparePages() / PAGES_IN_CHUNK)
+                .limit(chunkCount)
                 .toList();
         for (long chunk : chunks) {
             TreeSet<Long> free = new TreeSet<>(freeDescriptors.subSet(chunk, chunk + CHUNK_HEADER_BYTES));
@@ -100,6 +100,10 @@ final class Pages {
     /** The free pages beyond the reserve. */
     int sparePages() {
         return Math.max(0, freeDescriptors.size() - RESERVE_PAGES);
+    }
+
+    int spareChunks() {
+        return sparePages() / PAGES_IN_CHUNK;
     }
 
     long mappedBytes() {
