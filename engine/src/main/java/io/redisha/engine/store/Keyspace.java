@@ -32,6 +32,7 @@ public final class Keyspace implements AutoCloseable {
 
     private ExpiryListener expiryListener = (database, key) -> {};
     private KeyListener keyListener = new KeyListener() {};
+    private boolean activeExpiry = true;
     private boolean touching = true;
     private long hitCount;
     private long missCount;
@@ -171,6 +172,11 @@ public final class Keyspace implements AutoCloseable {
         expiryListener = listener;
     }
 
+    /** Whether {@link #expireSome} does anything. Lookups delete expired keys in any case. */
+    public void setActiveExpiry(boolean activeExpiry) {
+        this.activeExpiry = activeExpiry;
+    }
+
     public void setKeyListener(KeyListener listener) {
         keyListener = listener;
     }
@@ -260,6 +266,9 @@ public final class Keyspace implements AutoCloseable {
      * @return whether so many had expired that another step is worth taking now
      */
     public boolean expireSome(Database database) {
+        if (!activeExpiry) {
+            return false;
+        }
         KeyTable table = database.table();
         step.clear();
         do {

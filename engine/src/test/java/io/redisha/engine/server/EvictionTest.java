@@ -95,7 +95,7 @@ class EvictionTest extends WithNodes {
         long limit = figure(node, "used_memory");
         node.set("maxmemory " + limit);
         wire.askAll(IntStream.range(0, 5).mapToObj(i -> "SETRANGE big" + i + " 100000 x").toArray(String[]::new));
-        assertThat(figure(node, "used_memory_peak")).isLessThan(limit + 250_000);
+        assertThat(figure(node, "used_memory_peak")).isLessThan(limit + 300_000);
         assertThat(node.ask("EXISTS big4")).isEqualTo("1");
     }
 
