@@ -3,6 +3,7 @@ package io.redisha.e2e.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.util.SafeEncoder;
@@ -51,6 +52,32 @@ class SentinelCommandsTest {
             SENTINEL IS-MASTER-DOWN-BY-ADDR 127.0.0.1 PORT 7 ID
             SENTINEL IS-MASTER-DOWN-BY-ADDR 127.0.0.1 PORT 6 ID
             SENTINEL IS-MASTER-DOWN-BY-ADDR 127.0.0.1 1 8 ID
+            SENTINEL MONITOR n 127.0.0.1 PORT many
+            SENTINEL SET m quorum 0
+            SENTINEL SET m parallel-syncs 2 failover-timeout
+            SENTINEL SET m no-such-option 1
+            SENTINEL SET m rename-command PING
+            SENTINEL SET m master-reboot-down-after-period -1
+            SENTINEL SET m notification-script /bin/true
+            SENTINEL CONFIG GET *
+            SENTINEL CONFIG SET announce-port 1234 Announce-Hostnames YES sentinel-user u loglevel warning
+            SENTINEL CONFIG SET announce-port 1 announce-port 2
+            SENTINEL CONFIG SET announce-port 1 resolve-hostnames maybe
+            SENTINEL CONFIG SET announce-port 1 loglevel loud
+            SENTINEL CONFIG SET announce-port 1 announce-ip
+            SENTINEL CONFIG SET deny-scripts-reconfig no
+            SENTINEL CONFIG SET announce-port
+            SENTINEL CONFIG PUT announce-port 1
+            SENTINEL CONFIG GET LOG* *-user announce* loglevel nothing
+            SENTINEL DEBUG info-period 5000 TILT-PERIOD 100
+            SENTINEL DEBUG info-period 0
+            SENTINEL DEBUG info-period
+            SENTINEL DEBUG no-such-period 1
+            SENTINEL INFO-CACHE other
+            SENTINEL PENDING-SCRIPTS
+            SENTINEL SIMULATE-FAILURE crash-after-election CRASH-AFTER-PROMOTION
+            SENTINEL SIMULATE-FAILURE help
+            SENTINEL SIMULATE-FAILURE fire
             SENTINEL NO-SUCH-THING
             SENTINEL MASTER
             PUBLISH news text
@@ -83,10 +110,15 @@ class SentinelCommandsTest {
                     .asString()
                     .contains("only in the configuration");
 
+            assertThat(send(ours, "SENTINEL CONFIG SET sentinel-pass hunter2 announce-port 7 loglevel verbose"))
+                    .isEqualTo("OK");
+
             assertThat(SentinelGroup.view(ours.restart()))
                     .containsEntry("quorum", "2")
                     .containsEntry("failover-timeout", "7000")
                     .doesNotContainKey("notification-script");
+            assertThat(send(ours, "SENTINEL CONFIG GET *-pass *-port loglevel"))
+                    .isEqualTo(List.of("sentinel-pass", "hunter2", "announce-port", "7", "loglevel", "verbose"));
             assertThat(ours.log()).contains("+set").doesNotContain("hunter2");
         }
     }

@@ -118,9 +118,20 @@ final class Detector {
         NodeInfo info = master.info();
         boolean restarted = hasJustRestarted(info);
         if (info.isReplica()) {
-            return !info.isHandingOver() || context.reached(master.roleSince() + Handover.LIMIT_MILLIS);
+            return context.reached(master.roleSince() + graceAsReplicaMillis(info));
         }
         return !info.isElectedMaster() && (restarted || isOutrankedGuess(info) || isRefusedByVoters(info));
+    }
+
+    /**
+     * Redis gives a master that calls itself a replica time to be put right. Cutting that short serves only to start a
+     * failover sooner, so it is kept while there can be none. A member is never put right by hand.
+     */
+    private long graceAsReplicaMillis(NodeInfo master) {
+        if (master.isHandingOver()) {
+            return Handover.LIMIT_MILLIS;
+        }
+        return group.hasMembers() || group.electorate.canElect() ? 0 : group.settings().downAfterMillis();
     }
 
     /** A master that came back empty takes no writes, since the replicas that hold the group's data refuse it. */

@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 final class FakeNode extends World.Server {
     private static final int SYNC_MILLIS = 5;
 
+    enum Script {
+        NONE,
+        READING,
+        WRITING
+    }
+
     final boolean isMember;
     boolean isMaster;
     boolean loading;
@@ -17,6 +23,8 @@ final class FakeNode extends World.Server {
     boolean knowsFailover = true;
     String groupName = "ours";
     String runId = "";
+    String password = "";
+    Script script = Script.NONE;
     int priority = 100;
     long offset;
     long generation;
@@ -105,6 +113,21 @@ final class FakeNode extends World.Server {
 
     @Override
     void serve(World.Socket socket, List<String> command, Consumer<Answer> reply) {
+        if (command.getFirst().equals("AUTH")) {
+            socket.password = command.getLast();
+        } else if (command.equals(List.of("SCRIPT", "KILL")) && script == Script.READING) {
+            script = Script.NONE;
+        }
+        if (!password.isEmpty() && !password.equals(socket.password)) {
+            reply.accept(Answer.error("NOAUTH Authentication required."));
+        } else if (script != Script.NONE) {
+            reply.accept(Answer.error("BUSY Only SCRIPT KILL is taken."));
+        } else {
+            reply.accept(run(socket, command));
+        }
+    }
+
+    private Answer run(World.Socket socket, List<String> command) {
         Answer answer = Answer.of("OK");
         switch (command.getFirst()) {
             case "PING" -> answer = loading ? Answer.error("LOADING") : Answer.of("PONG");
@@ -130,7 +153,7 @@ final class FakeNode extends World.Server {
             }
             default -> answer = Answer.error("ERR unknown command");
         }
-        reply.accept(answer);
+        return answer;
     }
 
     private Answer failover(List<String> command) {

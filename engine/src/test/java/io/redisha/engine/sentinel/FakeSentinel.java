@@ -28,6 +28,7 @@ final class FakeSentinel extends World.Server implements Effects {
     private SentinelConfig config;
     private String file;
     private long timerAt;
+    private long pausedUntil;
 
     FakeSentinel(World world, Address address, String config) {
         super(world, address);
@@ -51,6 +52,7 @@ final class FakeSentinel extends World.Server implements Effects {
 
     void startFromFile() {
         running = true;
+        pausedUntil = 0;
         timerAt = Context.NEVER;
         sockets.clear();
         config = parse(file);
@@ -84,13 +86,25 @@ final class FakeSentinel extends World.Server implements Effects {
         feed(machine, () -> machine.configure(group(), group().settings().with(option, value), List.of(), world.now));
     }
 
+    /** What arrives meanwhile is read afterwards, in its order. */
+    void pause(long millis) {
+        pausedUntil = Math.max(pausedUntil, world.now + millis);
+    }
+
+    private boolean postpones(Runnable input) {
+        if (world.now < pausedUntil) {
+            world.after(pausedUntil - world.now, input);
+        }
+        return world.now < pausedUntil;
+    }
+
     List<String> channels() {
         return events.stream().map(event -> event.split(" ", 3)[1]).toList();
     }
 
     /** Drops the input if the process that it was meant for has ended. */
     void feed(Machine target, Runnable input) {
-        if (!running || target != machine) {
+        if (!running || target != machine || postpones(() -> feed(target, input))) {
             return;
         }
         input.run();
@@ -108,6 +122,9 @@ final class FakeSentinel extends World.Server implements Effects {
 
     @Override
     void serve(World.Socket socket, List<String> command, Consumer<Answer> reply) {
+        if (!socket.open || postpones(() -> serve(socket, command, reply))) {
+            return;
+        }
         if (command.getFirst().equals("PUBLISH")) {
             feed(machine, () -> machine.onHello(Hello.parse(command.get(2)).orElseThrow(), world.now));
             reply.accept(Answer.of("1"));

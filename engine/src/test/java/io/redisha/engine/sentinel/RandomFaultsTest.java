@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-/** Crashes, restarts and partitions at random moments. A failure names the seed that replays it. */
+/** Crashes, restarts, pauses and partitions at random moments. A failure names the seed that replays it. */
 class RandomFaultsTest {
     @Property(tries = 40, seed = "1")
     void eachEpochHasOneLeaderAndTheGroupSettlesOnceFaultsStop(@ForAll long seed) {
@@ -34,7 +34,7 @@ class RandomFaultsTest {
                     .filter(_ -> random.nextBoolean())
                     .orElse(world.node(random.nextInt(world.nodes.size())));
             FakeSentinel sentinel = world.sentinel(random.nextInt(world.sentinels.size()));
-            switch (random.nextInt(8)) {
+            switch (random.nextInt(9)) {
                 case 0 -> node.kill();
                 case 1 -> {
                     node.kill();
@@ -47,6 +47,7 @@ class RandomFaultsTest {
                 }
                 case 4 -> world.partition(node, sentinel);
                 case 5 -> node.offset += node.isMaster ? 100 : 0;
+                case 6 -> sentinel.pause(random.nextInt(4_000));
                 default -> repair(world, restart);
             }
             world.run(random.nextInt(random.nextBoolean() ? 60 : 2_000));

@@ -62,7 +62,7 @@ class SentinelConfigTest {
         String once = Files.readString(file);
         rewrite(file);
 
-        assertThat(Files.readString(file)).isEqualTo(once).startsWith("# café\nport 26379\n");
+        assertThat(Files.readString(file)).isEqualTo(once).startsWith("# café\r\nport 26379\r\n");
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-r-----");
         SentinelConfig config = load(file);
@@ -75,6 +75,33 @@ class SentinelConfigTest {
         assertThat(group.settings().downAfterMillis()).isEqualTo(1500);
         assertThat(group.settings().credentials().password()).isEqualTo("two \"words\"\n");
         assertThat(group.settings().members()).containsExactly(new Address("a", 1), new Address("b", 2));
+    }
+
+    @Test
+    void eachMastersLinesStayUnderTheirComments() throws IOException {
+        String text = """
+                # Sessions
+                sentinel down-after-milliseconds a 1000
+                sentinel monitor a h 1 1
+                # Carts
+                sentinel monitor b h 2 1
+                sentinel down-after-milliseconds b 2000
+                """;
+        Path file = file(text);
+        rewrite(file);
+        assertThat(Files.readString(file)).startsWith(text);
+    }
+
+    @Test
+    void aSettingThatWasClearedLeavesNoLine() {
+        GroupSettings settings = new GroupSettings(Path.of("/bin"))
+                .with("notification-script", "true")
+                .with("rename-command", List.of("ping", "pong"));
+        assertThat(settings.lines()).hasSize(2);
+        assertThat(settings.with("notification-script", "")
+                        .with("rename-command", List.of("PING", "ping"))
+                        .lines())
+                .isEmpty();
     }
 
     @Test

@@ -52,6 +52,7 @@ final class World {
         final Server server;
         final long id;
         final Machine owner;
+        String password = "";
         boolean subscribed;
         boolean open = true;
         private final Deque<Runnable> requests = new ArrayDeque<>();
