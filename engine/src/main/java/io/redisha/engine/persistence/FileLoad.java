@@ -17,6 +17,7 @@ public final class FileLoad {
     private final EventLoop loop;
     private final Disk disk;
     private final String name;
+    private final Keyspace keyspace;
     private final RdbLoader loader;
     private final Consumer<Result> done;
     private final byte[] piece = new byte[PIECE_BYTES];
@@ -37,6 +38,7 @@ public final class FileLoad {
         this.loop = loop;
         this.disk = disk;
         this.name = name;
+        this.keyspace = keyspace;
         this.done = done;
         loader = new RdbLoader(keyspace);
     }
@@ -63,6 +65,8 @@ public final class FileLoad {
         } else if (pieceLength < 0) {
             fail("the file is cut off at byte " + position);
         } else {
+            // New keys count as used at this time.
+            keyspace.setTime(loop.unixMillis(), keyspace.expiryRule());
             try {
                 position += loader.feed(piece, 0, pieceLength);
             } catch (RdbException e) {

@@ -4,6 +4,7 @@ import io.redisha.engine.bytes.Doubles;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
+import io.redisha.engine.store.ValueType;
 
 /**
  * Builds one collection after another, outside any database, an item at a time. Each call reads all that it needs
@@ -18,6 +19,7 @@ final class CollectionDecoder {
 
     private final Keyspace keyspace;
     private final RdbInput input;
+    private final StreamDecoder stream;
     private final StringRoom packedRoom = new StringRoom();
     private final StringRoom first = new StringRoom();
     private final StringRoom second = new StringRoom();
@@ -32,6 +34,7 @@ final class CollectionDecoder {
     CollectionDecoder(Keyspace keyspace, RdbInput input) {
         this.keyspace = keyspace;
         this.input = input;
+        stream = new StreamDecoder(keyspace.streams(), input);
     }
 
     void begin(Encoding encoding, Slice key, long expiry) {
@@ -41,10 +44,13 @@ final class CollectionDecoder {
         itemsLeft = encoding.isCounted() ? input.readLength() : 1;
         this.encoding = encoding;
         record = keyspace.createDetached(key, encoding.type(), expiry);
+        if (isStream()) {
+            stream.begin(encoding, record, itemsLeft);
+        }
     }
 
     boolean needsItem() {
-        return itemsLeft > 0;
+        return isStream() ? !stream.isDone() : itemsLeft > 0;
     }
 
     void readItem() {
@@ -69,13 +75,14 @@ final class CollectionDecoder {
             case SET_INTSET -> unpack(intset);
             case LIST_ZIPLIST, LIST_OF_ZIPLISTS, SORTED_SET_ZIPLIST, HASH_ZIPLIST -> unpack(ziplist);
             case SET_LISTPACK, SORTED_SET_LISTPACK, HASH_LISTPACK, HASH_EXPIRY_LISTPACK -> unpack(listpack);
+            case STREAM, STREAM_WITH_COUNTERS, STREAM_WITH_ACTIVE_TIMES, STREAM_WITH_PRODUCERS, STREAM_WITH_RELEASED_ENTRIES -> stream.step();
         }
         itemsLeft--;
     }
 
-    /** Hands the collection over, or returns {@link Records#NONE} if it turned out empty. */
+    /** Hands the collection over, or returns {@link Records#NONE} if it is empty, as only a stream may be. */
     long take() {
-        if (keyspace.sizeOf(record) == 0) {
+        if (keyspace.sizeOf(record) == 0 && !isStream()) {
             abandon();
         }
         long taken = record;
@@ -84,10 +91,15 @@ final class CollectionDecoder {
     }
 
     void abandon() {
+        stream.abandon();
         if (record != Records.NONE) {
             keyspace.free(record);
             record = Records.NONE;
         }
+    }
+
+    private boolean isStream() {
+        return encoding.type() == ValueType.STREAM;
     }
 
     private void readListNode() {
@@ -110,7 +122,7 @@ final class CollectionDecoder {
                 case SET -> addMember(entry);
                 case SORTED_SET -> addScored(entry, parseScore(entries.next(second)));
                 case HASH -> addField(entry, entries.next(second));
-                case STRING -> throw new IllegalStateException("a string is not a collection");
+                case STRING, STREAM -> throw new IllegalStateException(encoding + " is not a run of elements");
             }
             if (encoding == Encoding.HASH_EXPIRY_LISTPACK) {
                 refuseExpiry(!entries.next(first).is("0"));

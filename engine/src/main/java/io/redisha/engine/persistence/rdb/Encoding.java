@@ -22,7 +22,14 @@ enum Encoding {
     // A hash can keep one of these after its last expiry is gone, and is then as good as any other.
     HASH_EXPIRY_FIRST(ValueType.HASH, true),
     HASH_EXPIRY_LAST(ValueType.HASH, true),
-    HASH_EXPIRY_LISTPACK(ValueType.HASH, false);
+    HASH_EXPIRY_LISTPACK(ValueType.HASH, false),
+
+    // Each form of a stream has all that the one before it has.
+    STREAM(ValueType.STREAM, true),
+    STREAM_WITH_COUNTERS(ValueType.STREAM, true),
+    STREAM_WITH_ACTIVE_TIMES(ValueType.STREAM, true),
+    STREAM_WITH_PRODUCERS(ValueType.STREAM, true),
+    STREAM_WITH_RELEASED_ENTRIES(ValueType.STREAM, true);
 
     private final ValueType type;
     private final boolean counted;
@@ -48,8 +55,10 @@ enum Encoding {
             case 17 -> SORTED_SET_LISTPACK;
             case 18 -> LIST_OF_LISTPACKS;
             case 20 -> SET_LISTPACK;
+            case 15 -> STREAM;
+            case 19 -> STREAM_WITH_COUNTERS;
+            case Format.STREAM -> STREAM_WITH_ACTIVE_TIMES;
             case 6, 7 -> throw unsupported("a module's value", code);
-            case 15, 19, 21 -> throw unsupported("a stream", code);
             default -> dialect == Dialect.REDIS ? ofRedis(code) : ofValkey(code);
         };
     }
@@ -71,7 +80,8 @@ enum Encoding {
         return switch (code) {
             case 24 -> HASH_EXPIRY_FIRST;
             case 25 -> HASH_EXPIRY_LISTPACK;
-            case 26, 27 -> throw unsupported("a stream", code);
+            case 26 -> STREAM_WITH_PRODUCERS;
+            case 27 -> STREAM_WITH_RELEASED_ENTRIES;
             case 28 -> throw unsupported("an array", code);
             default -> throw unsupported("an unknown type", code);
         };

@@ -8,9 +8,11 @@ final class Format {
     static final int SET = 2;
     static final int SORTED_SET = 5;
     static final int HASH = 4;
+    static final int STREAM = 21;
 
     // Opcodes, which stand where a type would.
     static final int SLOT_INFO = 244;
+    static final int LIBRARY = 245;
     static final int IDLE = 248;
     static final int FREQUENCY = 249;
     static final int AUX = 250;

@@ -33,6 +33,11 @@ final class RdbInput extends Cursor {
         return readLength(readByte());
     }
 
+    /** A number in the form of a length, which may use all 64 bits. */
+    long readNumber() {
+        return readNumber(readByte());
+    }
+
     Slice readString(StringRoom room) {
         int first = readByte();
         return switch (first) {
@@ -57,20 +62,24 @@ final class RdbInput extends Cursor {
     }
 
     private long readLength(int first) {
+        long length = readNumber(first);
+        if (length < 0) {
+            throw new Refusal("a length does not fit in 63 bits");
+        }
+        return length;
+    }
+
+    private long readNumber(int first) {
         if (first < Format.LENGTH_14_BITS) {
             return first;
         }
         if (first < Format.LENGTH_32_BITS) {
             return (long) (first - Format.LENGTH_14_BITS) << Byte.SIZE | readByte();
         }
-        long length = switch (first) {
+        return switch (first) {
             case Format.LENGTH_32_BITS -> readBigEndian(Integer.BYTES);
             case Format.LENGTH_64_BITS -> readBigEndian(Long.BYTES);
             default -> throw new Refusal("no length starts with the byte " + first);
         };
-        if (length < 0) {
-            throw new Refusal("a length does not fit in 63 bits");
-        }
-        return length;
     }
 }

@@ -28,17 +28,18 @@ final class RdbOutput {
         }
     }
 
+    /** A negative number stands for the unsigned one with the same bits. */
     void writeLength(long length) {
-        if (length < Format.LENGTH_14_BITS) {
+        if (length >>> Integer.SIZE != 0) {
+            writeByte(Format.LENGTH_64_BITS);
+            writeBigEndian(length, Long.BYTES);
+        } else if (length < Format.LENGTH_14_BITS) {
             writeByte((int) length);
         } else if (length < 1 << 14) {
             writeBigEndian(Format.LENGTH_14_BITS << Byte.SIZE | length, Short.BYTES);
-        } else if (length < 1L << Integer.SIZE) {
+        } else {
             writeByte(Format.LENGTH_32_BITS);
             writeBigEndian(length, Integer.BYTES);
-        } else {
-            writeByte(Format.LENGTH_64_BITS);
-            writeBigEndian(length, Long.BYTES);
         }
     }
 
@@ -64,6 +65,12 @@ final class RdbOutput {
     /** Writes the checksum of all that came before. */
     void writeChecksum() {
         writeLittleEndian(Crc64.update(checksum, buffer, 0, position));
+    }
+
+    /** Forgets what was written, to begin another run of bytes with its own checksum. */
+    void restart() {
+        position = 0;
+        checksum = 0;
     }
 
     void drain() {

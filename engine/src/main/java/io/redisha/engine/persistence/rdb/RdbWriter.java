@@ -6,6 +6,7 @@ import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Snapshot;
 import io.redisha.engine.store.Span;
+import io.redisha.engine.store.Usage;
 import java.util.BitSet;
 import java.util.Map;
 
@@ -26,11 +27,16 @@ public final class RdbWriter implements Snapshot.Sink {
         values = new ValueEncoder(keyspace, output);
     }
 
+    /** Call it at the snapshot's instant, since it writes the function libraries. */
     public void begin(Map<String, String> aux) {
         output.writeRaw(Slice.of("REDIS0011"));
         writeAux("redis-ver", "7.2.4");
         writeAux("redis-bits", "64");
         aux.forEach(this::writeAux);
+        for (Slice library : keyspace.libraries().all()) {
+            output.writeByte(Format.LIBRARY);
+            output.writeString(library);
+        }
     }
 
     @Override
@@ -43,6 +49,7 @@ public final class RdbWriter implements Snapshot.Sink {
             output.writeByte(Format.EXPIRY_MILLIS);
             output.writeLittleEndian(expiry);
         }
+        writeUsage(record);
         values.writeType(record);
         output.writeString(Records.key(record, key));
         values.writeValue(record);
@@ -57,6 +64,21 @@ public final class RdbWriter implements Snapshot.Sink {
         output.writeByte(Format.END);
         output.writeChecksum();
         output.drain();
+    }
+
+    private void writeUsage(long record) {
+        Usage usage = keyspace.usage();
+        switch (usage.measure()) {
+            case NONE -> {}
+            case RECENCY -> {
+                output.writeByte(Format.IDLE);
+                output.writeLength(usage.idleMillis(record) / 1000);
+            }
+            case FREQUENCY -> {
+                output.writeByte(Format.FREQUENCY);
+                output.writeByte(usage.frequency(record));
+            }
+        }
     }
 
     private void writeAux(String name, String value) {

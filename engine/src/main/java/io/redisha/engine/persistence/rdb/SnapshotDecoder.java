@@ -6,8 +6,10 @@ import io.redisha.engine.bytes.Words;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SnapshotDecoder {
     private static final int KEY_BYTES_SHOWN = 200;
+    private static final int NOT_STATED = -1;
 
     private final Keyspace keyspace;
     private final RdbInput input;
@@ -25,10 +28,13 @@ final class SnapshotDecoder {
     private final StringRoom valueRoom = new StringRoom();
     private final Scratch collectionKey = new Scratch();
     private final Map<String, String> aux = new LinkedHashMap<>();
+    private final List<Slice> libraries = new ArrayList<>();
 
     private @Nullable Dialect dialect;
     private Database database;
     private long expiry = Records.NO_EXPIRY;
+    private long idleSeconds = NOT_STATED;
+    private int frequency = NOT_STATED;
     private boolean ended;
 
     /** The key of the collection that is being built. */
@@ -69,14 +75,18 @@ final class SnapshotDecoder {
             case Format.EXPIRY_SECONDS -> expiry = 1000 * input.readSigned(Integer.BYTES);
             case Format.SELECT_DATABASE -> select(input.readLength());
             case Format.AUX -> readAux();
-            case Format.FREQUENCY -> input.readByte();
-            case Format.IDLE -> skipLengths(1);
+            case Format.FREQUENCY -> frequency = input.readByte();
+            case Format.IDLE -> idleSeconds = Math.min(input.readLength(), Integer.MAX_VALUE);
             case Format.RESIZE_DATABASE -> skipLengths(2);
             case Format.SLOT_INFO -> skipLengths(3);
-            case Format.END -> ended = true;
+            case Format.LIBRARY -> libraries.add(input.readString(valueRoom).copy());
+            case Format.END -> {
+                keyspace.libraries().replaceAll(libraries);
+                ended = true;
+            }
             case 243 ->
                 throw Refusal.unsupported(dialect == Dialect.REDIS ? "a module's key metadata" : "a slot import");
-            case 245, 246 -> throw Refusal.unsupported("a function library");
+            case 246 -> throw Refusal.unsupported("a function from a release candidate of Redis 7.0");
             case 247 -> throw Refusal.unsupported("a module's data");
             default -> readKey(code, dialect);
         }
@@ -89,6 +99,10 @@ final class SnapshotDecoder {
                 long sizeBefore = database.size();
                 database.putString(key, input.readString(valueRoom), expiry);
                 requireGrowth(sizeBefore);
+                // A lookup could delete a key that has expired.
+                boolean isLive = expiry == Records.NO_EXPIRY || expiry >= keyspace.nowMillis();
+                boolean hasUsage = idleSeconds != NOT_STATED || frequency != NOT_STATED;
+                restoreUsage(hasUsage && isLive ? database.peekQuietly(key) : Records.NONE);
             } else {
                 collection.begin(Encoding.of(type, dialect), key, expiry);
                 openKey = collectionKey.copyOf(key);
@@ -112,9 +126,21 @@ final class SnapshotDecoder {
                 database.attach(key, record);
                 requireGrowth(sizeBefore);
             }
+            restoreUsage(record);
         } catch (Refusal refusal) {
             throw naming(key, refusal);
         }
+    }
+
+    private void restoreUsage(long record) {
+        if (record != Records.NONE && idleSeconds != NOT_STATED) {
+            keyspace.usage().setIdleMillis(record, 1000 * idleSeconds);
+        }
+        if (record != Records.NONE && frequency != NOT_STATED) {
+            keyspace.usage().setFrequency(record, frequency);
+        }
+        idleSeconds = NOT_STATED;
+        frequency = NOT_STATED;
     }
 
     /** Finds a duplicate with no second lookup, and even when the first has expired. */

@@ -12,6 +12,7 @@ import java.util.function.ObjDoubleConsumer;
 final class ValueEncoder {
     private final Keyspace keyspace;
     private final RdbOutput output;
+    private final StreamEncoder streams;
     private final Span view = new Span();
 
     // Bound once, so that a key allocates nothing.
@@ -22,6 +23,7 @@ final class ValueEncoder {
     ValueEncoder(Keyspace keyspace, RdbOutput output) {
         this.keyspace = keyspace;
         this.output = output;
+        streams = new StreamEncoder(keyspace.streams(), output);
         elementWriter = output::writeString;
         fieldWriter = (field, value) -> {
             output.writeString(field);
@@ -41,7 +43,7 @@ final class ValueEncoder {
                     case SET -> Format.SET;
                     case SORTED_SET -> Format.SORTED_SET;
                     case HASH -> Format.HASH;
-                    case STREAM -> throw new UnsupportedOperationException();
+                    case STREAM -> Format.STREAM;
                 });
     }
 
@@ -64,6 +66,7 @@ final class ValueEncoder {
                 writeSize(record);
                 keyspace.hashes().forEach(record, fieldWriter);
             }
+            case STREAM -> streams.write(record);
         }
     }
 
