@@ -116,6 +116,15 @@ public final class Command {
         return Collections.unmodifiableList(subcommands);
     }
 
+    /** Whether {@code COMMAND} shows it. */
+    public boolean isListed() {
+        return !has(Flag.HIDDEN);
+    }
+
+    List<Command> listedSubcommands() {
+        return subcommands.stream().filter(Command::isListed).toList();
+    }
+
     boolean isCalled(Slice text) {
         return text.is(word);
     }

@@ -37,10 +37,9 @@ public record Configuration(
         boolean sentinel = arguments.contains("--sentinel");
         Settings settings = defaults(sentinel);
         List<Directive> sentinelDirectives = new ArrayList<>();
-        List<Directive> users = new ArrayList<>();
         for (Directive directive : directives) {
             if (directive.name().equals("user")) {
-                users.add(directive);
+                settings.access.addUser(directive);
             } else if (!directive.name().equals("sentinel")) {
                 settings.apply(directive);
             } else if (!sentinel) {
@@ -49,7 +48,6 @@ public record Configuration(
                 sentinelDirectives.add(directive);
             }
         }
-        users.forEach(user -> DefaultUser.check(user, settings.password.get()));
         requireForeground(settings, directives);
         return new Configuration(settings, file, sentinel, List.copyOf(sentinelDirectives));
     }

@@ -1,23 +1,27 @@
 package io.redisha.engine.server;
 
+import static io.redisha.engine.command.Flag.ALLOW_BUSY;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.HIDDEN;
 import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.NO_AUTH;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
 import static io.redisha.engine.command.Flag.SUBSCRIBED;
 import static io.redisha.engine.command.Flag.TRANSACTION_CONTROL;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.redisha.engine.acl.Users;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
-import java.security.MessageDigest;
+import io.redisha.engine.command.Flag;
 
 final class ConnectionCommands {
-    private static final CommandException WRONG_PASSWORD =
-            new CommandException("WRONGPASS invalid username-password pair or user is disabled.");
+    private static final Flag[] OPENING = {NO_AUTH, NO_SCRIPT, ALLOW_BUSY, LOADING, STALE, FAST};
+    private static final Flag[] ENDING = {
+        NO_AUTH, NO_SCRIPT, ALLOW_BUSY, LOADING, STALE, FAST, SUBSCRIBED, TRANSACTION_CONTROL
+    };
     private static final CommandException BAD_VERSION =
             CommandException.error("Protocol version is not an integer or out of range");
 
@@ -31,13 +35,13 @@ final class ConnectionCommands {
         table.family("connection")
                 .add("ping", -1, this::ping, FAST, SUBSCRIBED, STALE)
                 .add("echo", 2, call -> call.reply().bulk(call.arg(1)), LOADING, STALE, FAST)
-                .add("auth", -2, this::auth, NO_AUTH, LOADING, STALE, FAST)
-                .add("hello", -1, this::hello, NO_AUTH, LOADING, STALE, FAST)
-                .add("quit", -1, this::quit, NO_AUTH, LOADING, STALE, FAST, SUBSCRIBED, TRANSACTION_CONTROL)
-                .add("reset", 1, this::reset, NO_AUTH, LOADING, STALE, FAST, SUBSCRIBED, TRANSACTION_CONTROL)
+                .add("auth", -2, this::auth, OPENING)
+                .add("hello", -1, this::hello, OPENING)
+                .add("quit", -1, this::quit, ENDING)
+                .add("reset", 1, this::reset, ENDING)
                 // A web page can make a browser send these, with commands in the body that follows.
-                .add("post", -1, call -> Client.of(call).close(), HIDDEN, NO_AUTH, LOADING, STALE)
-                .add("host:", -1, call -> Client.of(call).close(), HIDDEN, NO_AUTH, LOADING, STALE);
+                .add("post", -1, call -> Client.of(call).close(), HIDDEN, NO_AUTH, NO_SCRIPT, LOADING, STALE)
+                .add("host:", -1, call -> Client.of(call).close(), HIDDEN, NO_AUTH, NO_SCRIPT, LOADING, STALE);
     }
 
     private void ping(Call call) {
@@ -57,21 +61,13 @@ final class ConnectionCommands {
         if (call.count() > 3) {
             throw CommandException.SYNTAX;
         }
-        if (call.count() == 2 && server.settings.password.get().isEmpty()) {
+        if (call.count() == 2 && server.access.users.defaultUser().profile().takesAnyPassword()) {
             throw CommandException.error("AUTH <password> called without any password configured for the default user."
                     + " Are you sure your configuration is correct?");
         }
-        authenticate(Client.of(call), call.count() == 2 ? "default" : call.text(1), call.arg(call.count() - 1));
+        String user = call.count() == 2 ? Users.DEFAULT : call.text(1);
+        server.access.authenticate(Client.of(call), user, call.arg(call.count() - 1));
         call.reply().ok();
-    }
-
-    private void authenticate(Client client, String user, Slice password) {
-        String required = server.settings.password.get();
-        if (!user.equals("default")
-                || (!required.isEmpty() && !MessageDigest.isEqual(password.toArray(), required.getBytes(UTF_8)))) {
-            throw WRONG_PASSWORD;
-        }
-        client.login.authenticated = true;
     }
 
     private void hello(Call call) {
@@ -97,9 +93,9 @@ final class ConnectionCommands {
             }
         }
         if (credentialsAt > 0) {
-            authenticate(client, call.text(credentialsAt), call.arg(credentialsAt + 1));
+            server.access.authenticate(client, call.text(credentialsAt), call.arg(credentialsAt + 1));
         }
-        if (!client.login.authenticated && !server.settings.password.get().isEmpty()) {
+        if (!server.access.isAuthenticated(client)) {
             throw new CommandException(
                     "NOAUTH HELLO must be called with the client already authenticated, otherwise the"
                             + " HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP"
@@ -130,7 +126,6 @@ final class ConnectionCommands {
         server.onReset(client);
         client.setReplyMode(Client.ReplyMode.ON);
         client.name = "";
-
         call.select(server.keyspace.database(0));
         call.reply().setResp3(false);
         call.reply().status("RESET");

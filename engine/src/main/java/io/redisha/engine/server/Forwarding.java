@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import static java.util.Objects.requireNonNull;
 
+import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.net.Address;
@@ -9,6 +10,7 @@ import io.redisha.engine.resp.Request;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +26,7 @@ final class Forwarding {
     /** How much longer a reply that is on its way is waited for. */
     private static final long DRAIN_MILLIS = 2000;
 
-    private static final Set<String> ALSO_FORWARDED = Set.of("watch", "unwatch", "wait");
+    private static final Set<String> ALSO_FORWARDED = Set.of("watch", "unwatch", "wait", "waitaof");
 
     private final DataNode node;
     private final Server server;
@@ -80,6 +82,10 @@ final class Forwarding {
     }
 
     Mode.Route route(Client client, Command command) {
+        return route(client, command, new Request());
+    }
+
+    Mode.Route route(Client client, Command command, Request request) {
         Transaction transaction = client.transaction;
         Tunnel tunnel = client.tunnel;
         if (tunnel != null && node.replication.isMaster()) {
@@ -99,15 +105,31 @@ final class Forwarding {
         if (!runsThere) {
             return client.awaitsForwardedReply() ? Mode.Route.WAIT : Mode.Route.RUN;
         }
-        if (isOver() || !canCarry(client)) {
+        if (isOver() || !canCarry(client) || mayBlock(command, request)) {
             closeIfIdle(client);
             return Mode.Route.WAIT;
         }
-        return tunnel != null && tunnel.isFull() ? Mode.Route.WAIT : Mode.Route.FORWARD;
+        if (client.tunnel == null) {
+            client.tunnel = new Tunnel(server, client, requireNonNull(master));
+        }
+        return client.tunnel.prepare() ? Mode.Route.FORWARD : Mode.Route.WAIT;
+    }
+
+    /** A tunnel is closed at a set time, which could lose what a blocked command had just popped. */
+    private static boolean mayBlock(Command command, Request request) {
+        if (!command.has(Flag.BLOCKING) || ALSO_FORWARDED.contains(command.name())) {
+            return false;
+        }
+        return !command.isIn(Category.STREAM)
+                || IntStream.range(1, request.count())
+                        .mapToObj(request::argument)
+                        .anyMatch(argument -> argument.is("block"));
     }
 
     private static boolean canCarry(Client client) {
         return client.subscriptions.isEmpty()
+                && !client.tracking.isOn()
+                && (client.tunnel == null || client.tunnel.speaksForClient())
                 && client.replyMode == Client.ReplyMode.ON
                 && client.transaction.queued().stream().allMatch(queued -> isPortable(queued.command()));
     }
@@ -118,10 +140,7 @@ final class Forwarding {
     }
 
     void forward(Client client, Request request) {
-        if (client.tunnel == null) {
-            client.tunnel = new Tunnel(server, client, requireNonNull(master));
-        }
-        client.tunnel.forward(request, client.transaction.queued());
+        requireNonNull(client.tunnel).forward(request, client.transaction.queued());
         if (client.transaction.isOpen()) {
             server.watches.endTransaction(client);
         }

@@ -4,6 +4,7 @@ import static io.redisha.engine.command.Flag.ADMIN;
 import static io.redisha.engine.command.Flag.BLOCKING;
 import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.NO_MULTI;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.command.Call;
@@ -28,21 +29,13 @@ final class QuorumCommands {
     }
 
     void register(CommandTable table) {
+        Flag[] takeOver = {ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, BLOCKING, Flag.BETWEEN_NODES};
         table.family("admin")
-                .add("quorum|peer", 8, this::peer, ADMIN, LOADING, STALE, NO_MULTI, Flag.BETWEEN_NODES)
-                .add(
-                        "quorum|takeover",
-                        4,
-                        this::takeOver,
-                        ADMIN,
-                        LOADING,
-                        STALE,
-                        NO_MULTI,
-                        BLOCKING,
-                        Flag.BETWEEN_NODES)
-                .add("quorum|forwarded", 2, QuorumCommands::markForwarded, ADMIN, LOADING, STALE, NO_MULTI)
-                .add("quorum|force", 2, this::force, ADMIN, LOADING, STALE, NO_MULTI, BLOCKING)
-                .add("quorum|leave", 2, this::leave, ADMIN, LOADING, STALE, NO_MULTI);
+                .add("quorum|peer", 8, this::peer, ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, Flag.BETWEEN_NODES)
+                .add("quorum|takeover", 4, this::takeOver, takeOver)
+                .add("quorum|forwarded", 2, this::markForwarded, Flag.NO_AUTH, NO_SCRIPT, LOADING, STALE, NO_MULTI)
+                .add("quorum|force", 2, this::force, ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, BLOCKING)
+                .add("quorum|leave", 2, this::leave, ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI);
     }
 
     /** {@code QUORUM PEER verb status group-name dialled-address sender-host sender-port} */
@@ -73,7 +66,11 @@ final class QuorumCommands {
         stand(call, new Candidacy(Candidacy.Kind.ASKED, epoch, call.integer(3)), call.reply()::integer);
     }
 
-    private static void markForwarded(Call call) {
+    /** Any user may say so, since a tunnel logs in as its client and gains nothing by this. */
+    private void markForwarded(Call call) {
+        if (!node.server.access.isAuthenticated(Client.of(call))) {
+            throw new CommandException(Access.NO_AUTH);
+        }
         Client.of(call).forwarded = true;
         Client.of(call).usesData = true;
         call.reply().ok();

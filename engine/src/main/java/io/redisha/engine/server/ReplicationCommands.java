@@ -1,12 +1,16 @@
 package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
+import static io.redisha.engine.command.Flag.ALLOW_BUSY;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_ASYNC_LOADING;
 import static io.redisha.engine.command.Flag.NO_MULTI;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.command.Call;
+import io.redisha.engine.command.Category;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
@@ -32,20 +36,24 @@ final class ReplicationCommands {
     }
 
     void register(CommandTable table) {
+        Flag[] changesMaster = {ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, LOADING, STALE};
         table.family("admin")
-                .add("replicaof", 3, this::replicaOf, ADMIN, LOADING, STALE)
-                .add("slaveof", 3, this::replicaOf, ADMIN, LOADING, STALE)
-                .add("replconf", -1, this::configure, ADMIN, LOADING, STALE, Flag.BETWEEN_NODES)
-                .add("psync", -3, call -> sync(call, call.text(1), call.integer(2)), ADMIN, STALE, NO_MULTI)
-                .add("sync", 1, call -> sync(call, null, -1), ADMIN, NO_MULTI)
-                .add("failover", -1, this::failover, ADMIN, STALE, NO_MULTI)
-                .add(
-                        "role",
-                        1,
-                        call -> new ReplicationReport(node.server.settings, replication).describeRole(call.reply()),
-                        LOADING,
-                        STALE,
-                        FAST);
+                .add("replicaof", 3, this::replicaOf, changesMaster)
+                .add("slaveof", 3, this::replicaOf, changesMaster)
+                .add("replconf", -1, this::configure, ADMIN, NO_SCRIPT, ALLOW_BUSY, LOADING, STALE, Flag.BETWEEN_NODES)
+                .add("psync", -3, this::resync, ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, STALE, NO_MULTI)
+                .add("sync", 1, call -> sync(call, null, -1), ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, NO_MULTI)
+                .add("failover", -1, this::failover, ADMIN, NO_SCRIPT, STALE, NO_MULTI)
+                .add("role", 1, this::role, NO_SCRIPT, LOADING, STALE, FAST)
+                .also(Category.ADMIN, Category.DANGEROUS);
+    }
+
+    private void resync(Call call) {
+        sync(call, call.text(1), call.integer(2));
+    }
+
+    private void role(Call call) {
+        new ReplicationReport(node.server.settings, replication).describeRole(call.reply());
     }
 
     private void replicaOf(Call call) {
