@@ -29,6 +29,15 @@ final class DifferentialConnection implements AutoCloseable {
         return ask(List.of(words));
     }
 
+    /** Takes a message that has not been asked for. */
+    DifferentialReply receive() {
+        try {
+            return read();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     DifferentialReply ask(List<String> words) {
         StringBuilder request = new StringBuilder("*" + words.size() + "\r\n");
         words.forEach(word -> request.append("$" + word.length() + "\r\n" + word + "\r\n"));

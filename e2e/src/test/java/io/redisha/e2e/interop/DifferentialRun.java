@@ -10,6 +10,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection to the engine and one to Redis, with the random choices that commands are made of. Wherever a command
@@ -30,6 +31,7 @@ final class DifferentialRun {
     private final DifferentialConnection engine;
     private final DifferentialConnection redis;
     private final Deque<List<String>> history = new ArrayDeque<>();
+    private @Nullable DifferentialEvents events;
 
     DifferentialRun(Random random, DifferentialConnection engine, DifferentialConnection redis) {
         this.random = random;
@@ -57,17 +59,41 @@ final class DifferentialRun {
         return compare(UnaryOperator.identity(), words(command));
     }
 
+    /** As {@link #same}, inside {@code MULTI}, where a blocking command does not wait. */
+    void sameInTransaction(Object... command) {
+        sameUndamaged("MULTI");
+        same(command);
+        sameUndamaged("EXEC");
+    }
+
+    /** From now on, the commands that go to both servers must raise the same keyspace events. */
+    void compareEvents(DifferentialEvents events) {
+        this.events = events;
+    }
+
     /** For a command with a random outcome, which the caller checks and then repeats through {@link #onRedis}. */
     DifferentialReply onEngine(Object... command) {
-        history.add(words(command));
+        beforeOneSidedCommand();
+        return askEngine(words(command));
+    }
+
+    private DifferentialReply askEngine(List<String> command) {
+        history.add(command);
         if (history.size() > REMEMBERED_COMMANDS) {
             history.remove();
         }
-        return engine.ask(history.getLast());
+        return engine.ask(command);
     }
 
     DifferentialReply onRedis(Object... command) {
+        beforeOneSidedCommand();
         return redis.ask(words(command));
+    }
+
+    private void beforeOneSidedCommand() {
+        if (events != null) {
+            events.beforeOneSidedCommand();
+        }
     }
 
     /** The latest commands, to explain a failure. */
@@ -123,6 +149,11 @@ final class DifferentialRun {
                 : random.nextInt(-12, 13);
     }
 
+    /** A blocking command's timeout in seconds. */
+    String timeout() {
+        return oneIn(8) ? oneOf("-1", "-0.0001", "x", "", "1e18", "nan", "0x10") : oneOf("0", "0.01", "5");
+    }
+
     /** A number for {@code INCRBYFLOAT} or its like. */
     String decimal() {
         if (!REDIS_HAS_X87_FLOATS) {
@@ -146,8 +177,11 @@ final class DifferentialRun {
     }
 
     private DifferentialReply compare(UnaryOperator<DifferentialReply> normalise, List<String> command) {
-        DifferentialReply reply = onEngine(command);
-        assertThat(normalise.apply(reply)).isEqualTo(normalise.apply(onRedis(command)));
+        if (events != null) {
+            events.beforeSharedCommand();
+        }
+        DifferentialReply reply = askEngine(command);
+        assertThat(normalise.apply(reply)).isEqualTo(normalise.apply(redis.ask(command)));
         return reply;
     }
 

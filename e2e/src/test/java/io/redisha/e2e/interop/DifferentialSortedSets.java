@@ -83,11 +83,13 @@ final class DifferentialSortedSets implements DifferentialFamily {
     }
 
     private static void pop(DifferentialRun run, String key) {
-        if (run.oneIn(2)) {
-            run.same(run.oneOf("ZPOPMIN", "ZPOPMAX"), key, run.maybe(run.integer()));
-        } else {
-            List<String> keys = run.several(1, 3, () -> run.key("zset"));
-            run.same("ZMPOP", keys.size(), keys, run.oneOf("MIN", "max"), run.maybe("COUNT", run.integer()));
+        List<String> keys = run.several(1, 3, () -> run.key("zset"));
+        List<?> fromFirst = List.of(keys.size(), keys, run.oneOf("MIN", "max"), run.maybe("COUNT", run.integer()));
+        switch (run.random().nextInt(4)) {
+            case 0 -> run.same(run.oneOf("ZPOPMIN", "ZPOPMAX"), key, run.maybe(run.integer()));
+            case 1 -> run.same("ZMPOP", fromFirst);
+            case 2 -> run.sameInTransaction(run.oneOf("BZPOPMIN", "BZPOPMAX"), keys, run.timeout());
+            default -> run.sameInTransaction("BZMPOP", run.timeout(), fromFirst);
         }
     }
 

@@ -12,7 +12,7 @@ final class DifferentialStrings implements DifferentialFamily {
             case 2, 3 -> run.same(run.oneOf("SET", "SETNX", "GETSET", "APPEND"), key, run.value());
             case 4, 5, 6 -> {
                 run.same("SET", key, run.value(), run.several(0, 3, () -> option(run)));
-                // Redis stores a key that has already expired, and counts it until it is looked up.
+                // A key that has already expired is counted until it is looked up.
                 run.sameUndamaged("GET", key);
             }
             case 7 -> run.same("GETEX", key, run.several(0, 2, () -> option(run)));
