@@ -57,7 +57,12 @@ public final class Slice implements Bytes, Comparable<Slice> {
     public boolean startsWith(Slice prefix) {
         return prefix.length <= length
                 && Arrays.equals(
-                        array, offset, offset + prefix.length, prefix.array, prefix.offset, prefix.offset + prefix.length);
+                        array,
+                        offset,
+                        offset + prefix.length,
+                        prefix.array,
+                        prefix.offset,
+                        prefix.offset + prefix.length);
     }
 
     /** Whether this is the given lower-case ASCII word, in any letter case. */

@@ -7,6 +7,7 @@ import static io.redisha.engine.command.Flag.STALE;
 import static io.redisha.engine.command.Flag.WRITE;
 
 import io.redisha.engine.store.Database;
+import io.redisha.engine.store.Garbage;
 import java.util.List;
 
 /** Commands on whole databases. */
@@ -69,7 +70,7 @@ final class DatabaseCommands {
         call.effects().flushedAll();
     }
 
-    /** The keys are gone at once either way. {@code SYNC} also waits for their memory to be freed. */
+    /** The keys are gone at once either way. Without {@code ASYNC} the caller alone waits for their memory. */
     private static void flush(Call call, List<Database> databases) {
         boolean sync = call.count() == 2 && call.arg(1).is("sync");
         boolean async = call.count() == 2 && call.arg(1).is("async");
@@ -80,9 +81,15 @@ final class DatabaseCommands {
             call.changing(database);
             database.flush();
         }
-        if (sync) {
-            call.keyspace().reclaimAll();
+        Garbage garbage = call.keyspace().garbage();
+        if (async || garbage.freeBriefly() || !call.caller().maySuspend()) {
+            call.reply().ok();
+            return;
         }
-        call.reply().ok();
+        Runnable resume = call.caller().suspend();
+        garbage.await(() -> {
+            call.reply().ok();
+            resume.run();
+        });
     }
 }

@@ -29,7 +29,8 @@ final class KeySearchCommands {
     private void scan(Call call) {
         long cursor = Scans.cursor(call, 1);
         Scans.Options options = Scans.options(call, 2, true);
-        Scans.Page page = Scans.page(call.db()::scan, cursor, options.count(), record -> isWanted(call, record, options));
+        Scans.Page page =
+                Scans.page(call.db()::scan, cursor, options.count(), record -> isWanted(call, record, options));
         writeKeys(page.begin(call.reply(), 1), page.found());
     }
 

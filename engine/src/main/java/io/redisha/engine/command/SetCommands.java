@@ -45,7 +45,13 @@ final class SetCommands {
         Keys store = FIRST.as(OVERWRITE).and(sources);
         table.family("set")
                 .add("sadd", -3, SetCommands::sadd, FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
-                .add("srem", -3, call -> Removals.run(call, SET, call.keyspace().sets(), SREM), FIRST.as(DELETE), WRITE, FAST)
+                .add(
+                        "srem",
+                        -3,
+                        call -> Removals.run(call, SET, call.keyspace().sets(), SREM),
+                        FIRST.as(DELETE),
+                        WRITE,
+                        FAST)
                 .add("smove", 4, SetCommands::smove, Keys.MOVE_ELEMENT, WRITE, FAST)
                 .add("spop", -2, SetCommands::spop, FIRST.as(READ_DELETE), WRITE, FAST)
                 .add("scard", 2, call -> Sizes.reply(call, SET), FIRST.as(INSPECT), READONLY, FAST)
@@ -65,8 +71,20 @@ final class SetCommands {
                         FIRST.as(UPDATE).and(sources),
                         WRITE,
                         DENY_OOM)
-                .add("sunionstore", -3, call -> SetAlgebra.store(call, SetAlgebra::unite, SUNIONSTORE), store, WRITE, DENY_OOM)
-                .add("sdiffstore", -3, call -> SetAlgebra.store(call, SetAlgebra::subtract, SDIFFSTORE), store, WRITE, DENY_OOM);
+                .add(
+                        "sunionstore",
+                        -3,
+                        call -> SetAlgebra.store(call, SetAlgebra::unite, SUNIONSTORE),
+                        store,
+                        WRITE,
+                        DENY_OOM)
+                .add(
+                        "sdiffstore",
+                        -3,
+                        call -> SetAlgebra.store(call, SetAlgebra::subtract, SDIFFSTORE),
+                        store,
+                        WRITE,
+                        DENY_OOM);
     }
 
     static void writeMembers(Call call, long set) {

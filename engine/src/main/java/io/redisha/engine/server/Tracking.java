@@ -86,9 +86,7 @@ final class Tracking implements Feature {
     /** Also called for each command inside a transaction or a script. */
     void afterCommand(Client client, Command command, Request request, boolean outermost) {
         TrackingState state = client.tracking;
-        if (command.has(Flag.READONLY)
-                && !command.categories().contains(Category.SCRIPTING)
-                && state.cachesThisRead()) {
+        if (command.has(Flag.READONLY) && !command.isIn(Category.SCRIPTING) && state.cachesThisRead()) {
             readerId = client.id;
             command.keys().walk(request, remember);
             enforceLimit(request.count());

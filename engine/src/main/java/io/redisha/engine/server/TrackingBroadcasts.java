@@ -39,7 +39,8 @@ final class TrackingBroadcasts {
     void leaveAll(Client client) {
         for (Slice prefix : client.tracking.prefixes) {
             byPrefix.computeIfPresent(
-                    prefix, (_, audience) -> audience.clients.remove(client) && audience.clients.isEmpty() ? null : audience);
+                    prefix,
+                    (_, audience) -> audience.clients.remove(client) && audience.clients.isEmpty() ? null : audience);
         }
         client.tracking.prefixes.clear();
     }

@@ -58,7 +58,10 @@ final class TrackingMessages {
         tracker.tracking.redirectBroken = true;
         if (tracker.reply.isResp3()) {
             long id = tracker.tracking.redirectId;
-            send(tracker, written, push -> push.push(2).bulk("tracking-redir-broken").integer(id));
+            send(
+                    tracker,
+                    written,
+                    push -> push.push(2).bulk("tracking-redir-broken").integer(id));
         }
     }
 }

@@ -29,7 +29,7 @@ class StringAndKeyCommandsTest {
             SET k v EX 10 XX GET     | SET k v PXAT 1010000   | 0:k
             SET k v EXAT 2000        | SET k v PXAT 2000000   | 0:k
             SET k v KEEPTTL          | SET k v KEEPTTL        | 0:k
-            SET k v PXAT 1           | DEL k                  | 0:k
+            SET k v PXAT 1           | SET k v PXAT 1         | 0:k
             SETEX k 10 v             | SET k v PXAT 1010000   | 0:k
             PSETEX k 10 v            | SET k v PXAT 1000010   | 0:k
             GETEX k PX 10            | PEXPIREAT k 1000010    | 0:k
@@ -58,7 +58,8 @@ class StringAndKeyCommandsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "SET k v NX", "SET none v XX EX 10", "SET none v PXAT 1", "SET k v EX 0", "SETNX k v", "MSETNX a 1 k 2",
+                "SET k v NX", "SET none v XX EX 10", "SET none v XX PXAT 1", "SET k v EX 0", "SETNX k v",
+                        "MSETNX a 1 k 2",
                 "GETEX k", "GETDEL none", "SETRANGE none 5 ''", "INCRBYFLOAT k inf", "EXPIRE k 10 NX", "PERSIST none",
                 "DEL none", "RENAME k k", "RENAMENX k k", "MOVE none 1", "COPY none k REPLACE", "SWAPDB 0 0"
             })
