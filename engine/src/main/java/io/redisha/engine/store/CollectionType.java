@@ -17,9 +17,7 @@ interface CollectionType {
     void free(long record);
 
     /** Whether freeing it at once would keep other clients waiting. */
-    default boolean isLarge(long record) {
-        return size(record) > Packed.MAX_ENTRIES;
-    }
+    boolean isLarge(long record);
 
     /**
      * Frees a few hundred blocks of a collection that nothing reads any more.
@@ -27,10 +25,7 @@ interface CollectionType {
      * @param cursor 0 to start
      * @return the cursor to go on with, or 0 once all is freed
      */
-    default long freeSome(long record, long cursor) {
-        free(record);
-        return 0;
-    }
+    long freeSome(long record, long cursor);
 
     /**
      * Passes a few hundred blocks through {@link Allocator#relocate}. The collection may change between calls.
@@ -38,14 +33,10 @@ interface CollectionType {
      * @param cursor 0 to start
      * @return the cursor to go on with, or 0 at the end
      */
-    default long relocate(long record, long cursor) {
-        return 0;
-    }
+    long relocate(long record, long cursor);
 
     /** What the collection takes from the allocator, judged by at least this many elements if it has them. */
-    default long bytes(long record, long samples) {
-        return 0;
-    }
+    long bytes(long record, long samples);
 
     /** The name that {@code OBJECT ENCODING} gives. */
     String encoding(long record);

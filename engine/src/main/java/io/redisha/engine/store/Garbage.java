@@ -7,6 +7,7 @@ import java.util.Queue;
 /** Deleted values and flushed tables that are too large to free at once. They are freed a short step at a time. */
 public final class Garbage {
     private static final int STEPS_AT_ONCE = 64;
+    private static final long BYTES_AT_ONCE = 4 * 1024 * 1024;
 
     private final Keyspace keyspace;
     private final Allocator allocator;
@@ -28,7 +29,7 @@ public final class Garbage {
         this.records = records;
     }
 
-    /** The values that are not quite freed yet. */
+    /** The values, and large blocks of values, that are not quite freed yet. */
     public long pendingCount() {
         return pendingCount + allocator.large().dyingCount();
     }
@@ -40,7 +41,8 @@ public final class Garbage {
 
     /** Frees what takes no noticeable time, and returns whether that was all. */
     public boolean freeBriefly() {
-        for (int i = 0; i < STEPS_AT_ONCE; i++) {
+        long floor = allocator.usedBytes() - BYTES_AT_ONCE;
+        for (int i = 0; i < STEPS_AT_ONCE && allocator.usedBytes() > floor; i++) {
             if (!freeSome()) {
                 return true;
             }

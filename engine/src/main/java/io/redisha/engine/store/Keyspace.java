@@ -63,7 +63,7 @@ public final class Keyspace implements AutoCloseable {
         sets = new Sets(allocator, records, index, random);
         sortedSets = new SortedSets(allocator, records, index, random);
         hashes = new Hashes(allocator, records, index, random);
-        streams = new Streams(allocator, records, index);
+        streams = new Streams(allocator);
         for (int id = 0; id < databaseCount; id++) {
             databases.add(new Database(id, this, index, records));
         }

@@ -4,12 +4,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * The blocks that are too large for a page, from {@code malloc}. The system takes long to get a huge one back, so that
- * is only marked as dying and then shortened step by step.
+ * The blocks that are too large for a page, from {@code malloc}. The system takes long to get memory back, so only a
+ * few megabytes are freed in a row. Further blocks are marked as dying, and then shortened and freed step by step.
  */
 final class LargeBlocks {
     private static final long STEP_BYTES = 1024 * 1024;
-    private static final long HUGE_BYTES = 4 * STEP_BYTES;
+    private static final long MAX_BURST_BYTES = 4 * STEP_BYTES;
     private static final long LEAST_TRIM_BYTES = 8 * 1024 * 1024;
     private static final int LEAST_TRIM_FRACTION = 32;
 
@@ -20,6 +20,9 @@ final class LargeBlocks {
     private long peakBytesSinceTrim;
     private long diedCount;
 
+    /** What has been freed and not taken again since {@link #freeSome} last had nothing to do. */
+    private long burstBytes;
+
     long allocate(long size) {
         // Paying as it goes, no client can make dying blocks pile up.
         long limit = bytes - size;
@@ -27,6 +30,7 @@ final class LargeBlocks {
             freeSome();
         }
         long block = SystemMemory.allocate(size);
+        burstBytes = Math.max(0, burstBytes - size);
         add(size);
         return block;
     }
@@ -38,11 +42,11 @@ final class LargeBlocks {
     }
 
     void free(long block, long size) {
-        if (size >= HUGE_BYTES) {
+        if (burstBytes + size >= MAX_BURST_BYTES) {
             dying.add(new Dying(block, size));
         } else {
-            SystemMemory.free(block);
-            bytes -= size;
+            burstBytes += size;
+            release(block, size);
         }
     }
 
@@ -50,13 +54,14 @@ final class LargeBlocks {
     boolean freeSome() {
         Dying first = dying.poll();
         if (first == null) {
+            burstBytes = 0;
             return false;
         }
         long rest = first.size() - STEP_BYTES;
         if (rest > STEP_BYTES) {
             dying.addFirst(new Dying(reallocate(first.block(), first.size(), rest), rest));
         } else {
-            free(first.block(), first.size());
+            release(first.block(), first.size());
             diedCount++;
         }
         return true;
@@ -79,6 +84,11 @@ final class LargeBlocks {
 
     long diedCount() {
         return diedCount;
+    }
+
+    private void release(long block, long size) {
+        SystemMemory.free(block);
+        bytes -= size;
     }
 
     private void add(long size) {

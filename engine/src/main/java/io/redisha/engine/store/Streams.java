@@ -33,10 +33,6 @@ public final class Streams implements CollectionType {
     private final StreamId id = new StreamId();
     private final StreamProgress progress;
 
-    Streams(Allocator allocator, Records records, HashIndex unused) {
-        this(allocator);
-    }
-
     Streams(Allocator allocator) {
         this.allocator = allocator;
         index = new StreamIndex(allocator, StreamId.BYTES + Long.BYTES);

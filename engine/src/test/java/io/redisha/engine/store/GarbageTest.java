@@ -60,6 +60,17 @@ class GarbageTest {
     }
 
     @Test
+    void aFewHugeElementsAreNotAllFreedAtOnce() {
+        long list = database.putCollection(KEY, ValueType.LIST, Records.NO_EXPIRY);
+        Slice element = Slice.of("x".repeat(MEBIBYTE));
+        for (int i = 0; i < 20; i++) {
+            keyspace.lists().addLast(list, element);
+        }
+        database.delete(KEY);
+        assertThat(usedBytes()).isGreaterThan(15L * MEBIBYTE);
+    }
+
+    @Test
     void overwritingAndExpiryLeaveALargeValueForLaterToo() {
         elements.fill(KEY, ValueType.SET, 1000);
         database.putString(KEY, KEY, Records.NO_EXPIRY);
