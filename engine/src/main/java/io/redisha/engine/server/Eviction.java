@@ -166,8 +166,7 @@ final class Eviction implements Feature {
     }
 
     private boolean isCrowded() {
-        return keyspace.reservedBytes() - ceilingBytes
-                > Math.max(LEAST_SLACK_BYTES, limitBytes / SLACK_FRACTION);
+        return keyspace.reservedBytes() - ceilingBytes > Math.max(LEAST_SLACK_BYTES, limitBytes / SLACK_FRACTION);
     }
 
     private void onEvicted(Database database, Slice key) {

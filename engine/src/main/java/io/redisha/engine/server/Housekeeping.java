@@ -54,7 +54,8 @@ final class Housekeeping {
         nextTurn = null;
         prepareKeyspace.run();
         if (Turn.take(loop, this::step)) {
-            boolean urgent = keyspace.garbage().isAwaited() || keyspace.compaction().isUrgent();
+            boolean urgent =
+                    keyspace.garbage().isAwaited() || keyspace.compaction().isUrgent();
             nextTurn = loop.schedule(urgent ? Duration.ZERO : BETWEEN_TURNS, this::takeTurn);
         }
         keyspace.garbage().notifyIfEmpty();

@@ -61,7 +61,8 @@ final class MemoryCommands implements Feature {
             call.reply().nil();
         } else {
             long slots = Records.expiry(record) == Records.NO_EXPIRY ? 1 : 2;
-            call.reply().integer(slots * Long.BYTES + keyspace.bytesOf(record, samples == 0 ? Long.MAX_VALUE : samples));
+            call.reply()
+                    .integer(slots * Long.BYTES + keyspace.bytesOf(record, samples == 0 ? Long.MAX_VALUE : samples));
         }
     }
 
@@ -111,7 +112,8 @@ final class MemoryCommands implements Feature {
             findings.add("Connections hold " + human(buffers)
                     + " of buffers. CLIENT LIST shows which, and maxmemory-clients sets a limit.");
         }
-        call.reply().verbatim((findings.isEmpty() ? "No memory problem was found." : String.join("\n", findings)) + "\n");
+        call.reply()
+                .verbatim((findings.isEmpty() ? "No memory problem was found." : String.join("\n", findings)) + "\n");
     }
 
     private void allocatorStats(Call call) {

@@ -24,8 +24,8 @@ final class ObjectCommands implements Feature {
             " Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.";
     private static final CommandException NO_IDLE_TIME =
             CommandException.error("An LFU maxmemory policy is selected, idle time not tracked." + SWITCHING);
-    private static final CommandException NO_FREQUENCY =
-            CommandException.error("An LFU maxmemory policy is not selected, access frequency not tracked." + SWITCHING);
+    private static final CommandException NO_FREQUENCY = CommandException.error(
+            "An LFU maxmemory policy is not selected, access frequency not tracked." + SWITCHING);
 
     @Override
     public void register(CommandTable table) {

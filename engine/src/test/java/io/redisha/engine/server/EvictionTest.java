@@ -31,7 +31,8 @@ class EvictionTest extends WithNodes {
     @Test
     void aReplicaEvictsNothingUntilItIsMaster() throws IOException {
         TestNode master = start();
-        TestNode replica = start("maxmemory 20000", "maxmemory-policy allkeys-random").follow(master);
+        TestNode replica =
+                start("maxmemory 20000", "maxmemory-policy allkeys-random").follow(master);
         fill(master, 100);
         replica.awaitInStepWith(master);
         replica.set("maxmemory 20001");
@@ -91,10 +92,14 @@ class EvictionTest extends WithNodes {
     void valuesThatEachPushOutThousandsOfKeysDoNotOutrunEviction() throws IOException {
         TestNode node = start("maxmemory-policy volatile-lru");
         Wire wire = node.connect();
-        wire.askAll(IntStream.range(0, 12_000).mapToObj(i -> "SET " + i + " v EX 1000").toArray(String[]::new));
+        wire.askAll(IntStream.range(0, 12_000)
+                .mapToObj(i -> "SET " + i + " v EX 1000")
+                .toArray(String[]::new));
         long limit = figure(node, "used_memory");
         node.set("maxmemory " + limit);
-        wire.askAll(IntStream.range(0, 5).mapToObj(i -> "SETRANGE big" + i + " 100000 x").toArray(String[]::new));
+        wire.askAll(IntStream.range(0, 5)
+                .mapToObj(i -> "SETRANGE big" + i + " 100000 x")
+                .toArray(String[]::new));
         assertThat(figure(node, "used_memory_peak")).isLessThan(limit + 300_000);
         assertThat(node.ask("EXISTS big4")).isEqualTo("1");
     }
@@ -115,7 +120,9 @@ class EvictionTest extends WithNodes {
 
     private static List<String> fill(TestNode node, int count) throws IOException {
         return node.connect()
-                .askAll(IntStream.range(0, count).mapToObj(i -> "SET k" + i + " " + VALUE).toArray(String[]::new));
+                .askAll(IntStream.range(0, count)
+                        .mapToObj(i -> "SET k" + i + " " + VALUE)
+                        .toArray(String[]::new));
     }
 
     private static String[] keys(TestNode node) throws IOException {

@@ -49,7 +49,8 @@ class MemoryCommandsTest extends WithNodes {
     @Test
     void infoCountsReadsAndEstimatesTheTimeToLive() throws IOException {
         TestNode node = start();
-        node.connect().askAll("GET a", "CONFIG RESETSTAT", "SET a 1 EX 1000", "SET b 1 EX 3000", "INCR c", "MGET a b d");
+        node.connect()
+                .askAll("GET a", "CONFIG RESETSTAT", "SET a 1 EX 1000", "SET b 1 EX 3000", "INCR c", "MGET a b d");
         assertThat(node.info("keyspace_hits")).isEqualTo("2");
         assertThat(node.info("keyspace_misses")).isEqualTo("1");
         assertThat(Long.parseLong(node.info("db0").replace("keys=3,expires=2,avg_ttl=", "")))
