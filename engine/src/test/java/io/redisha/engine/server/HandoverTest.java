@@ -138,7 +138,7 @@ class HandoverTest extends WithNodes {
         assertThat(master.start().info("db0")).startsWith("keys=2,");
     }
 
-    private static TestNode failOver(List<TestNode> group) throws IOException {
+    static TestNode failOver(List<TestNode> group) throws IOException {
         TestNode successor = group.get(1);
         assertThat(group.getFirst().ask("FAILOVER TO " + successor.hostAndPort()))
                 .isEqualTo(OK);
