@@ -1,7 +1,5 @@
 package io.redisha.engine.server;
 
-import static java.util.stream.Collectors.joining;
-
 import io.redisha.engine.acl.Denial;
 import io.redisha.engine.acl.DenialLog;
 import io.redisha.engine.acl.Profile;
@@ -10,7 +8,6 @@ import io.redisha.engine.acl.User;
 import io.redisha.engine.acl.UserFile;
 import io.redisha.engine.acl.Users;
 import io.redisha.engine.bytes.Slice;
-import io.redisha.engine.bytes.Words;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
@@ -84,13 +81,11 @@ final class Access implements Feature {
                 : new UserFile(Path.of(settings.directory.get()).resolve(name));
     }
 
-    /** The {@code user} lines for a rewritten config file. They leave out what {@code requirepass} says already. */
-    List<String> configLines() {
+    /** The words of the {@code user} lines of a rewritten config file, without what {@code requirepass} says. */
+    List<List<String>> configLines() {
         return users.all().stream()
                 .filter(user -> file() == null && !(user.equals(users.defaultUser()) && users.hasPlainDefault()))
-                .map(user -> Stream.of(user.profile().describe().split(" ", -1))
-                        .map(Words::quote)
-                        .collect(joining(" ")))
+                .map(user -> List.of(user.profile().describe().split(" ")))
                 .toList();
     }
 

@@ -6,7 +6,6 @@ import io.redisha.engine.config.ConfigRewrite;
 import io.redisha.engine.config.PendingRewrite;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ final class ConfigRewrites {
         if (ConfigRewrite.isReadOnly(file)) {
             throw CommandException.error("Rewriting config file: " + file + " is read-only");
         }
-        PendingRewrite rewrite = new PendingRewrite(file, server.configuration, List.of());
+        PendingRewrite rewrite = new PendingRewrite(file, server.configuration, server.access.configLines());
         addRole.accept(rewrite);
         long number = ++asked;
         if (call.caller().maySuspend()) {

@@ -15,7 +15,7 @@ class AccessInGroupTest extends WithNodes {
     @Test
     void nodesElectReplicateAndHandOverWithTheLeastRules() throws IOException {
         List<TestNode> group = prepareGroup(
-                3, "user node on >node-pw +ping +replconf +psync +quorum|peer", "masteruser node");
+                3, "user node on >node-pw +ping +replconf +psync +quorum|peer +quorum|takeover", "masteruser node");
         group.forEach(node -> node.password("secret").configure("masterauth node-pw"));
         found(group).getFirst().ask("SET k v");
         TestNode successor = failOver(group);
