@@ -96,6 +96,6 @@ final class AdminCommands {
         if (!driver.storage.hasFile()) {
             throw CommandException.error("The sentinel has no writable configuration file");
         }
-        LaterReply.onceStored(call, driver, _ -> {});
+        LaterReply.onceStored(call, driver, _ -> driver.storage.includeServerSettings());
     }
 }

@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,10 +47,8 @@ final class Driver implements Effects {
         scripts = new ScriptRunner(config.directory());
         storage = new Storage(
                 loop,
-                () -> Stream.concat(
-                                host.configLines().stream(),
-                                config.lines(self.id(), machine.currentEpoch(), machine.states()).stream())
-                        .toList(),
+                host,
+                () -> config.lines(self.id(), machine.currentEpoch(), machine.states()),
                 (revision, succeeded) -> feed(now -> machine.onStored(revision, succeeded, now)));
     }
 

@@ -3,6 +3,7 @@ package io.redisha.engine.sentinel;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.Configuration;
+import io.redisha.engine.config.PendingRewrite;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.EventLoop;
 import java.nio.file.Path;
@@ -23,8 +24,8 @@ public final class Sentinel {
         /** Sends a message to the server's subscribers. */
         void publish(String channel, String message);
 
-        /** The words of the lines that the server itself needs in a rewritten file. */
-        List<List<String>> configLines();
+        /** The server's own settings and users, as they are now. */
+        PendingRewrite captureSettings(Path file);
 
         void exit(int status);
     }

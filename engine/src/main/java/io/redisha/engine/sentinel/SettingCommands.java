@@ -146,7 +146,10 @@ final class SettingCommands {
                 throw CommandException.error("Invalid value '" + value + "' to SENTINEL CONFIG SET '" + given + "'");
             }
         }
-        serverSettings.change(serverChanges);
+        if (!serverChanges.isEmpty()) {
+            serverSettings.change(serverChanges);
+            driver.storage.includeServerSettings();
+        }
         config.change(globals);
         Identity self = globals.identity(driver.machine.self().id(), host.port(), host.password());
         LaterReply.onceStored(call, driver, now -> driver.machine.present(self, now));

@@ -1,7 +1,9 @@
 package io.redisha.engine.sentinel;
 
+import io.redisha.engine.config.PendingRewrite;
 import io.redisha.engine.net.EventLoop;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +19,18 @@ final class Storage {
     }
 
     private final EventLoop loop;
+    private final Sentinel.Host host;
     private final Supplier<List<List<String>>> state;
     private final Listener listener;
     private @Nullable StateFile file;
     private long wanted;
+    private boolean whole;
     private boolean busy;
     private boolean failing;
 
-    Storage(EventLoop loop, Supplier<List<List<String>>> state, Listener listener) {
+    Storage(EventLoop loop, Sentinel.Host host, Supplier<List<List<String>>> state, Listener listener) {
         this.loop = loop;
+        this.host = host;
         this.state = state;
         this.listener = listener;
     }
@@ -52,15 +57,33 @@ final class Storage {
         }
     }
 
+    /** Has the next write include the server's own settings and its users. */
+    void includeServerSettings() {
+        whole = true;
+    }
+
     private void write() {
         long revision = wanted;
         StateFile target = file;
         if (target == null) {
             finish(revision, null);
-        } else {
-            List<List<String>> lines = state.get();
-            loop.offload(() -> target.write(lines), failure -> finish(revision, failure));
+            return;
         }
+        List<List<String>> lines = state.get();
+        if (whole) {
+            whole = false;
+            PendingRewrite settings = host.captureSettings(target.path());
+            loop.offload(() -> target.writeWhole(lines, settings), failure -> finish(revision, failure));
+            return;
+        }
+        loop.offload(() -> target.write(lines), failure -> {
+            if (failure instanceof NoSuchFileException) {
+                includeServerSettings();
+                write();
+            } else {
+                finish(revision, failure);
+            }
+        });
     }
 
     private void finish(long revision, @Nullable IOException failure) {

@@ -3,7 +3,9 @@ package io.redisha.engine.server;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.config.Configuration;
+import io.redisha.engine.config.PendingRewrite;
 import io.redisha.engine.sentinel.Sentinel;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.random.RandomGenerator;
 
@@ -55,7 +57,7 @@ final class SentinelMode implements Mode, Sentinel.Host {
 
     @Override
     public int port() {
-        return server.settings.port.get();
+        return server.settings.peerPort();
     }
 
     @Override
@@ -64,8 +66,8 @@ final class SentinelMode implements Mode, Sentinel.Host {
     }
 
     @Override
-    public List<List<String>> configLines() {
-        return List.of(List.of("loglevel", server.settings.logLevel.get()));
+    public PendingRewrite captureSettings(Path file) {
+        return new PendingRewrite(file, server.configuration, List.of());
     }
 
     @Override

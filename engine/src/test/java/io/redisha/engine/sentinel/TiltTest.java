@@ -3,6 +3,7 @@ package io.redisha.engine.sentinel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Optional;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -11,25 +12,21 @@ import org.junit.jupiter.api.Test;
 class TiltTest {
     private static final int PAUSE = 3_000;
 
-    @Property(tries = 20, seed = "1")
-    void aCandidateThatWakesToOldVotesPromotesNobody(@ForAll long seed) {
+    @Property(tries = 40, seed = "1")
+    void aCandidateThatWakesToOldVotesDoesNotDeposeAMasterThatIsBack(@ForAll long seed) {
         World world = World.ofPlainNodes(seed, 3);
-        world.node(1).priority = 1;
-        world.node(0).kill();
-        world.within(100, () -> candidate(world).isPresent());
+        world.silence(world.node(0));
+        world.within(2 * World.DOWN_AFTER, () -> candidate(world).isPresent());
         FakeSentinel sleeper = candidate(world).orElseThrow();
-        FakeSentinel other = world.sentinel((world.sentinels.indexOf(sleeper) + 1) % 3);
-        sleeper.pause(10_000);
+        world.run(world.random.nextInt(4));
+        Assume.that(sleeper.epochsWon.isEmpty());
 
-        // Its choice is promoted without it, and has handed over again by the time that it wakes.
-        world.within(5_000, () -> world.node(2).follows(world.node(1)));
-        world.run(1_500);
-        assertThat(other.forceFailover()).isTrue();
-        world.run(20_000);
-
-        assertThat(world.master()).isSameAs(world.node(2));
-        assertThat(world.promotions()).isEqualTo(2);
-        assertThat(sleeper.epochsWon).isEmpty();
+        // Its rivals stand still too, or they would do the failover that it must not.
+        world.sentinels.forEach(sentinel -> sentinel.pause(PAUSE));
+        world.heal();
+        world.run(PAUSE + 5_000);
+        assertThat(world.promotions()).isZero();
+        assertThat(world.master()).isSameAs(world.node(0));
     }
 
     private static Optional<FakeSentinel> candidate(World world) {
