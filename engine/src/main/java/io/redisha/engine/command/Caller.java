@@ -1,7 +1,5 @@
 package io.redisha.engine.command;
 
-import io.redisha.engine.bytes.Slice;
-
 /** The connection behind a call. */
 public interface Caller {
     /** False inside a transaction and on the link from a master, where a command must answer at once. */
@@ -20,11 +18,7 @@ public interface Caller {
         return false;
     }
 
-    /** For a key that the request does not name. */
-    default boolean mayRead(Slice key) {
-        return true;
-    }
-
+    /** For keys that the request does not name. */
     default boolean mayReadAllKeys() {
         return true;
     }

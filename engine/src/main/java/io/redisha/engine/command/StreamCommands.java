@@ -42,7 +42,13 @@ final class StreamCommands {
                 .add("xgroup|create", -5, groups::create, SECOND.as(INSERT), WRITE, DENY_OOM)
                 .add("xgroup|setid", -5, groups::setId, SECOND.as(UPDATE), WRITE)
                 .add("xgroup|destroy", 4, StreamGroupCommands::destroy, SECOND.as(DELETE), WRITE)
-                .add("xgroup|createconsumer", 5, StreamGroupCommands::createConsumer, SECOND.as(INSERT), WRITE, DENY_OOM)
+                .add(
+                        "xgroup|createconsumer",
+                        5,
+                        StreamGroupCommands::createConsumer,
+                        SECOND.as(INSERT),
+                        WRITE,
+                        DENY_OOM)
                 .add("xgroup|delconsumer", 5, StreamGroupCommands::deleteConsumer, SECOND.as(DELETE), WRITE)
                 .add("xgroup|help", 2, StreamGroupCommands::help, LOADING, STALE)
                 .add("xinfo|stream", -3, call -> new StreamInfo(call).stream(), SECOND, READONLY)

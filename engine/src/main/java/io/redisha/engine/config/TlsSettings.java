@@ -50,8 +50,8 @@ public final class TlsSettings {
         authorityFile = registry.live("tls-ca-cert-file", Format.TEXT, "");
         authorityFolder = registry.live("tls-ca-cert-dir", Format.TEXT, "");
         authenticateClients = registry.live("tls-auth-clients", Format.oneOf("no", "yes", "optional"), "yes");
-        protocols = registry.live(
-                "tls-protocols", new Format<>((words, old) -> protocols(words), Format::join), List.of());
+        protocols =
+                registry.live("tls-protocols", new Format<>((words, old) -> protocols(words), Format::join), List.of());
         ciphers = registry.live("tls-ciphers", Format.TEXT, "");
         cipherSuites = registry.live("tls-ciphersuites", Format.TEXT, "");
         preferServerCiphers = registry.live("tls-prefer-server-ciphers", Format.YES_NO, false);

@@ -18,6 +18,11 @@ public interface EventLoop {
         return 1_000_000 * monotonicMillis();
     }
 
+    /** A file of {@code /proc/self}, or nothing where there is none. */
+    default String processFile(String name) {
+        return "";
+    }
+
     /** Runs a task once the connections that are ready now have been read. Any thread may call this. */
     void execute(Runnable task);
 

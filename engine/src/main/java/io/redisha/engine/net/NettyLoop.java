@@ -61,6 +61,15 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     }
 
     @Override
+    public String processFile(String name) {
+        try {
+            return Files.readString(Path.of("/proc/self", name));
+        } catch (IOException notLinux) {
+            return "";
+        }
+    }
+
+    @Override
     public long monotonicNanos() {
         return System.nanoTime();
     }

@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to another server, for control messages. Each reply goes to the callback of its command. */
@@ -32,8 +33,12 @@ public final class RespClient {
     }
 
     public RespClient(EventLoop loop, Address address, Listener listener) {
+        this(events -> loop.connect(address, events), listener);
+    }
+
+    public RespClient(Function<Link.Listener, Link> connector, Listener listener) {
         this.listener = listener;
-        link = loop.connect(address, new LinkEvents());
+        link = connector.apply(new LinkEvents());
         out = new RespWriter(link::write);
     }
 

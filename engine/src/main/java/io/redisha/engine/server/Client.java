@@ -2,7 +2,6 @@ package io.redisha.engine.server;
 
 import io.netty.buffer.ByteBuf;
 import io.redisha.engine.bytes.ByteSink;
-import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Block;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.Caller;
@@ -293,11 +292,6 @@ final class Client implements Link.Listener, Caller {
     @Override
     public void block(Block block) {
         server.blocking.block(this, block);
-    }
-
-    @Override
-    public boolean mayRead(Slice key) {
-        return server.access.mayRead(principal(), key);
     }
 
     @Override

@@ -164,8 +164,13 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public List<Feature> features() {
+        MemoryFigures memory = new MemoryFigures(server);
         return List.of(
                 eviction,
+                memory,
+                new MemoryCommands(server, memory),
+                new ObjectCommands(),
+                new ClientEviction(server),
                 new NodeInfo(this),
                 waits,
                 scripting,
@@ -252,7 +257,7 @@ final class DataNode implements Mode, Replication.Host {
         if (admission.mustWait(client, command, request)) {
             return Route.WAIT;
         }
-        return replication.isMaster() && client.tunnel == null ? Route.RUN : forwarding.route(client, command);
+        return replication.isMaster() && client.tunnel == null ? Route.RUN : forwarding.route(client, command, request);
     }
 
     @Override

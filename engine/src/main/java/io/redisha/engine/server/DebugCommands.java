@@ -132,7 +132,14 @@ final class DebugCommands implements Feature {
             case "null" -> reply.nil();
             case "array" -> reply.array(3).integer(0).integer(1).integer(2);
             case "set" -> reply.set(3).integer(0).integer(1).integer(2);
-            case "map" -> reply.map(3).integer(0).bool(false).integer(1).bool(true).integer(2).bool(false);
+            case "map" ->
+                reply.map(3)
+                        .integer(0)
+                        .bool(false)
+                        .integer(1)
+                        .bool(true)
+                        .integer(2)
+                        .bool(false);
             case "verbatim" -> reply.verbatim("This is a verbatim\nstring");
             case "true" -> reply.bool(true);
             case "false" -> reply.bool(false);

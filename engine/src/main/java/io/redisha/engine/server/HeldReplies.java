@@ -51,6 +51,10 @@ final class HeldReplies {
         return committedOffset;
     }
 
+    long lastWriteOffset() {
+        return lastWriteOffset;
+    }
+
     boolean isFull() {
         return isHolding()
                 && (heldBytes > MAX_HELD_BYTES

@@ -7,6 +7,7 @@ import static io.redisha.engine.command.Flag.STALE;
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
+import io.redisha.engine.command.Flag;
 import io.redisha.engine.resp.RespWriter;
 import java.util.Collection;
 import java.util.Locale;
@@ -34,12 +35,12 @@ final class LatencyCommands implements Feature {
     @Override
     public void register(CommandTable table) {
         table.family("admin")
-                .add("latency|latest", 2, this::latest, ADMIN, LOADING, STALE)
-                .add("latency|history", 3, this::history, ADMIN, LOADING, STALE)
-                .add("latency|reset", -2, this::reset, ADMIN, LOADING, STALE)
-                .add("latency|graph", 3, this::graph, ADMIN, LOADING, STALE)
-                .add("latency|doctor", 2, this::doctor, ADMIN, LOADING, STALE)
-                .add("latency|histogram", -2, this::histogram, ADMIN, LOADING, STALE)
+                .add("latency|latest", 2, this::latest, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("latency|history", 3, this::history, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("latency|reset", -2, this::reset, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("latency|graph", 3, this::graph, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("latency|doctor", 2, this::doctor, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("latency|histogram", -2, this::histogram, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
                 .add("latency|help", 2, LatencyCommands::help, LOADING, STALE);
     }
 

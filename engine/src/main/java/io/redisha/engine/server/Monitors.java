@@ -23,7 +23,7 @@ final class Monitors implements Feature {
 
     @Override
     public void register(CommandTable table) {
-        table.family("admin").add("monitor", 1, this::monitor, Flag.ADMIN, Flag.LOADING, Flag.STALE);
+        table.family("admin").add("monitor", 1, this::monitor, Flag.NO_SCRIPT, Flag.ADMIN, Flag.LOADING, Flag.STALE);
     }
 
     private void monitor(Call call) {

@@ -7,6 +7,7 @@ import static io.redisha.engine.command.Flag.NO_MULTI;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.command.Call;
+import io.redisha.engine.command.Category;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
@@ -25,10 +26,11 @@ final class NodeCommands {
 
     void register(CommandTable table) {
         table.family("admin")
-                .add("save", 1, this::save, Flag.NO_SCRIPT, ADMIN, NO_MULTI)
-                .add("bgsave", -1, this::saveInBackground, Flag.NO_SCRIPT, ADMIN)
+                .add("save", 1, this::save, Flag.NO_ASYNC_LOADING, Flag.NO_SCRIPT, ADMIN, NO_MULTI)
+                .add("bgsave", -1, this::saveInBackground, Flag.NO_ASYNC_LOADING, Flag.NO_SCRIPT, ADMIN)
                 .add("lastsave", 1, call -> call.reply().integer(node.saves.savedAtUnixSeconds()), LOADING, STALE, FAST)
-                .add("shutdown", -1, this::shutdown, Flag.NO_SCRIPT, ADMIN, LOADING, STALE, NO_MULTI);
+                .also(Category.ADMIN, Category.DANGEROUS)
+                .add("shutdown", -1, this::shutdown, Flag.ALLOW_BUSY, Flag.NO_SCRIPT, ADMIN, LOADING, STALE, NO_MULTI);
         table.family("connection")
                 .add("client|pause", -3, this::pause, Flag.NO_SCRIPT, ADMIN, LOADING, STALE)
                 .add("client|no-touch", 3, this::noTouch, Flag.NO_SCRIPT, LOADING, STALE)

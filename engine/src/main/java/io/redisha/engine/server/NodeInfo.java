@@ -58,10 +58,10 @@ final class NodeInfo implements Feature {
 
         for (Database database : keyspace.databases()) {
             if (database.size() > 0) {
-                // Redis also gives 0 until it has an estimate, and some clients need the field.
                 info.field(
                         "db" + database.id(),
-                        "keys=" + database.size() + ",expires=" + database.expiringSize() + ",avg_ttl=0");
+                        "keys=" + database.size() + ",expires=" + database.expiringSize() + ",avg_ttl="
+                                + database.averageTtlMillis());
             }
         }
     }

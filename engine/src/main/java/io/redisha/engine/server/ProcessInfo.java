@@ -1,8 +1,6 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.command.InfoWriter;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -11,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What {@code INFO} says of the process. */
 final class ProcessInfo implements Feature {
-    private static final Path PROCESS_TIMES = Path.of("/proc/self/stat");
+
     private static final int USER_TIME_FIELD = 11;
     private static final double CLOCK_TICKS_IN_SECOND = 100;
 
@@ -28,7 +26,7 @@ final class ProcessInfo implements Feature {
     @Override
     public void describe(Info info) {
         info.add("server", this::describeServer);
-        info.add("cpu", ProcessInfo::describeCpu);
+        info.add("cpu", this::describeCpu);
     }
 
     private void describeServer(InfoWriter info) {
@@ -44,7 +42,9 @@ final class ProcessInfo implements Feature {
                 .field("arch_bits", Long.SIZE)
                 .field("process_id", ProcessHandle.current().pid())
                 .field("run_id", server.mode().runId())
-                .field("tcp_port", server.settings.port.get())
+                .field(
+                        "tcp_port",
+                        server.settings.port.get() != 0 ? server.settings.port.get() : server.settings.tls.port.get())
                 .field("server_time_usec", server.loop.unixMillis() * 1000)
                 .field("uptime_in_seconds", uptimeSeconds)
                 .field("uptime_in_days", TimeUnit.SECONDS.toDays(uptimeSeconds))
@@ -54,11 +54,9 @@ final class ProcessInfo implements Feature {
     }
 
     /** The JDK gives only the sum of user and system time. */
-    private static void describeCpu(InfoWriter info) {
-        String status;
-        try {
-            status = Files.readString(PROCESS_TIMES);
-        } catch (IOException notLinux) {
+    private void describeCpu(InfoWriter info) {
+        String status = server.loop.processFile("stat");
+        if (status.isEmpty()) {
             return;
         }
         String[] fields = status.substring(status.lastIndexOf(')') + 2).split(" ", -1);

@@ -42,7 +42,7 @@ public final class Server implements AutoCloseable {
     final Access access;
     final Notifications notifications;
     final Tracking tracking;
-    final Migrations migrations = new Migrations(this);
+    final Migrations migrations;
     final Clients clients;
     final Dispatcher dispatcher;
     final PubSub pubSub;
@@ -63,6 +63,7 @@ public final class Server implements AutoCloseable {
         this.configuration = configuration;
         settings = configuration.settings();
         keyspace = new Keyspace(configuration.sentinel() ? 1 : settings.databases.get(), random);
+        migrations = new Migrations(this);
         clients = new Clients(this);
         dispatcher = new Dispatcher(this);
         pubSub = new PubSub();

@@ -10,6 +10,7 @@ import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
+import io.redisha.engine.command.KeyUse;
 import io.redisha.engine.command.Keys;
 
 final class TransactionCommands {
@@ -21,11 +22,39 @@ final class TransactionCommands {
 
     void register(CommandTable table) {
         table.family("transaction")
-                .add("multi", 1, this::multi, TRANSACTION_CONTROL, LOADING, STALE, FAST)
-                .add("exec", 1, this::exec, Flag.SKIP_SLOWLOG, TRANSACTION_CONTROL, LOADING, STALE)
-                .add("discard", 1, this::discard, TRANSACTION_CONTROL, LOADING, STALE, FAST)
-                .add("watch", -2, this::watch, Keys.ALL, TRANSACTION_CONTROL, LOADING, STALE, FAST)
-                .add("unwatch", 1, this::unwatch, LOADING, STALE, FAST);
+                .add(
+                        "multi",
+                        1,
+                        this::multi,
+                        Flag.NO_SCRIPT,
+                        Flag.ALLOW_BUSY,
+                        TRANSACTION_CONTROL,
+                        LOADING,
+                        STALE,
+                        FAST)
+                .add("exec", 1, this::exec, Flag.NO_SCRIPT, Flag.SKIP_SLOWLOG, TRANSACTION_CONTROL, LOADING, STALE)
+                .add(
+                        "discard",
+                        1,
+                        this::discard,
+                        Flag.NO_SCRIPT,
+                        Flag.ALLOW_BUSY,
+                        TRANSACTION_CONTROL,
+                        LOADING,
+                        STALE,
+                        FAST)
+                .add(
+                        "watch",
+                        -2,
+                        this::watch,
+                        Keys.ALL.as(KeyUse.INSPECT),
+                        Flag.NO_SCRIPT,
+                        Flag.ALLOW_BUSY,
+                        TRANSACTION_CONTROL,
+                        LOADING,
+                        STALE,
+                        FAST)
+                .add("unwatch", 1, this::unwatch, Flag.NO_SCRIPT, Flag.ALLOW_BUSY, LOADING, STALE, FAST);
     }
 
     private void multi(Call call) {

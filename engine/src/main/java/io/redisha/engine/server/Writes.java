@@ -81,6 +81,7 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
     public void quietChange(Database database, Slice key) {
         changeCount++;
         server.heldReplies.keyChanged(database, key);
+        server.migrations.keyChanged(database, key);
     }
 
     @Override
