@@ -25,8 +25,8 @@ final class Secrets {
         }
         switch (command.name()) {
             case "auth" -> hide(words, 1, words.size());
-case "acl|dryrun" -> hide(words, 4, words.size());
-case "command|getkeys", "command|getkeysandflags" -> hide(words, 3, words.size());
+            case "acl|dryrun" -> hide(words, 4, words.size());
+            case "command|getkeys", "command|getkeysandflags" -> hide(words, 3, words.size());
             case "acl|setuser", "acl|getuser", "acl|deluser" -> hide(words, 2, words.size());
             case "hello" -> hideAfter(words, 2, word -> word.is("auth") ? 2 : 0);
             case "migrate" -> hideAfter(words, 6, word -> word.is("auth") ? 1 : word.is("auth2") ? 2 : 0);
