@@ -40,6 +40,12 @@
       <version>2.0.1</version>
     </dependency>
     <dependency>
+      <groupId>party.iroiro.luajava</groupId>
+      <artifactId>luajit-platform</artifactId>
+      <version>4.0.2</version>
+      <classifier>natives-desktop</classifier>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.Flag;
@@ -14,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Decides whether a data node's state lets a client's command run. */
 final class Admission {
     static final String READ_ONLY = "READONLY You can't write against a read only replica.";
+    static final String OUT_OF_MEMORY = "OOM command not allowed when used memory > 'maxmemory'.";
 
+    private static final String SAVE_FAILED = "MISCONF The last snapshot could not be saved, so writes are refused"
+            + " (stop-writes-on-bgsave-error). The log gives the cause.";
     private static final String NO_REPLICAS = "NOREPLICAS Not enough good replicas to write.";
     private static final String NO_GROUP =
             "MASTERDOWN Reads cannot be linearizable until enough replicas have attached.";
@@ -64,6 +68,9 @@ final class Admission {
         if (!replication.hasStarted()) {
             return justStarted;
         }
+        if (node.eviction.isBehind() && (client.hasFlag(command, Flag.DENY_OOM) || mayWrite(client, command))) {
+            return true;
+        }
         if (!node.pauses.holdsWrites() && !heldReplies.isFull()) {
             return false;
         }
@@ -82,6 +89,11 @@ final class Admission {
                 && (node.handover.isPromoting() || (node.handover.isUnderWay() && settings.linearizableReads.get()));
     }
 
+    /** True of a script that has not declared what it does. */
+    private static boolean mayWrite(Client client, Command command) {
+        return client.hasFlag(command, Flag.MAY_REPLICATE) && client.hasFlag(command, Flag.READONLY);
+    }
+
     private boolean waitsForRoom(Client client, Command command) {
         boolean usesKeys = client.hasFlag(command, Flag.WRITE) || client.hasFlag(command, Flag.READONLY);
         // With too few replicas no room is coming, so a refusal is better. A sentinel's hello must pass in any case,
@@ -98,11 +110,22 @@ final class Admission {
         boolean usesData = writes || client.hasFlag(command, Flag.READONLY);
         client.usesData |= usesData;
         if (replication.isMaster()) {
-            return writes ? masterRefusal(client, command) : usesData ? readRefusal() : null;
+            return usesData ? masterRefusal(client, command, writes) : pingRefusal(client, command);
         }
-        if (node.forwarding.covers(client, command)) {
-            return null;
-        }
+        return node.forwarding.covers(client, command) ? null : replicaRefusal(client, command, writes, usesData);
+    }
+
+    /** For a script's first write. Whether there is room was settled when the script began. */
+    @Nullable
+    String refusalOfWriteInScript(Client caller, Command command) {
+        return replication.isMaster() ? writeRefusal() : replicaRefusal(caller, command, true, true);
+    }
+
+    boolean refusesStaleData() {
+        return !replication.isMaster() && !replication.isLinkUp() && !settings.serveStaleData.get();
+    }
+
+    private @Nullable String replicaRefusal(Client client, Command command, boolean writes, boolean usesData) {
         if (client.forwarded && usesData) {
             client.closeAfterReply();
             return writes ? READ_ONLY : "MASTERDOWN The node that took over is not the master any more.";
@@ -121,23 +144,35 @@ final class Admission {
         if (usesData && (deposed || (!replication.hasSynced() && node.isInGroup()))) {
             return "MASTERDOWN This node's data has not been checked against a master's yet.";
         }
-        if (!replication.isLinkUp() && !settings.serveStaleData.get() && (usesData || !command.has(Flag.STALE))) {
+        // A script that allows stale data has each of its commands checked.
+        if (refusesStaleData() && (!command.has(Flag.STALE) || (usesData && !command.isIn(Category.SCRIPTING)))) {
             return "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.";
         }
         return null;
     }
 
-    private @Nullable String masterRefusal(Client client, Command command) {
-        if (!node.eviction.makeRoom() && client.hasFlag(command, Flag.DENY_OOM)) {
-            return "OOM command not allowed when used memory > 'maxmemory'.";
+    private @Nullable String masterRefusal(Client client, Command command, boolean writes) {
+        if ((writes || mayWrite(client, command))
+                && !node.eviction.makeRoom()
+                && client.hasFlag(command, Flag.DENY_OOM)) {
+            return OUT_OF_MEMORY;
         }
-        if (node.saves.hasFailed()
+        return writes ? writeRefusal() : readRefusal();
+    }
+
+    private @Nullable String writeRefusal() {
+        return cannotSave() ? SAVE_FAILED : hasEnoughReplicas() ? null : NO_REPLICAS;
+    }
+
+    /** Sentinels then replace a master that takes no writes. */
+    private @Nullable String pingRefusal(Client client, Command command) {
+        return cannotSave() && client.replica == null && command.name().equals("ping") ? SAVE_FAILED : null;
+    }
+
+    private boolean cannotSave() {
+        return node.saves.hasFailed()
                 && settings.stopWritesOnSaveError.get()
-                && !settings.savePoints.get().isEmpty()) {
-            return "MISCONF The last snapshot could not be saved, so writes are refused (stop-writes-on-bgsave-error)."
-                    + " The log gives the cause.";
-        }
-        return hasEnoughReplicas() ? null : NO_REPLICAS;
+                && !settings.savePoints.get().isEmpty();
     }
 
     private @Nullable String readRefusal() {

@@ -1,0 +1,50 @@
+package io.redisha.engine.server;
+
+import io.netty.buffer.ByteBuf;
+import io.redisha.engine.net.Address;
+import io.redisha.engine.net.Link;
+
+/** The link of a client that is no connection. */
+final class NoLink implements Link {
+    private static final Address NOWHERE = new Address("?", 0);
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {}
+
+    @Override
+    public void write(ByteBuf bytes) {
+        bytes.release();
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public long pendingBytes() {
+        return 0;
+    }
+
+    @Override
+    public boolean isWritable() {
+        return true;
+    }
+
+    @Override
+    public void setReading(boolean reading) {}
+
+    @Override
+    public void close() {}
+
+    @Override
+    public void closeWhenSent() {}
+
+    @Override
+    public Address localAddress() {
+        return NOWHERE;
+    }
+
+    @Override
+    public Address remoteAddress() {
+        return NOWHERE;
+    }
+}
