@@ -50,6 +50,14 @@ class ConfigurationTest {
             requirepass "hunter2         | unbalanced quotes
             requirepass hunter2 hunter2  | wrong number of arguments
             requirepass=hunter2          | write a space in place of '='
+            requirepass:hunter2 x        | a space must follow
+            requirepass"hunter2" x       | a space must follow
+            tls-key-file-passhunter2 x   | a space must follow
+            hunter2                      | no setting with a value
+            daemonize yes                | add --daemonize no
+            rename-command CONFIG ""     | ACL rules
+            hz fast                      | parsed into an integer
+            appendfsync often            | one of the following
             masterauth "hunter2\\xff"    | not UTF-8
             """)
     void aBadLineIsNamedWithItsCauseAndNoPassword(String line, String cause) throws IOException {

@@ -95,8 +95,12 @@ public final class Wire implements AutoCloseable {
         return CLOSED;
     }
 
+    public String readRaw(int length) throws IOException {
+        return new String(in.readNBytes(length), ISO_8859_1);
+    }
+
     private String readBulk(int length) throws IOException {
-        String text = new String(in.readNBytes(length), ISO_8859_1);
+        String text = readRaw(length);
         in.skipNBytes(2);
         return text;
     }
