@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.util.SafeEncoder;
 
 class SettingsInteropTest {
@@ -64,6 +65,7 @@ class SettingsInteropTest {
                 jedis.rpush("list", "b", "a");
                 jedis.sadd("set", "1", "x");
                 jedis.hset("hash", Map.of("a", "1", "b", "2"));
+                jedis.xadd("stream", new StreamEntryID(1, 2), Map.of("a", "1", "b", "2"));
                 jedis.zadd("sorted", Map.of("a", 0.1, "b", 1e100, "c", 3.0));
             }
             Path cli = Path.of(System.getProperty("redisha.tools"), "redis72/bin/redis-cli");

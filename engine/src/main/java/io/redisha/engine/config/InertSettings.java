@@ -14,9 +14,7 @@ final class InertSettings {
     /** Accepted only at the value that turns the feature off, since someone could rely on any other. */
     private static final String OFF = """
             appendonly=no !cluster-enabled=no !syslog-enabled=no !socket-mark-id=0 shutdown-on-sigint=default
-            shutdown-on-sigterm=default
-            notify-keyspace-events= replica-ignore-maxmemory=yes !aclfile= acl-pubsub-default=resetchannels
-            maxmemory-clients=0
+            shutdown-on-sigterm=default replica-ignore-maxmemory=yes
             """;
 
     private static final String OFF_IN_NEWER_SERVERS = """
@@ -34,8 +32,8 @@ final class InertSettings {
             activedefrag=no active-defrag-cycle-min=1:1..99 active-defrag-cycle-max=25:1..99
             active-defrag-threshold-lower=10:0..1000 active-defrag-threshold-upper=100:0..1000
             active-defrag-ignore-bytes=104857600b active-defrag-max-scan-fields=1000
-            acllog-max-len=128 busy-reply-threshold=5000 lua-time-limit=5000 tracking-table-max-keys=1000000
-            maxmemory-samples=5 maxmemory-eviction-tenacity=10:0..100 lfu-log-factor=10 lfu-decay-time=1
+            busy-reply-threshold=5000 lua-time-limit=5000
+            maxmemory-eviction-tenacity=10:0..100
             lazyfree-lazy-eviction=no lazyfree-lazy-expire=no lazyfree-lazy-server-del=no lazyfree-lazy-user-del=no
             lazyfree-lazy-user-flush=no replica-lazy-flush=no
             hash-max-listpack-entries=128 hash-max-listpack-value=64b list-compress-depth=0
@@ -60,7 +58,7 @@ final class InertSettings {
 
     /** Those that Redis 7.2 hides too, then those of Redis 8.8 and Valkey 9.1. */
     private static final String HARMLESS_AND_HIDDEN = """
-            use-exit-on-panic=no aof-disable-auto-gc=no rdb-key-save-delay=0 key-load-delay=0 watchdog-period=0
+            use-exit-on-panic=no aof-disable-auto-gc=no rdb-key-save-delay=0 watchdog-period=0
             cluster-ping-interval=0 loading-process-events-interval-bytes=2097152
             !server-cpulist= !bio-cpulist= !aof-rewrite-cpulist= !bgsave-cpulist= active-defrag-cycle-us=500
             aof-load-corrupt-tail-max-size=0b array-slice-size=4096 array-sparse-kmax=10 array-sparse-kmin=5

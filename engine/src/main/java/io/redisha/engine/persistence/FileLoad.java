@@ -3,9 +3,11 @@ package io.redisha.engine.persistence;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.persistence.rdb.RdbException;
 import io.redisha.engine.persistence.rdb.RdbLoader;
+import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +20,13 @@ public final class FileLoad {
     private final Disk disk;
     private final String name;
     private final Keyspace keyspace;
+    private final Duration keyDelay;
     private final RdbLoader loader;
     private final Consumer<Result> done;
     private final byte[] piece = new byte[PIECE_BYTES];
     private Disk.@Nullable File file;
     private long position;
+    private long delayedKeys;
     private int pieceLength;
 
     public sealed interface Result {}
@@ -34,7 +38,8 @@ public final class FileLoad {
     /** The keyspace may hold part of the file. */
     public record Failed(String reason) implements Result {}
 
-    private FileLoad(EventLoop loop, Disk disk, String name, Keyspace keyspace, Consumer<Result> done) {
+    private FileLoad(EventLoop loop, Disk disk, String name, Keyspace keyspace, Duration keyDelay, Consumer<Result> done) {
+        this.keyDelay = keyDelay;
         this.loop = loop;
         this.disk = disk;
         this.name = name;
@@ -44,7 +49,13 @@ public final class FileLoad {
     }
 
     public static void start(EventLoop loop, Disk disk, String name, Keyspace keyspace, Consumer<Result> done) {
-        new FileLoad(loop, disk, name, keyspace, done).readPiece();
+        start(loop, disk, name, keyspace, Duration.ZERO, done);
+    }
+
+    /** @param keyDelay slows the load, so that one can see how clients and sentinels take a long one */
+    public static void start(
+            EventLoop loop, Disk disk, String name, Keyspace keyspace, Duration keyDelay, Consumer<Result> done) {
+        new FileLoad(loop, disk, name, keyspace, keyDelay, done).readPiece();
     }
 
     private void readPiece() {
@@ -73,11 +84,21 @@ public final class FileLoad {
                 fail(String.valueOf(e.getMessage()));
                 return;
             }
-            if (loader.isComplete()) {
-                finish(new Loaded(loader.aux()));
+            if (keyDelay.isZero()) {
+                proceed();
             } else {
-                readPiece();
+                long before = delayedKeys;
+                delayedKeys = keyspace.databases().stream().mapToLong(Database::size).sum();
+                loop.schedule(keyDelay.multipliedBy(delayedKeys - before), this::proceed);
             }
+        }
+    }
+
+    private void proceed() {
+        if (loader.isComplete()) {
+            finish(new Loaded(loader.aux()));
+        } else {
+            readPiece();
         }
     }
 

@@ -41,19 +41,26 @@ final class DebugCommands implements Feature {
             throw CommandException.error("DEBUG command not allowed. Set enable-debug-command to yes in the"
                     + " configuration file, or to local for clients on this machine, and restart the server.");
         }
-        int arguments = call.count() - 2;
         switch (call.text(1).toLowerCase(Locale.ROOT)) {
-            case String name when name.equals("help") && arguments == 0 -> help(call);
-            case String name when name.equals("sleep") && arguments == 1 -> sleep(call);
-            case String name when name.equals("log") && arguments == 1 -> log(call);
-            case String name when name.equals("protocol") && arguments == 1 -> protocol(call);
-            case String name when name.equals("object") && arguments == 1 -> object(loaded(call));
-            case String name when name.equals("populate") && arguments >= 1 && arguments <= 3 -> populate(loaded(call));
-            case String name when name.equals("digest") && arguments == 0 -> digest(loaded(call));
+            case "help" -> help(taking(0, 0, call));
+            case "sleep" -> sleep(taking(1, 1, call));
+            case "log" -> log(taking(1, 1, call));
+            case "protocol" -> protocol(taking(1, 1, call));
+            case "set-active-expire" -> setActiveExpiry(taking(1, 1, call));
+            case "object" -> object(loaded(taking(1, 1, call)));
+            case "populate" -> populate(loaded(taking(1, 3, call)));
+            case "digest" -> digest(loaded(taking(0, 0, call)));
             case "digest-value" -> digestValues(loaded(call));
-            case String name when name.equals("reload") && arguments == 0 -> DebugReload.run(node, loaded(call));
+            case "reload" -> DebugReload.run(node, loaded(taking(0, 0, call)));
             default -> throw call.badSubcommand();
         }
+    }
+
+    private static Call taking(int leastArguments, int mostArguments, Call call) {
+        if (call.count() - 2 < leastArguments || call.count() - 2 > mostArguments) {
+            throw call.badSubcommand();
+        }
+        return call;
     }
 
     private Call loaded(Call call) {
@@ -74,6 +81,11 @@ final class DebugCommands implements Feature {
         call.reply().ok();
     }
 
+    private static void setActiveExpiry(Call call) {
+        call.keyspace().setActiveExpiry(call.integer(2) != 0);
+        call.reply().ok();
+    }
+
     private static void log(Call call) {
         LOG.warn("DEBUG LOG: {}", call.text(2).replaceAll("\\p{Cntrl}", " "));
         call.reply().ok();
@@ -85,7 +97,7 @@ final class DebugCommands implements Feature {
             throw CommandException.error("no such key");
         }
         call.reply()
-                .status("Value refcount:1 encoding:" + call.keyspace().encodingOf(record) + " lru_seconds_idle:"
+                .status("Value refcount:1 encoding:" + ObjectCommands.encodingOf(call, record) + " lru_seconds_idle:"
                         + call.keyspace().usage().idleMillis(record) / 1000);
     }
 
@@ -165,6 +177,8 @@ final class DebugCommands implements Feature {
                 "    Answers with a sample of a reply type.",
                 "RELOAD",
                 "    Saves the snapshot, drops the data and loads the snapshot.",
+                "SET-ACTIVE-EXPIRE <0|1>",
+                "    With 0, expired keys stay until a command looks them up.",
                 "SLEEP <seconds>",
                 "    Stops the whole server for a while.");
     }

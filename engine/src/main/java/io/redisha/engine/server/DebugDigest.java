@@ -8,6 +8,7 @@ import io.redisha.engine.store.Handles;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Span;
+import io.redisha.engine.store.StreamCursor;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -68,12 +69,21 @@ final class DebugDigest {
                 sum.append(4);
                 keyspace.hashes().forEach(record, (field, value) -> sum.include(pair(field, value)));
             }
-            case STREAM -> sum.append(6);
+            case STREAM -> appendEntries(sum.append(6), record);
         }
         if (Records.expiry(record) != Records.NO_EXPIRY) {
             sum.include(Slice.of("!!expire!!"));
         }
         return sum;
+    }
+
+    private void appendEntries(Sum sum, long stream) {
+        for (StreamCursor entry = keyspace.streams().cursor().openAll(stream, false); entry.next(); ) {
+            sum.append(Slice.of(entry.id().toString().replace('-', '.')));
+            for (int i = 0; i < entry.fieldCount(); i++) {
+                sum.append(entry.nextName()).append(entry.nextValue());
+            }
+        }
     }
 
     private Sum pair(Bytes first, Bytes second) {

@@ -41,7 +41,7 @@ class ConfigurationTest {
             maxmemory 9999999999999gb    | too large
             protected-mode true          | 'yes' or 'no'
             appendonly yes               | only 'no' is supported
-            maxmemory-policy allkeys-lru | only 'noeviction' is supported
+            maxmemory-policy oldest      | one of the following
             save 60                      | Invalid save parameters
             dbfilename a/b               | can't be a path
             group-members a:1 b          | 'b' is not of the form host:port

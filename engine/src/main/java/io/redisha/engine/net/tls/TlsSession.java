@@ -54,8 +54,11 @@ final class TlsSession extends ChannelInboundHandlerAdapter implements Encryptio
 
     /** Netty's own message for clear text quotes it, and it may be an AUTH. */
     private static String describe(Throwable fault) {
-        return fault instanceof NotSslRecordException
-                ? "the peer does not speak TLS"
-                : Objects.toString(fault.getMessage(), "the peer closed the connection");
+        if (fault instanceof NotSslRecordException) {
+            return "the peer does not speak TLS";
+        }
+        String message = Objects.toString(fault.getMessage(), "the peer closed the connection");
+        String detail = fault.getCause() == null ? null : fault.getCause().getMessage();
+        return detail == null || message.contains(detail) ? message : message + ": " + detail;
     }
 }
