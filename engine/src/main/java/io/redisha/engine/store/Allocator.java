@@ -204,6 +204,7 @@ final class Allocator {
 
     /** Returns all pages to the system. Large blocks must have been freed. */
     void close() {
+        large.freeDying();
         pages.close();
         Arrays.fill(openPages, 0);
     }

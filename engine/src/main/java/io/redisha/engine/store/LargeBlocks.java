@@ -67,6 +67,12 @@ final class LargeBlocks {
         return true;
     }
 
+    void freeDying() {
+        while (!dying.isEmpty()) {
+            freeSome();
+        }
+    }
+
     /** Returns true once for each time that enough has been freed to be worth a {@link SystemMemory#trim}. */
     boolean claimTrim() {
         boolean due = peakBytesSinceTrim - bytes > Math.max(LEAST_TRIM_BYTES, bytes / LEAST_TRIM_FRACTION);

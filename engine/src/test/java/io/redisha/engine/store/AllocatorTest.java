@@ -58,8 +58,10 @@ class AllocatorTest {
             end = block.address + Allocator.rounded(block.content.length());
             total += end - block.address;
         }
+        allocator.large().freeDying();
         assertThat(allocator.usedBytes()).isEqualTo(total);
         blocks.forEach(this::free);
+        allocator.large().freeDying();
         assertThat(allocator.usedBytes()).isZero();
     }
 

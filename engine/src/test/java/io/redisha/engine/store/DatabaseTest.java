@@ -86,9 +86,8 @@ class DatabaseTest {
             long empty = model.keyspace.usedBytes();
             IntStream.range(0, 8000).forEach(number -> model.put(0, key(number)));
             IntStream.range(0, 8000).forEach(number -> model.delete(0, key(number)));
-            assertThat(model.keyspace.usedBytes() - empty).isLessThan(1024);
-            // A flush frees the rest.
-            model.put(0, "last");
+            model.keyspace.reclaimAll();
+            assertThat(model.keyspace.usedBytes()).isEqualTo(empty);
         }
     }
 
