@@ -27,6 +27,7 @@ final class Detector {
     private long restartedUntil = Context.LONG_AGO;
     private boolean agreed;
     private long agreedAt;
+    private boolean reconsidering;
 
     Detector(Group group) {
         this.group = group;
@@ -39,6 +40,7 @@ final class Detector {
         runId = "";
         restartedUntil = Context.LONG_AGO;
         agreed = false;
+        reconsidering = false;
     }
 
     void forgetEvidence() {
@@ -46,9 +48,22 @@ final class Detector {
         opinions.clear();
     }
 
+    /** A new quorum applies to the master as it is now, not to an outage that the old one let pass. */
+    void onNewQuorum() {
+        if (group.master().isDown() && !agreed) {
+            restart();
+            group.master().giveFreshChance(0);
+            reconsidering = true;
+        }
+    }
+
     void advance() {
         Node master = group.master();
-        master.refreshSince(configMark);
+        boolean hasReported = master.refreshSince(configMark);
+        reconsidering &= !hasReported && !master.isUnreachable();
+        if (reconsidering) {
+            return;
+        }
         boolean down = master.isUnreachable() || (master.hasReportedSince(configMark) && isUnfit(master));
         if (down && !master.isDown()) {
             downMark = context.mark();

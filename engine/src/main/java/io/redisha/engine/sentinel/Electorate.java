@@ -29,7 +29,7 @@ final class Electorate {
     }
 
     void onPause(long millis) {
-        peers.forEach(peer -> peer.onPause(millis));
+        peers.forEach(peer -> peer.giveFreshChance(millis));
     }
 
     /** Makes the list match the declared peers, if there are any. */

@@ -79,7 +79,7 @@ final class Group {
         if (context.now() - tilt.triggerMillis() >= wakeAt) {
             long pause = context.now() - wakeAt;
             tilt.begin();
-            nodes.forEach(node -> node.onPause(pause));
+            nodes.forEach(node -> node.giveFreshChance(pause));
             electorate.onPause(pause);
             detector.forgetEvidence();
             failover.onPause();
@@ -261,6 +261,9 @@ final class Group {
     void configure(GroupSettings next) {
         boolean reconnect = !next.credentials().equals(settings.credentials())
                 || !next.groupName().equals(settings.groupName());
+        if (next.quorum() != settings.quorum()) {
+            detector.onNewQuorum();
+        }
         settings = next;
         electorate.applySettings();
         if (reconnect) {

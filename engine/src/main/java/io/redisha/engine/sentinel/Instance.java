@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A data node or another sentinel: its connection, the pings that tell whether it is there, and our hellos to it. */
 abstract sealed class Instance implements Connection.Listener permits Node, Peer {
-    /** After a pause, even one that had been silent for long gets this much time to answer. */
+    /** When it is looked at anew, even one that has long been silent gets this much time to answer. */
     private static final long FRESH_CHANCE_MILLIS = 1_000;
 
     final Group group;
@@ -139,13 +139,17 @@ abstract sealed class Instance implements Connection.Listener permits Node, Peer
         }
     }
 
-    /** This process did not run for a while. That is no silence of the other's, and its answers may be as old. */
-    final void onPause(long millis) {
+    /**
+     * Looks at it anew: no earlier refusal counts, and no answer that is still on its way.
+     *
+     * @param excusedMillis how much of its silence was this process's own
+     */
+    final void giveFreshChance(long excusedMillis) {
         connection.dropUnanswered();
         refused = false;
         if (silentSince != Context.NEVER) {
             long earliest = context.now() - group.settings().downAfterMillis() + FRESH_CHANCE_MILLIS;
-            silentSince = Math.min(context.now(), Math.max(silentSince + millis, earliest));
+            silentSince = Math.min(context.now(), Math.max(silentSince + excusedMillis, earliest));
         }
     }
 

@@ -64,6 +64,30 @@ class TroubleTest {
         world.within(80, () -> world.promotions() == 1);
     }
 
+    private static World afterAnOutageThatTheQuorumLetPass() {
+        World world = World.ofPlainNodes(1, 3);
+        world.sentinels.forEach(sentinel -> sentinel.set("quorum", "4"));
+        world.node(0).kill();
+        world.run(20 * World.DOWN_AFTER);
+        return world;
+    }
+
+    @Test
+    void loweringTheQuorumReplacesAMasterThatIsStillDeadAtOnce() {
+        World world = afterAnOutageThatTheQuorumLetPass();
+        world.sentinels.forEach(sentinel -> sentinel.set("quorum", "2"));
+        world.within(80, world::isSettled);
+    }
+
+    @Test
+    void loweringTheQuorumSparesAMasterThatHasJustComeBack() {
+        World world = afterAnOutageThatTheQuorumLetPass();
+        world.node(0).startFromSnapshot();
+        world.sentinels.forEach(sentinel -> sentinel.set("quorum", "2"));
+        world.run(5_000);
+        assertThat(world.master()).isSameAs(world.node(0));
+    }
+
     @ParameterizedTest
     @EnumSource
     void theOthersEndWithOneMasterAfterTheLeadersSimulatedCrash(SimulatedCrash crash) {
