@@ -2,6 +2,8 @@ package io.redisha.e2e.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -90,6 +92,19 @@ class SentinelCommandsTest {
                             send(ours, line.replace("PORT", "" + node.port())))
                     .as(line)
                     .isEqualTo(send(real, line.replace("PORT", "" + otherNode.port()))));
+        }
+    }
+
+    @Test
+    void aLostFileComesBackWithTheUsersAndTheState() throws IOException {
+        try (ServerProcess ours = sentinel(Program.REDISHA)) {
+            Object id = send(ours, "SENTINEL MYID");
+            send(ours, "ACL SETUSER watcher on >hunter2 +sentinel|masters");
+            Files.delete(ours.configFile());
+            assertThat(send(ours, "SENTINEL CONFIG SET announce-port 7")).isEqualTo("OK");
+
+            assertThat(send(ours.restart(), "AUTH watcher hunter2")).isEqualTo("OK");
+            assertThat(send(ours, "SENTINEL MYID")).isEqualTo(id);
         }
     }
 

@@ -48,7 +48,7 @@ final class AdminCommands {
     }
 
     private void monitor(Call call) {
-        if (call.integer(5) < 1) {
+        if (call.integer(5, Long.MIN_VALUE, Integer.MAX_VALUE, CommandException.error("Invalid quorum")) < 1) {
             throw CommandException.error("Quorum must be 1 or greater.");
         }
         GroupState state;

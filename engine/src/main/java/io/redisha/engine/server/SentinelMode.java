@@ -6,7 +6,6 @@ import io.redisha.engine.config.Configuration;
 import io.redisha.engine.config.PendingRewrite;
 import io.redisha.engine.sentinel.Sentinel;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.random.RandomGenerator;
 
 final class SentinelMode implements Mode, Sentinel.Host {
@@ -67,7 +66,7 @@ final class SentinelMode implements Mode, Sentinel.Host {
 
     @Override
     public PendingRewrite captureSettings(Path file) {
-        return new PendingRewrite(file, server.configuration, List.of());
+        return new PendingRewrite(file, server.configuration, server.access.configLines());
     }
 
     @Override
