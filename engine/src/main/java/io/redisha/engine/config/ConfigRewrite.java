@@ -119,7 +119,9 @@ public final class ConfigRewrite {
     /** Empty for a comment, and for a line that someone has broken since the start. */
     private static List<String> wordsOf(String line) {
         try {
-            return line.trim().startsWith("#") ? List.of() : ConfigFile.split(line.trim().getBytes(ISO_8859_1), "");
+            return line.trim().startsWith("#")
+                    ? List.of()
+                    : ConfigFile.split(line.trim().getBytes(ISO_8859_1), "");
         } catch (ConfigException unreadable) {
             return List.of();
         }

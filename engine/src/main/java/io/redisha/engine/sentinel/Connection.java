@@ -64,7 +64,8 @@ final class Connection {
             }
         } else if (!pending.isEmpty()) {
             long patience = Math.max(
-                    context.millis(Timing.MIN_LINK_RECONNECT_PERIOD), group.settings().downAfterMillis());
+                    context.millis(Timing.MIN_LINK_RECONNECT_PERIOD),
+                    group.settings().downAfterMillis());
             if (context.reached(pending.getFirst().sentAt() + patience)) {
                 close();
             }

@@ -46,8 +46,8 @@ final class DebugCommands {
             if (timing == null || i + 1 == call.count()) {
                 throw CommandException.error("Unknown option or number of arguments for SENTINEL DEBUG '" + name + "'");
             }
-            CommandException refusal =
-                    CommandException.error("Invalid argument '" + call.text(i + 1) + "' for SENTINEL DEBUG '" + name + "'");
+            CommandException refusal = CommandException.error(
+                    "Invalid argument '" + call.text(i + 1) + "' for SENTINEL DEBUG '" + name + "'");
             changes.put(timing, call.integer(i + 1, 1, Integer.MAX_VALUE, refusal));
         }
         driver.feed(now -> machine.retime(changes, now));

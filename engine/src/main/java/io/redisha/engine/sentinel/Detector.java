@@ -146,7 +146,9 @@ final class Detector {
         if (master.isHandingOver()) {
             return Handover.LIMIT_MILLIS;
         }
-        return group.hasMembers() || group.electorate.canElect() ? 0 : group.settings().downAfterMillis();
+        return group.hasMembers() || group.electorate.canElect()
+                ? 0
+                : group.settings().downAfterMillis();
     }
 
     /** A master that came back empty takes no writes, since the replicas that hold the group's data refuse it. */

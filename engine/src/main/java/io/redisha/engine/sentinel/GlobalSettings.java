@@ -13,7 +13,12 @@ import java.util.Map;
 final class GlobalSettings {
     /** Those that SENTINEL CONFIG reaches, in Redis' order. */
     static final List<String> LIVE = List.of(
-            "resolve-hostnames", "announce-hostnames", "announce-ip", "announce-port", "sentinel-user", "sentinel-pass");
+            "resolve-hostnames",
+            "announce-hostnames",
+            "announce-ip",
+            "announce-port",
+            "sentinel-user",
+            "sentinel-pass");
 
     private static final Map<String, String> DEFAULTS = Map.of(
             "resolve-hostnames", "no",

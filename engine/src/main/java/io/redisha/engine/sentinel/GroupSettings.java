@@ -69,7 +69,8 @@ final class GroupSettings {
             case "failover-timeout" -> failoverTimeoutMillis = positive(values);
             case "parallel-syncs" -> parallelSyncs = positive(values);
             // A master that restarts is always down at once, which covers every period.
-            case "master-reboot-down-after-period", "primary-reboot-down-after-period" -> Numbers.parse(only(values), 0, Long.MAX_VALUE);
+            case "master-reboot-down-after-period", "primary-reboot-down-after-period" ->
+                Numbers.parse(only(values), 0, Long.MAX_VALUE);
             case "auth-user" -> credentials = new Credentials(only(values), credentials.password());
             case "auth-pass", "auth-pass-file" -> {
                 String password =

@@ -65,8 +65,8 @@ final class SentinelConfig {
             case "monitor" -> monitor(GroupSettings.counted(values, 4), origin);
             case "myid" -> id = id(GroupSettings.only(values));
             case "current-epoch" -> currentEpoch = Math.max(currentEpoch, epoch(values));
-            case String global when GlobalSettings.isOption(global) ->
-                globals = globals.with(global, GroupSettings.only(values));
+            case String global
+            when GlobalSettings.isOption(global) -> globals = globals.with(global, GroupSettings.only(values));
             default -> readOfMaster(option, values);
         }
     }
@@ -95,7 +95,8 @@ final class SentinelConfig {
     /** A rewritten file repeats what the command line or an included file says, and its elected master wins. */
     private void monitor(List<String> values, String origin) {
         Address master = address(rest(values));
-        Draft draft = drafts.computeIfAbsent(GroupSettings.masterName(values.getFirst()), _ -> new Draft(master, new GroupSettings(directory)));
+        Draft draft = drafts.computeIfAbsent(
+                GroupSettings.masterName(values.getFirst()), _ -> new Draft(master, new GroupSettings(directory)));
         if (!draft.sources.add(origin.replaceFirst(", line \\d+$", ""))) {
             throw new IllegalArgumentException("Duplicate master name");
         }

@@ -41,7 +41,10 @@ final class Storage {
             candidate.write(state.get());
             file = candidate;
         } catch (IOException e) {
-            LOG.info("The sentinel keeps its state in memory, as it cannot rewrite {}: {}", candidate.path(), e.toString());
+            LOG.info(
+                    "The sentinel keeps its state in memory, as it cannot rewrite {}: {}",
+                    candidate.path(),
+                    e.toString());
         }
     }
 

@@ -21,7 +21,9 @@ class ConfigRewriteTest {
         ConfigRewrite.write(
                 file,
                 Stream.of(lines).map(line -> List.of(line.split("="))).toList(),
-                words -> words.getFirst().equals("foreign") ? null : words.getFirst().toLowerCase(Locale.ROOT));
+                words -> words.getFirst().equals("foreign")
+                        ? null
+                        : words.getFirst().toLowerCase(Locale.ROOT));
     }
 
     @Test

@@ -38,11 +38,15 @@ final class FakeSentinel extends World.Server implements Effects {
 
     /** Reads lines with or without their first word, "sentinel". */
     static SentinelConfig parse(String text) {
-        return new SentinelConfig(text.lines()
-                .filter(line -> !line.isBlank())
-                .map(line -> new Directive(
-                        "sentinel", List.of(line.replaceFirst("^sentinel ", "").split(" ")), "test"))
-                .toList(), Path.of("/"));
+        return new SentinelConfig(
+                text.lines()
+                        .filter(line -> !line.isBlank())
+                        .map(line -> new Directive(
+                                "sentinel",
+                                List.of(line.replaceFirst("^sentinel ", "").split(" ")),
+                                "test"))
+                        .toList(),
+                Path.of("/"));
     }
 
     void startWithoutState() {

@@ -45,14 +45,17 @@ class ScriptRunnerTest {
         ScriptRunner runner = new ScriptRunner(folder);
         Duration hour = Duration.ofHours(1);
         runner.submit(shell("exit 1", "oldest"), hour, hour);
-        await().atMost(Duration.ofSeconds(60)).until(() -> runner.pending().getFirst().millis() > 3_000_000);
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> runner.pending().getFirst().millis() > 3_000_000);
         assertThat(runner.pending()).singleElement().matches(job -> !job.isRunning() && job.attempts() == 1);
 
         // These fill the queue by waiting for their turn behind the few that run.
         List<String> waiter = shell("until [ -e done ]; do sleep 0.2; done");
         IntStream.range(0, 256).forEach(_ -> runner.submit(waiter, hour, hour));
         try {
-            assertThat(runner.pending()).hasSize(256).allMatch(job -> job.command().equals(waiter));
+            assertThat(runner.pending())
+                    .hasSize(256)
+                    .allMatch(job -> job.command().equals(waiter));
         } finally {
             Files.createFile(folder.resolve("done"));
             await().atMost(Duration.ofSeconds(60)).until(() -> runner.pending().isEmpty());

@@ -32,9 +32,11 @@ class SentinelConfigTest {
     }
 
     private static SentinelConfig load(Path file, Directive... commandLine) {
-        return new SentinelConfig(Stream.concat(ConfigFile.read(file).stream(), Stream.of(commandLine))
-                .filter(directive -> directive.name().equals("sentinel"))
-                .toList(), file.getParent());
+        return new SentinelConfig(
+                Stream.concat(ConfigFile.read(file).stream(), Stream.of(commandLine))
+                        .filter(directive -> directive.name().equals("sentinel"))
+                        .toList(),
+                file.getParent());
     }
 
     private static void rewrite(Path file) throws IOException {

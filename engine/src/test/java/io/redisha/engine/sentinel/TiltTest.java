@@ -42,9 +42,10 @@ class TiltTest {
         world.run(world.random.nextInt(200));
         world.sentinels.forEach(sentinel -> sentinel.pause(PAUSE));
         world.run(PAUSE + 200);
-        assertThat(world.sentinels).allSatisfy(sentinel -> assertThat(sentinel.channels())
-                .containsSubsequence("+tilt", "-tilt")
-                .doesNotContain("+sdown"));
+        assertThat(world.sentinels)
+                .allSatisfy(sentinel -> assertThat(sentinel.channels())
+                        .containsSubsequence("+tilt", "-tilt")
+                        .doesNotContain("+sdown"));
     }
 
     @Property(tries = 20, seed = "1")
