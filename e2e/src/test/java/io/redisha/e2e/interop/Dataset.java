@@ -14,9 +14,15 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
+import redis.clients.jedis.StreamEntryID;
+import redis.clients.jedis.params.XReadGroupParams;
+import redis.clients.jedis.resps.StreamFullInfo;
 
 /** Keys of every type, shaped so that Redis and Valkey use each of their encodings, and a way to compare servers. */
 final class Dataset {
+    /** Redis 7.2 and its successors frame a string of this length differently in a stream. */
+    static final int DISPUTED_BYTES = 16_378;
+
     private static final List<Integer> DATABASES = List.of(0, 1, 15);
     private static final long YEAR_2100_MILLIS = 4_102_444_800_000L;
 
@@ -37,6 +43,7 @@ final class Dataset {
             fillCollections(jedis, "long", 8, i -> "x".repeat(16_374 + i));
             fillCollections(jedis, "growing", 100, i -> "y".repeat(i * i));
             jedis.zadd("extremes", Map.of("a", Double.NEGATIVE_INFINITY, "b", Double.MAX_VALUE, "c", 1e-300, "d", 3.0));
+            jedis.xgroupCreate("empty stream", "group", new StreamEntryID(), true);
         }
     }
 
@@ -69,10 +76,24 @@ final class Dataset {
             for (int i = 0; i < size; i++) {
                 pipeline.hset(name + " hash", elements[i], elements[size - 1 - i]);
                 pipeline.zadd(name + " zset", i / 3.0 - 1, elements[i]);
+                if (elements[i].length() != DISPUTED_BYTES) {
+                pipeline.xadd(name + " stream", new StreamEntryID(1 + i / 3, i), Map.of(elements[i % 3 / 2], elements[i]));
+                }
             }
         }
         assertThat(jedis.zcard(name + " zset")).isEqualTo(size);
         assertThat(jedis.pexpireAt(name + " hash", YEAR_2100_MILLIS + size)).isOne();
+        fillGroups(jedis, name + " stream", size);
+    }
+
+    private static void fillGroups(Jedis jedis, String key, int size) {
+        jedis.xgroupCreate(key, "readers", new StreamEntryID(), false);
+        jedis.xgroupCreate(key, "late", StreamEntryID.XGROUP_LAST_ENTRY, false);
+        jedis.xgroupCreateConsumer(key, "late", "idle");
+        for (String consumer : List.of("first", "second")) {
+            jedis.xreadGroup("readers", consumer, new XReadGroupParams().count(size / 3), Map.of(key, StreamEntryID.XREADGROUP_UNDELIVERED_ENTRY));
+        }
+        assertThat(jedis.xdel(key, new StreamEntryID(1, 1))).isOne();
     }
 
     private static Map<String, Object> read(ServerProcess server) {
@@ -98,8 +119,25 @@ final class Dataset {
                 jedis.zrangeWithScores(key, 0, -1).stream()
                         .map(scored -> Map.entry(scored.getElement(), scored.getScore()))
                         .toList();
+            case "stream" -> streamOf(jedis, text(key));
             default -> throw new AssertionError("the type of " + text(key) + " is " + jedis.type(key));
         };
+    }
+
+    /** Leaves out the lag of groups, which each server estimates in its own way, and what a replica may not know. */
+    private static List<?> streamOf(Jedis jedis, String key) {
+        StreamFullInfo stream = jedis.xinfoStreamFull(key, 0);
+        return List.of(
+                stream.getLastGeneratedId(),
+                stream.getStreamFullInfo().get("entries-added"),
+                stream.getEntries().toString(),
+                stream.getGroups().stream()
+                        .map(group -> List.of(
+                                group.getName(),
+                                group.getLastDeliveredId(),
+                                group.getPending(),
+                                group.getConsumers().stream().map(consumer -> List.of(consumer.getName(), consumer.getPending())).toList()))
+                        .toList());
     }
 
     private static List<String> texts(Collection<byte[]> strings) {

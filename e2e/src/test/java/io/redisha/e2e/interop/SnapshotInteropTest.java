@@ -6,11 +6,12 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.StreamEntryID;
+import redis.clients.jedis.Protocol.Command;
 
 class SnapshotInteropTest {
     @ParameterizedTest(name = "{1} loads what {0} saved")
@@ -40,13 +41,24 @@ class SnapshotInteropTest {
         }
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"REDIS_72", "REDIS", "VALKEY"})
-    void refusesAStreamByItsKey(Program peer) throws IOException {
-        try (ServerProcess source = peer.start()) {
-            source.ask(jedis -> jedis.xadd("orders", StreamEntryID.NEW_ENTRY, Map.of("id", "1")));
+    @ParameterizedTest(name = "{1} loads what {0} saved")
+    @CsvSource({"REDISHA, REDIS_72", "REDIS_72, REDISHA", "REDIS, REDISHA"})
+    void aStreamValueCrossesInEitherFraming(Program from, Program to) throws IOException {
+        try (ServerProcess source = from.start();
+                ServerProcess target = to.prepare()) {
+            source.ask(jedis -> jedis.sendCommand(Command.XADD, "stream", "*", "x".repeat(Dataset.DISPUTED_BYTES), "value"));
+            handOver(source, target);
 
-            assertRefused(source, "key orders in database 0: a stream");
+            Dataset.assertSame(awaitLoaded(target.start()), source);
+        }
+    }
+
+    @Test
+    void refusesAStreamWhoseProducersRedisStillRemembers() throws IOException {
+        try (ServerProcess source = Program.REDIS.start()) {
+            source.ask(jedis -> jedis.sendCommand(Command.XADD, "orders", "IDMP", "shop", "order 1", "*", "id", "1"));
+
+            assertRefused(source, "key orders in database 0: a stream with idempotent producers");
         }
     }
 

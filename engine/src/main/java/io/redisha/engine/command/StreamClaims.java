@@ -179,7 +179,8 @@ final class StreamClaims {
     }
 
     private void claim(Call call, long entry, StreamId entryId, long deliveriesSoFar) {
-        changes.deliver(call, entry, deliveredMillis, deliveries >= 0 ? deliveries : deliveriesSoFar + (onlyIds ? 0 : 1));
+        changes.deliver(
+                call, entry, deliveredMillis, deliveries >= 0 ? deliveries : deliveriesSoFar + (onlyIds ? 0 : 1));
         changes.markActive(call);
         claimed.add(entryId);
     }

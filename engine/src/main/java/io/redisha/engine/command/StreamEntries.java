@@ -44,7 +44,8 @@ final class StreamEntries {
         } else if (limit <= 0) {
             call.reply().nilArray();
         } else {
-            StreamReplies.range(call.reply(), call.keyspace().streams().cursor().open(stream, low, high, reverse), limit);
+            StreamReplies.range(
+                    call.reply(), call.keyspace().streams().cursor().open(stream, low, high, reverse), limit);
         }
     }
 
@@ -79,7 +80,8 @@ final class StreamEntries {
         if (removed > 0) {
             if (trim.isApproximate()) {
                 StreamTrim.writeOutcome(
-                        call.replicateAs("XTRIM", 1 + StreamTrim.OUTCOME_ARGUMENTS).bulk(call.arg(1)),
+                        call.replicateAs("XTRIM", 1 + StreamTrim.OUTCOME_ARGUMENTS)
+                                .bulk(call.arg(1)),
                         streams.size(stream));
             }
             call.changed(call.arg(1), StreamTrim.XTRIM);
@@ -99,7 +101,8 @@ final class StreamEntries {
                     throw CommandException.error("entries_added must be positive");
                 }
             } else if (hasValue && call.arg(i).is("maxdeletedid")) {
-                requireNotBefore(last, StreamIds.exact(call.arg(i + 1), maxDeleted), "the provided max_deleted_entry_id");
+                requireNotBefore(
+                        last, StreamIds.exact(call.arg(i + 1), maxDeleted), "the provided max_deleted_entry_id");
             } else {
                 throw CommandException.SYNTAX;
             }

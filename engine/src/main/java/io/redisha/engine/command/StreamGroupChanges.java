@@ -35,7 +35,8 @@ final class StreamGroupChanges {
         replicasLackConsumer = isNew;
         changed = false;
         if (isNew) {
-            consumer = groups.createConsumer(group, consumerName, call.keyspace().nowMillis());
+            consumer =
+                    groups.createConsumer(group, consumerName, call.keyspace().nowMillis());
         }
         groups.setSeenMillis(consumer, call.keyspace().nowMillis());
         return consumer;
@@ -91,7 +92,11 @@ final class StreamGroupChanges {
 
     void end(Call call) {
         if (replicasLackConsumer && noteChange(call)) {
-            call.replicateAs("XGROUP", 4).bulk("CREATECONSUMER").bulk(key).bulk(groupName).bulk(consumerName);
+            call.replicateAs("XGROUP", 4)
+                    .bulk("CREATECONSUMER")
+                    .bulk(key)
+                    .bulk(groupName)
+                    .bulk(consumerName);
         }
         if (changed) {
             call.dirty(key);

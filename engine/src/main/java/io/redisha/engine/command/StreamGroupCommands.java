@@ -97,7 +97,8 @@ final class StreamGroupCommands {
 
     static void createConsumer(Call call) {
         long group = requireNamed(call, existingStream(call));
-        boolean isNew = groups(call).createConsumer(group, call.arg(4), call.keyspace().nowMillis()) != NONE;
+        boolean isNew =
+                groups(call).createConsumer(group, call.arg(4), call.keyspace().nowMillis()) != NONE;
         if (isNew) {
             report(call, StreamGroupChanges.CREATE_CONSUMER);
         }

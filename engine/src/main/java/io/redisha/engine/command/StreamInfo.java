@@ -114,7 +114,10 @@ final class StreamInfo {
     private void writeProgress(long group) {
         reply.bulk("last-delivered-id").bulk(groups.lastDelivered(group, id).text());
         writeIfKnown("entries-read", groups.entriesRead(group) != UNKNOWN, groups.entriesRead(group));
-        writeIfKnown("lag", streams.progress().knowsLag(stream, group), streams.progress().lag(stream, group));
+        writeIfKnown(
+                "lag",
+                streams.progress().knowsLag(stream, group),
+                streams.progress().lag(stream, group));
     }
 
     private void writeIfKnown(String label, boolean isKnown, long value) {

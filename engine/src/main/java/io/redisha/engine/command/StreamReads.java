@@ -47,7 +47,9 @@ final class StreamReads {
         StreamCursor cursor = call.keyspace().streams().cursor();
         for (int i = 0; i < keyCount; i++) {
             Source source = sources.get(i);
-            source.count = source.stream == NONE ? 0 : cursor.openAfter(source.stream, source.after).remaining(limit);
+            source.count = source.stream == NONE
+                    ? 0
+                    : cursor.openAfter(source.stream, source.after).remaining(limit);
         }
         if (!show(call)) {
             await(call);
@@ -170,12 +172,17 @@ final class StreamReads {
     private long takeNew(Call call, Source source) {
         Streams streams = call.keyspace().streams();
         StreamGroups groups = streams.groups();
-        StreamCursor cursor = streams.cursor().openAfter(source.stream, groups.lastDelivered(source.group, source.after));
+        StreamCursor cursor =
+                streams.cursor().openAfter(source.stream, groups.lastDelivered(source.group, source.after));
         long count = 0;
         for (; count < limit && cursor.next(); count++) {
             streams.progress().advance(source.stream, source.group, cursor.id());
             if (acknowledged) {
-                changes.deliver(call, groups.findOrAddPending(source.group, cursor.id()), call.keyspace().nowMillis(), 1);
+                changes.deliver(
+                        call,
+                        groups.findOrAddPending(source.group, cursor.id()),
+                        call.keyspace().nowMillis(),
+                        1);
             }
         }
         if (count > 0 && acknowledged) {
@@ -194,7 +201,11 @@ final class StreamReads {
         for (; count < limit && pending.next(); count++) {
             if (streams.cursor().find(source.stream, pending.id())) {
                 long entry = pending.entry();
-                changes.deliver(call, entry, call.keyspace().nowMillis(), streams.groups().deliveries(entry) + 1);
+                changes.deliver(
+                        call,
+                        entry,
+                        call.keyspace().nowMillis(),
+                        streams.groups().deliveries(entry) + 1);
             }
         }
         return count;

@@ -38,7 +38,8 @@ public final class FileLoad {
     /** The keyspace may hold part of the file. */
     public record Failed(String reason) implements Result {}
 
-    private FileLoad(EventLoop loop, Disk disk, String name, Keyspace keyspace, Duration keyDelay, Consumer<Result> done) {
+    private FileLoad(
+            EventLoop loop, Disk disk, String name, Keyspace keyspace, Duration keyDelay, Consumer<Result> done) {
         this.keyDelay = keyDelay;
         this.loop = loop;
         this.disk = disk;
@@ -88,7 +89,8 @@ public final class FileLoad {
                 proceed();
             } else {
                 long before = delayedKeys;
-                delayedKeys = keyspace.databases().stream().mapToLong(Database::size).sum();
+                delayedKeys =
+                        keyspace.databases().stream().mapToLong(Database::size).sum();
                 loop.schedule(keyDelay.multipliedBy(delayedKeys - before), this::proceed);
             }
         }

@@ -297,8 +297,10 @@ public final class StreamGroups {
             bytes[0] += Allocator.rounded(groups.blockBytes(group))
                     + StreamIndex.allocatedBytes(pending(group))
                     + StreamIndex.allocatedBytes(group + CONSUMERS);
-            forEachConsumer(group, consumer -> bytes[0] +=
-                    Allocator.rounded(consumers.blockBytes(consumer)) + StreamIndex.allocatedBytes(owned(consumer)));
+            forEachConsumer(
+                    group,
+                    consumer -> bytes[0] += Allocator.rounded(consumers.blockBytes(consumer))
+                            + StreamIndex.allocatedBytes(owned(consumer)));
         });
         return bytes[0];
     }

@@ -207,7 +207,8 @@ final class StreamIndex {
         } else {
             if (start + count == capacity) {
                 int doubled = 2 * count;
-                run = resize(index, holder, holder == index + DIRECTORY ? doubled : Math.min(doubled, LEAF_ITEMS), width);
+                run = resize(
+                        index, holder, holder == index + DIRECTORY ? doubled : Math.min(doubled, LEAF_ITEMS), width);
             }
             if (at < count) {
                 Memory.copy(slot(run, at, width), slot(run, at + 1, width), (long) (count - at) * width);

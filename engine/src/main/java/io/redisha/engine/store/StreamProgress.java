@@ -22,7 +22,8 @@ public final class StreamProgress {
     /** Notes that the group was given its next entry. */
     public void advance(long record, long group, StreamId id) {
         long read = groups.entriesRead(group);
-        if (read != UNKNOWN && !hasGapFrom(record, id)) {
+        groups.lastDelivered(group, delivered);
+        if (read != UNKNOWN && !delivered.isBefore(streams.firstId(record, first)) && !hasGapFrom(record, delivered)) {
             read++;
         } else if (streams.entriesAdded(record) != 0) {
             read = countUpTo(record, id);
@@ -52,7 +53,9 @@ public final class StreamProgress {
         if (length == 0 || id.isSameAs(last)) {
             return added;
         }
-        if (id.isAfter(streams.firstId(record, first)) || hasGapFrom(record, id)) {
+        streams.firstId(record, first);
+        streams.maxDeletedId(record, deleted);
+        if (id.isAfter(first) || !deleted.isBefore(first) || (!id.isLeast() && id.isBefore(deleted))) {
             return UNKNOWN;
         }
         return added - length + (id.isSameAs(first) ? 1 : 0);
@@ -60,15 +63,22 @@ public final class StreamProgress {
 
     private long entriesRead(long record, long group) {
         groups.lastDelivered(group, delivered);
+        long added = streams.entriesAdded(record);
+        long length = streams.size(record);
+        if (added == 0 || length == 0) {
+            return added;
+        }
+        if (delivered.isBefore(streams.firstId(record, first))
+                && streams.maxDeletedId(record, deleted).isBefore(first)) {
+            return added - length;
+        }
         long read = groups.entriesRead(group);
-        boolean holds = read != UNKNOWN && streams.entriesAdded(record) != 0 && !hasGapFrom(record, delivered);
-        return holds ? read : countUpTo(record, delivered);
+        return read != UNKNOWN && !hasGapFrom(record, delivered) ? read : countUpTo(record, delivered);
     }
 
     private boolean hasGapFrom(long record, StreamId id) {
         return streams.size(record) > 0
                 && !streams.maxDeletedId(record, deleted).isLeast()
-                && !deleted.isBefore(id)
-                && !deleted.isBefore(streams.firstId(record, first));
+                && !deleted.isBefore(id);
     }
 }

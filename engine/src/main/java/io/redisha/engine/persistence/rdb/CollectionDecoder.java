@@ -75,7 +75,11 @@ final class CollectionDecoder {
             case SET_INTSET -> unpack(intset);
             case LIST_ZIPLIST, LIST_OF_ZIPLISTS, SORTED_SET_ZIPLIST, HASH_ZIPLIST -> unpack(ziplist);
             case SET_LISTPACK, SORTED_SET_LISTPACK, HASH_LISTPACK, HASH_EXPIRY_LISTPACK -> unpack(listpack);
-            case STREAM, STREAM_WITH_COUNTERS, STREAM_WITH_ACTIVE_TIMES, STREAM_WITH_PRODUCERS, STREAM_WITH_RELEASED_ENTRIES -> stream.step();
+            case STREAM,
+                    STREAM_WITH_COUNTERS,
+                    STREAM_WITH_ACTIVE_TIMES,
+                    STREAM_WITH_PRODUCERS,
+                    STREAM_WITH_RELEASED_ENTRIES -> stream.step();
         }
         itemsLeft--;
     }

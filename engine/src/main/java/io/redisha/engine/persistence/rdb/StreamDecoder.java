@@ -106,7 +106,9 @@ final class StreamDecoder {
     private Part readGroup() {
         Slice name = input.readString(first);
         readId(id);
-        long read = isAtLeast(Encoding.STREAM_WITH_COUNTERS) ? input.readNumber() : streams.progress().countUpTo(stream, id);
+        long read = isAtLeast(Encoding.STREAM_WITH_COUNTERS)
+                ? input.readNumber()
+                : streams.progress().countUpTo(stream, id);
         itemsLeft = input.readLength();
         group = groups.create(stream, name, id, read);
         require(group != NONE, "a group appears twice");

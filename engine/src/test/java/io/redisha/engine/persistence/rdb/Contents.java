@@ -8,6 +8,7 @@ import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Snapshot;
 import io.redisha.engine.store.Span;
+import io.redisha.engine.store.StreamSamples;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -98,7 +99,7 @@ final class Contents {
                 keyspace.sortedSets().forEach(record, (member, score) -> scores.put(text(member), score));
                 yield scores;
             }
-            case STREAM -> throw new UnsupportedOperationException();
+            case STREAM -> StreamSamples.describe(keyspace.streams(), record);
             case HASH -> {
                 Map<String, String> hash = new HashMap<>();
                 keyspace.hashes().forEach(record, (field, value) -> hash.put(text(field), text(value)));

@@ -69,8 +69,6 @@ class RdbLoaderTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            15 ('k')                                              | a stream (RDB type 21) is not supported
-            1b ('k')                                              | a stream (RDB type 27) is not supported
             07 ('k')                                              | a module's value (RDB type 7) is not supported
             63 ('k')                                              | an unknown type (RDB type 99) is not supported
             18 ('k') 0100000000000000 01 01 ('a') ('b')           | a hash field with an expiry is not supported
@@ -107,13 +105,42 @@ class RdbLoaderTest {
             VALKEY081 | ""       | at byte 0 of the snapshot: RDB version 81 is not supported
             port 6379 | ""       | at byte 0 of the snapshot: it does not start as an RDB file does
             REDIS0011 | fe00fe04 | at byte 11 of the snapshot: it uses database 4, but 'databases' is 4
-            REDIS0011 | f5 ('f') | at byte 9 of the snapshot: a function library is not supported
+            REDIS0011 | f6 ('f') | a function from a release candidate of Redis 7.0 is not supported
             REDIS0011 | f7       | at byte 9 of the snapshot: a module's data is not supported
             VALKEY080 | 16 ('k') 01 ('a') ('b') 0100000000000000 | a hash field with an expiry is not supported
-            REDIS0011 | 15 ('a' 0a 'b') | key "a\\x0ab" in database 0: a stream (RDB type 21) is not supported
+            REDIS0011 | 1c ('a' 0a 'b') | key "a\\x0ab" in database 0: an array (RDB type 28) is not supported
             """)
     void refusesASnapshotNamingTheCause(String header, String body, String message) {
         assertThat(outcome(Hex.snapshot(header, body))).endsWith(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            01 ('short') ()                                  | its key is not a stream ID
+            02 ID:1 NODE ID:1 NODE                           | the stream's nodes are out of order
+            01 ID:1 (0a000000 0100 81'a'02 ff)               | a string stands where a stream has a number
+            01 ID:1 (0f000000 0400 0101 0001 0001 0001 ff)   | its counts of stream entries are wrong
+            01 ID:1 NODE 02 0001 0001 0000 01 00             | its length is not the number of its entries
+            01 ID:1 NODE 01 0000 0001 0000 01 00             | its last ID is before its last entry
+            EMPTY 02 GROUP 00 00 00 GROUP 00                 | a group appears twice
+            EMPTY 01 GROUP 02 PENDING PENDING                | a pending entry appears twice
+            EMPTY 01 GROUP 00 02 CONSUMER 00 CONSUMER 00     | a consumer appears twice
+            EMPTY 01 GROUP 00 01 CONSUMER 01 RAW             | a consumer has an entry that is not pending
+            EMPTY 01 GROUP 01 PENDING 01 CONSUMER 02 RAW RAW | a pending entry has two owners
+            EMPTY 01 GROUP 01 PENDING 00 00                  | a pending entry has no consumer
+            EMPTY 01 GROUP 01 PENDING 00 01 RAW              | a stream entry released by XNACK is not supported
+            EMPTY 00 4064 4064 01                            | a stream with idempotent producers is not supported
+            """)
+    void refusesAStreamNamingItsFault(String body, String cause) {
+        String bytes = body.replace("EMPTY", "00 00 0000 0000 0000 00")
+                .replace("NODE", "(1d000000 0a00 0101 0001 0101 81'a'02 0001 0201 0001 0001 81'b'02 0401 ff)")
+                .replace("GROUP", "('g') 0000 00")
+                .replace("PENDING", "RAW 0000000000000000 01")
+                .replace("CONSUMER", "('c') 0000000000000000 0000000000000000")
+                .replace("ID:1", "(RAW)")
+                .replace("RAW", "0000000000000000 0000000000000001");
+
+        assertThat(outcome(Hex.snapshot("REDIS0014", "1b ('k')" + bytes))).endsWith(cause);
     }
 
     @ParameterizedTest

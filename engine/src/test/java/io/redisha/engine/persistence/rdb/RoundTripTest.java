@@ -9,18 +9,26 @@ import io.redisha.engine.persistence.rdb.Contents.StoredKey;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
+import io.redisha.engine.store.StreamGroups;
+import io.redisha.engine.store.StreamId;
+import io.redisha.engine.store.StreamSamples;
+import io.redisha.engine.store.Streams;
+import io.redisha.engine.store.Usage;
 import io.redisha.engine.store.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RoundTripTest {
@@ -104,6 +112,47 @@ class RoundTripTest {
     }
 
     @Test
+    void aLoadReplacesTheFunctionLibrariesWithThoseOfTheSnapshotsInstant() {
+        byte[] snapshot = write(keyspace -> keyspace.libraries().replaceAll(List.of(Slice.of("one"), Slice.of("two"))));
+
+        List<Slice> loaded = Contents.withKeyspace(keyspace -> {
+            keyspace.libraries().replaceAll(List.of(Slice.of("old")));
+            new RdbLoader(keyspace).feed(snapshot, 0, snapshot.length);
+            return keyspace.libraries().all();
+        });
+
+        assertThat(loaded).containsExactly(Slice.of("one"), Slice.of("two"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"RECENCY, 90000, 5", "FREQUENCY, 0, 77"})
+    void carriesWhatTheEvictionPolicyGoesBy(Usage.Measure measure, long idleMillis, int frequency) {
+        List<Slice> keys = List.of(Slice.of("string"), Slice.of("stream"));
+        byte[] snapshot = write(keyspace -> {
+            keyspace.usage().configure(measure, 10, Duration.ZERO);
+            Database database = keyspace.database(0);
+            database.putString(keys.get(0), Slice.of("value"), Records.NO_EXPIRY);
+            database.putCollection(keys.get(1), ValueType.STREAM, Records.NO_EXPIRY);
+            for (Slice key : keys) {
+                keyspace.usage().setIdleMillis(database.peekQuietly(key), idleMillis);
+                keyspace.usage().setFrequency(database.peekQuietly(key), frequency);
+            }
+        });
+
+        List<String> loaded = Contents.withKeyspace(keyspace -> {
+            Usage usage = keyspace.usage();
+            usage.configure(measure, 10, Duration.ZERO);
+            new RdbLoader(keyspace).feed(snapshot, 0, snapshot.length);
+            return keys.stream()
+                    .map(keyspace.database(0)::peekQuietly)
+                    .map(record -> usage.idleMillis(record) + " " + usage.frequency(record))
+                    .toList();
+        });
+
+        assertThat(loaded).containsOnly(idleMillis + " " + frequency);
+    }
+
+    @Test
     void writesALargeValueWithoutCopyingItToTheHeap() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         int valueBytes = 32 << 20;
@@ -116,6 +165,19 @@ class RoundTripTest {
         });
 
         assertThat(allocated).isLessThan(valueBytes / 8);
+    }
+
+    private static byte[] write(Consumer<Keyspace> filling) {
+        return Contents.withKeyspace(keyspace -> {
+            filling.accept(keyspace);
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            RdbWriter writer = new RdbWriter(keyspace, out::write);
+            writer.begin(Map.of());
+            keyspace.libraries().replaceAll(List.of());
+            Contents.walk(keyspace, writer);
+            writer.finish();
+            return out.toByteArray();
+        });
     }
 
     private static Saved save(Random random, int keysOfEachType, boolean large) {
@@ -158,8 +220,30 @@ class RoundTripTest {
                 case LIST -> keyspace.lists().addLast(record, element);
                 case SET -> keyspace.sets().add(record, element);
                 case SORTED_SET -> keyspace.sortedSets().put(record, element, score(random));
+                case STREAM -> addEntry(keyspace.streams(), record, element, random);
                 default -> keyspace.hashes().put(record, element, string(random, large && left < 3));
             }
+        }
+    }
+
+    private static void addEntry(Streams streams, long stream, Slice value, Random random) {
+        StreamId id = streams.lastId(stream, new StreamId());
+        id.set(id.millis() + random.nextLong(1, 1L << random.nextInt(1, 54)), random.nextLong());
+        Slice name = random.nextBoolean() ? Slice.of("name") : string(random, false);
+        streams.append(stream, id, new StreamSamples.Fields(List.of(name, value)), 20, 4096);
+        if (random.nextInt(3) == 0) {
+            streams.delete(stream, id);
+        }
+        if (random.nextInt(3) == 0) {
+            StreamGroups groups = streams.groups();
+            Slice groupName = Slice.of("g" + random.nextInt(2));
+            Slice consumerName = Slice.of("c" + random.nextInt(3));
+            groups.create(stream, groupName, id, random.nextInt(-1, 2));
+            long group = groups.find(stream, groupName);
+            groups.createConsumer(group, consumerName, random.nextLong());
+            long entry = groups.findOrAddPending(group, id);
+            groups.setOwner(entry, groups.findConsumer(group, consumerName));
+            groups.setDelivery(entry, random.nextLong(), random.nextLong());
         }
     }
 

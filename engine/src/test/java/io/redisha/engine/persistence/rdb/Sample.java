@@ -38,7 +38,41 @@ enum Sample {
                     + "02 (12000000 0200 e001'a'03 f001000000'b'06 ff)",
             List.of("-1", "-32768", "8388607", "-2147483648", "4294967296", "plain", "a", "b")),
     HASH_ONCE_WITH_EXPIRY("18", "0000000000000100 01 00 ('a') ('b')", Map.of("a", "b")),
-    SMALL_HASH_ONCE_WITH_EXPIRY("19", "0000000000000100 (0f000000 0300 81'a'02 81'b'02 0001 ff)", Map.of("a", "b"));
+    SMALL_HASH_ONCE_WITH_EXPIRY("19", "0000000000000100 (0f000000 0300 81'a'02 81'b'02 0001 ff)", Map.of("a", "b")),
+    STREAM_OF_REDIS_5(
+            "0f",
+            Stream.NODES + "02 0700 01 ('g') 0501" + Stream.PENDING + "01 ('c') 0300000000000000" + Stream.OWNED,
+            Stream.lines("deleted 0-0 added 2", 1, 3)),
+    STREAM_OF_REDIS_7_0(
+            "13",
+            Stream.NODES + Stream.COUNTERS + Stream.PENDING + "01 ('c') 0300000000000000" + Stream.OWNED,
+            Stream.lines("deleted 6-1 added 3", -1, 3)),
+    STREAM_OF_REDIS_8_6("1a", Stream.OF_REDIS_7_2 + Stream.NO_PRODUCERS, Stream.lines("deleted 6-1 added 3", -1, 2)),
+    STREAM_OF_REDIS_8_8(
+            "1b", Stream.OF_REDIS_7_2 + "00" + Stream.NO_PRODUCERS, Stream.lines("deleted 6-1 added 3", -1, 2));
+
+    /** The parts of a stream with a deleted entry, one with names of its own, and a group. */
+    private static final class Stream {
+        static final String NODES = "01 (0000000000000005 0000000000000001)"
+                + "(37000000 1600 0201 0101 0101 81'a'02 0001 "
+                + "0201 0001 0001 81'b'02 0401 0301 0101 0001 0701 0401 0001 0201 dfff02 0101 81'c'02 0901 0601 ff)";
+        static final String COUNTERS = "02 0700 0501 0601 03 01 ('g') 0501 81ffffffffffffffff";
+        static final String OWNED = "01 0000000000000005 0000000000000001";
+        static final String PENDING = OWNED + "0200000000000000 04";
+        static final String OF_REDIS_7_2 =
+                NODES + COUNTERS + PENDING + "01 ('c') 0300000000000000 0200000000000000" + OWNED;
+        static final String NO_PRODUCERS = "4064 4064 00 00 00";
+
+        static List<String> lines(String counters, long read, long active) {
+            return List.of(
+                    "last 7-0 " + counters,
+                    "5-1 [a, b]",
+                    "7-0 [c, 9]",
+                    "group g at 5-1 read " + read,
+                    "5-1 to c at 2 times 4",
+                    "consumer c seen 3 active " + active + " owns 1");
+        }
+    }
 
     private final String type;
     private final String encoded;
