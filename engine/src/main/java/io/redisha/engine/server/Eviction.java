@@ -136,7 +136,7 @@ final class Eviction implements Feature {
     }
 
     private boolean mayEvictNow() {
-        if (!node.replication.hasStarted() || node.replication.isLoading() || node.scripting.isBusy()) {
+        if (!node.replication.hasStarted() || node.replication.isLoading()) {
             return false;
         }
         node.prepareKeyspace();

@@ -88,7 +88,7 @@ final class MemoryCommands implements Feature {
                 .count("allocator.resident", keyspace.reservedBytes())
                 .excess("allocator-fragmentation", keyspace.activeBytes(), used)
                 .excess("allocator-rss", keyspace.reservedBytes(), keyspace.activeBytes());
-        MemoryFigures.residentBytes()
+        figures.residentBytes()
                 .ifPresent(resident -> stats.excess("rss-overhead", resident, keyspace.reservedBytes())
                         .ratio("fragmentation", resident, used)
                         .count("fragmentation.bytes", resident - used));

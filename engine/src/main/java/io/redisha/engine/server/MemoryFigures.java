@@ -3,17 +3,12 @@ package io.redisha.engine.server;
 import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Locale;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 
 /** What {@code INFO} and {@code MEMORY} say of memory and of lookups. */
 final class MemoryFigures implements Feature {
-    private static final Path PROCESS_STATUS = Path.of("/proc/self/status");
-    private static final Path SYSTEM_MEMORY = Path.of("/proc/meminfo");
     private static final String UNITS = "KMGTPE";
     private static final int KIB = 1024;
 
@@ -67,8 +62,13 @@ final class MemoryFigures implements Feature {
     }
 
     /** The whole process, with the JVM. Known on Linux only. */
-    static OptionalLong residentBytes() {
-        return readKibibytes(PROCESS_STATUS, "VmRSS:");
+    OptionalLong residentBytes() {
+        return server.loop
+                .processFile("status")
+                .lines()
+                .filter(line -> line.startsWith("VmRSS:"))
+                .mapToLong(line -> KIB * Long.parseLong(line.replaceAll("\\D", "")))
+                .findFirst();
     }
 
     static String human(long bytes) {
@@ -96,7 +96,6 @@ final class MemoryFigures implements Feature {
                 .field("allocator_allocated", used)
                 .field("allocator_active", keyspace.activeBytes())
                 .field("allocator_resident", reserved);
-        readKibibytes(SYSTEM_MEMORY, "MemTotal:").ifPresent(bytes -> size(info, "total_system_memory", bytes));
         size(info, "maxmemory", server.settings.maxMemory.get());
         info.field("maxmemory_policy", server.settings.memory.policy.get());
         excess(info, "allocator_frag_ratio", "allocator_frag_bytes", keyspace.activeBytes(), used);
@@ -127,16 +126,5 @@ final class MemoryFigures implements Feature {
 
     private static void excess(InfoWriter info, String ratioName, String bytesName, long bytes, long base) {
         info.field(ratioName, ratio(bytes, base)).field(bytesName, bytes - base);
-    }
-
-    private static OptionalLong readKibibytes(Path file, String label) {
-        try {
-            return Files.readAllLines(file).stream()
-                    .filter(line -> line.startsWith(label))
-                    .mapToLong(line -> KIB * Long.parseLong(line.replaceAll("\\D", "")))
-                    .findFirst();
-        } catch (IOException notLinux) {
-            return OptionalLong.empty();
-        }
     }
 }

@@ -20,8 +20,8 @@ import java.util.function.ObjLongConsumer;
 /** {@code OBJECT}, which looks at a key without counting as a use of it. */
 final class ObjectCommands implements Feature {
     private static final int LONGEST_EMBSTR = 44;
-    private static final String SWITCHING =
-            " Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.";
+    private static final String SWITCHING = " Please note that when switching between policies at runtime"
+            + " LRU and LFU data will take some time to adjust.";
     private static final CommandException NO_IDLE_TIME =
             CommandException.error("An LFU maxmemory policy is selected, idle time not tracked." + SWITCHING);
     private static final CommandException NO_FREQUENCY = CommandException.error(
