@@ -77,7 +77,10 @@ final class Dataset {
                 pipeline.hset(name + " hash", elements[i], elements[size - 1 - i]);
                 pipeline.zadd(name + " zset", i / 3.0 - 1, elements[i]);
                 if (elements[i].length() != DISPUTED_BYTES) {
-                pipeline.xadd(name + " stream", new StreamEntryID(1 + i / 3, i), Map.of(elements[i % 3 / 2], elements[i]));
+                    pipeline.xadd(
+                            name + " stream",
+                            new StreamEntryID(1 + i / 3, i),
+                            Map.of(elements[i % 3 / 2], elements[i]));
                 }
             }
         }
@@ -91,7 +94,11 @@ final class Dataset {
         jedis.xgroupCreate(key, "late", StreamEntryID.XGROUP_LAST_ENTRY, false);
         jedis.xgroupCreateConsumer(key, "late", "idle");
         for (String consumer : List.of("first", "second")) {
-            jedis.xreadGroup("readers", consumer, new XReadGroupParams().count(size / 3), Map.of(key, StreamEntryID.XREADGROUP_UNDELIVERED_ENTRY));
+            jedis.xreadGroup(
+                    "readers",
+                    consumer,
+                    new XReadGroupParams().count(size / 3),
+                    Map.of(key, StreamEntryID.XREADGROUP_UNDELIVERED_ENTRY));
         }
         assertThat(jedis.xdel(key, new StreamEntryID(1, 1))).isOne();
     }
@@ -136,7 +143,9 @@ final class Dataset {
                                 group.getName(),
                                 group.getLastDeliveredId(),
                                 group.getPending(),
-                                group.getConsumers().stream().map(consumer -> List.of(consumer.getName(), consumer.getPending())).toList()))
+                                group.getConsumers().stream()
+                                        .map(consumer -> List.of(consumer.getName(), consumer.getPending()))
+                                        .toList()))
                         .toList());
     }
 

@@ -27,7 +27,8 @@ record DifferentialData(Map<String, List<String>> values, Map<String, Long> expi
                 for (String key : connection.ask("KEYS", "*").texts()) {
                     String type = connection.ask("TYPE", key).text();
                     String name = database + "/" + key + " (" + type + ")";
-                    data.values.put(name, value(connection, key, type, hiddenOfStreams).texts());
+                    data.values.put(
+                            name, value(connection, key, type, hiddenOfStreams).texts());
                     data.expiries.put(
                             name,
                             Long.valueOf(connection.ask("PEXPIRETIME", key).text()));
@@ -37,14 +38,17 @@ record DifferentialData(Map<String, List<String>> values, Map<String, Long> expi
         return data;
     }
 
-    private static DifferentialReply value(DifferentialConnection connection, String key, String type, Set<String> hiddenOfStreams) {
+    private static DifferentialReply value(
+            DifferentialConnection connection, String key, String type, Set<String> hiddenOfStreams) {
         return switch (type) {
             case "string" -> connection.ask("GET", key);
             case "list" -> connection.ask("LRANGE", key, "0", "-1");
             case "set" -> connection.ask("SMEMBERS", key).sorted(1);
             case "zset" -> connection.ask("ZRANGE", key, "0", "-1", "WITHSCORES");
             case "hash" -> connection.ask("HGETALL", key).sorted(2);
-            case "stream" -> DifferentialStreams.comparable(connection.ask("XINFO", "STREAM", key, "FULL", "COUNT", "0"), hiddenOfStreams);
+            case "stream" ->
+                DifferentialStreams.comparable(
+                        connection.ask("XINFO", "STREAM", key, "FULL", "COUNT", "0"), hiddenOfStreams);
             default -> throw new AssertionError(key + " is listed, but its type is " + type);
         };
     }

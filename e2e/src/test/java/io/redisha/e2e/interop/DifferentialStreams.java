@@ -72,7 +72,13 @@ final class DifferentialStreams implements DifferentialFamily {
         List<String> fields = run.oneIn(3)
                 ? run.several(1, 3, () -> List.of(run.value(), run.value()))
                 : List.of("name", run.value());
-        run.same("XADD", key, run.oneIn(9) ? "NOMKSTREAM" : List.of(), run.oneIn(12) ? trim(run) : List.of(), id, fields);
+        run.same(
+                "XADD",
+                key,
+                run.oneIn(9) ? "NOMKSTREAM" : List.of(),
+                run.oneIn(12) ? trim(run) : List.of(),
+                id,
+                fields);
     }
 
     private void read(DifferentialRun run, String key) {
@@ -98,7 +104,8 @@ final class DifferentialStreams implements DifferentialFamily {
     }
 
     private void manageGroup(DifferentialRun run, String key) {
-        List<String> read = run.oneIn(4) ? List.of("ENTRIESREAD", "" + run.random().nextInt(-2, 9)) : List.of();
+        List<String> read =
+                run.oneIn(4) ? List.of("ENTRIESREAD", "" + run.random().nextInt(-2, 9)) : List.of();
         String from = run.oneOf("0", "$", id(run));
         switch (run.random().nextInt(10)) {
             case 0 -> run.same("XGROUP", "DESTROY", key, group(run));
@@ -117,16 +124,27 @@ final class DifferentialStreams implements DifferentialFamily {
     private void claim(DifferentialRun run, String key) {
         String leastIdle = run.oneOf("0", "-5", HOUR);
         if (run.oneIn(2)) {
-            run.same("XAUTOCLAIM", key, group(run), consumer(run), leastIdle, bound(run, "-"), count(run), run.maybe("JUSTID"));
+            run.same(
+                    "XAUTOCLAIM",
+                    key,
+                    group(run),
+                    consumer(run),
+                    leastIdle,
+                    bound(run, "-"),
+                    count(run),
+                    run.maybe("JUSTID"));
             return;
         }
-        List<String> options = run.several(0, 3, () -> run.oneOf(List.of(
-                List.of("FORCE"),
-                List.of("JUSTID"),
-                List.of("IDLE", TWO_HOURS),
-                List.of("TIME", Long.toString(run.integer())),
-                List.of("RETRYCOUNT", Long.toString(run.random().nextInt(-1, 9))),
-                List.of("LASTID", id(run)))));
+        List<String> options = run.several(
+                0,
+                3,
+                () -> run.oneOf(List.of(
+                        List.of("FORCE"),
+                        List.of("JUSTID"),
+                        List.of("IDLE", TWO_HOURS),
+                        List.of("TIME", Long.toString(run.integer())),
+                        List.of("RETRYCOUNT", Long.toString(run.random().nextInt(-1, 9))),
+                        List.of("LASTID", id(run)))));
         run.same("XCLAIM", key, group(run), consumer(run), leastIdle, ids(run), options);
     }
 
@@ -136,37 +154,56 @@ final class DifferentialStreams implements DifferentialFamily {
             case 1 -> run.same("XPENDING", key, group(run));
             default ->
                 run.sameAfter(
-                        reply -> reply.elements().stream().allMatch(entry -> entry.elements().size() == 4) ? withoutTimes(reply) : reply,
-                        "XPENDING", key, group(run), run.maybe("IDLE", HOUR), bound(run, "-"), bound(run, "+"),
-                        run.random().nextInt(-1, 9), run.maybe(consumer(run)));
+                        reply -> reply.elements().stream()
+                                        .allMatch(entry -> entry.elements().size() == 4)
+                                ? withoutTimes(reply)
+                                : reply,
+                        "XPENDING",
+                        key,
+                        group(run),
+                        run.maybe("IDLE", HOUR),
+                        bound(run, "-"),
+                        bound(run, "+"),
+                        run.random().nextInt(-1, 9),
+                        run.maybe(consumer(run)));
         }
     }
 
     private static void describe(DifferentialRun run, String key) {
-        run.sameAfter(reply -> comparable(reply, Set.of()), "XINFO", run.oneOf(List.of(
-                List.of("STREAM", key),
-                List.of("STREAM", key, "FULL", count(run)),
-                List.of("GROUPS", key),
-                List.of("CONSUMERS", key, group(run)))));
+        run.sameAfter(
+                reply -> comparable(reply, Set.of()),
+                "XINFO",
+                run.oneOf(List.of(
+                        List.of("STREAM", key),
+                        List.of("STREAM", key, "FULL", count(run)),
+                        List.of("GROUPS", key),
+                        List.of("CONSUMERS", key, group(run)))));
     }
 
     private void rare(DifferentialRun run, String key) {
         switch (run.random().nextInt(8)) {
-            case 0 -> run.sameUndamaged("CONFIG", "SET", "stream-node-max-entries", run.oneOf("0", "1", "3", "7", "100"));
+            case 0 ->
+                run.sameUndamaged("CONFIG", "SET", "stream-node-max-entries", run.oneOf("0", "1", "3", "7", "100"));
             case 1 -> run.sameUndamaged("CONFIG", "SET", "stream-node-max-bytes", run.oneOf("0", "100", "4096"));
             case 2 -> addAtTheClocksTime(run);
             case 3 -> run.sameUndamaged("XREAD", "BLOCK", run.oneOf("1", "-1", "x"), "STREAMS", key, "0");
             case 4 -> run.same("COPY", key, run.key("stream"), "REPLACE");
             case 5 -> exhaustIds(run);
             default ->
-                run.same("XSETID", key, id(run), run.maybe("ENTRIESADDED", run.random().nextInt(-1, 200)), run.maybe("MAXDELETEDID", id(run)));
+                run.same(
+                        "XSETID",
+                        key,
+                        id(run),
+                        run.maybe("ENTRIESADDED", run.random().nextInt(-1, 200)),
+                        run.maybe("MAXDELETEDID", id(run)));
         }
     }
 
     private static void addAtTheClocksTime(DifferentialRun run) {
         String key = "stream:timed";
         String id = run.onEngine("XADD", key, "MAXLEN", 3, "*", "name", "value").text();
-        assertThat(run.onRedis("XADD", key, "MAXLEN", 3, id, "name", "value").text()).isEqualTo(id);
+        assertThat(run.onRedis("XADD", key, "MAXLEN", 3, id, "name", "value").text())
+                .isEqualTo(id);
     }
 
     private static void exhaustIds(DifferentialRun run) {
@@ -188,7 +225,8 @@ final class DifferentialStreams implements DifferentialFamily {
     private List<?> streams(DifferentialRun run, String key, String usualId) {
         List<String> more = run.oneIn(4) ? run.several(1, 2, () -> run.key("stream")) : List.of();
         int count = 1 + more.size();
-        return List.of("STREAMS", key, more, run.several(count, count, () -> run.oneOf(usualId, usualId, "0", id(run))));
+        return List.of(
+                "STREAMS", key, more, run.several(count, count, () -> run.oneOf(usualId, usualId, "0", id(run))));
     }
 
     private List<String> ids(DifferentialRun run) {
@@ -201,7 +239,8 @@ final class DifferentialStreams implements DifferentialFamily {
 
     private String id(DifferentialRun run) {
         if (run.oneIn(60)) {
-            return run.oneOf("-", "+", "$", ">", "0-0", "01-+1", "1-", "-1", "1-1-1", "1-" + MOST, "18446744073709551616");
+            return run.oneOf(
+                    "-", "+", "$", ">", "0-0", "01-+1", "1-", "-1", "1-1-1", "1-" + MOST, "18446744073709551616");
         }
         return Math.max(0, millis - run.random().nextInt(25)) + run.oneOf("", "-0", "-1");
     }

@@ -46,7 +46,8 @@ class SnapshotInteropTest {
     void aStreamValueCrossesInEitherFraming(Program from, Program to) throws IOException {
         try (ServerProcess source = from.start();
                 ServerProcess target = to.prepare()) {
-            source.ask(jedis -> jedis.sendCommand(Command.XADD, "stream", "*", "x".repeat(Dataset.DISPUTED_BYTES), "value"));
+            source.ask(jedis ->
+                    jedis.sendCommand(Command.XADD, "stream", "*", "x".repeat(Dataset.DISPUTED_BYTES), "value"));
             handOver(source, target);
 
             Dataset.assertSame(awaitLoaded(target.start()), source);

@@ -152,8 +152,8 @@ final class StreamClaims {
     }
 
     /**
-     * Applies {@code LASTID}. A master sends each entry that a group reads as a claim that moves the group to it. Unlike
-     * Redis 7.2, a replica counts that as a read, so that the group's lag is still right after a failover.
+     * Applies {@code LASTID}. A master sends each entry that a group reads as a claim that moves the group to it.
+     * Unlike Redis 7.2, a replica counts that as a read, so that the group's lag is still right after a failover.
      */
     private void moveGroup(Call call, int idsEnd) {
         Streams streams = call.keyspace().streams();

@@ -101,7 +101,7 @@ final class StreamElement {
         }
         Memory.putByte(at, (byte) tag);
         for (int i = 0; i < dataBytes(tag); i++) {
-            Memory.putByte(at + 1 + i, (byte) (value >> Byte.SIZE * i));
+            Memory.putByte(at + 1 + i, (byte) (value >> (Byte.SIZE * i)));
         }
         return putTail(at, 1 + dataBytes(tag));
     }
@@ -152,7 +152,7 @@ final class StreamElement {
     private static long putTail(long element, int size) {
         int bytes = tailBytes(size);
         for (int i = 0; i < bytes; i++) {
-            Memory.putByte(element + size + i, (byte) ((size >> 7 * (bytes - 1 - i) & 0x7F) | (i == 0 ? 0 : 0x80)));
+            Memory.putByte(element + size + i, (byte) ((size >> (7 * (bytes - 1 - i)) & 0x7F) | (i == 0 ? 0 : 0x80)));
         }
         return element + size + bytes;
     }

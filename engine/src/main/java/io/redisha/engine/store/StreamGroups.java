@@ -7,9 +7,9 @@ import io.redisha.engine.bytes.Slice;
 import java.util.function.LongConsumer;
 
 /**
- * The consumer groups of streams. Groups and consumers are handles that stay valid during a command, unless it removes them. A pending
- * entry is a handle too, valid until one is added to its group or removed. It takes 40 bytes in the group's index, and
- * 16 for its ID in its consumer's.
+ * The consumer groups of streams. Groups and consumers are handles, valid during a command unless it removes them. A
+ * pending entry is a handle too, valid until one is added to its group or removed. It takes 40 bytes in the group's
+ * index, and 16 for its ID in its consumer's.
  */
 public final class StreamGroups {
     /** A count of entries read, or a time of activity, that is not known. */

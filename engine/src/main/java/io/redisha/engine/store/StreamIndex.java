@@ -79,7 +79,7 @@ final class StreamIndex {
         return leaf < 0 ? END : position(leaf, count(leaf(index, leaf)) - 1);
     }
 
-    /** Numbers the places that items could have, for a walk that outlasts changes. Gives {@link #END} for a free one. */
+    /** Numbers the places that items can have, for a walk that outlasts changes. A free one gives {@link #END}. */
     static long positionOfSlot(long index, long slot) {
         int leaf = (int) (slot / LEAF_ITEMS);
         int at = (int) (slot % LEAF_ITEMS);
