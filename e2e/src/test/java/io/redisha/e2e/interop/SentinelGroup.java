@@ -25,6 +25,9 @@ public final class SentinelGroup implements AutoCloseable {
     public final List<ServerProcess> nodes = new ArrayList<>();
     public final List<ServerProcess> sentinels = new ArrayList<>();
 
+    /** Lines for the end of each sentinel's file. */
+    String sentinelSettings = "";
+
     /** The first node is the master, and the sentinels are given only its address. */
     void startPlain(Program node, Program... sentinelPrograms) {
         prepare(node, 3, sentinelPrograms);
@@ -80,7 +83,7 @@ public final class SentinelGroup implements AutoCloseable {
                 sentinel down-after-milliseconds mymaster 2000
                 sentinel failover-timeout mymaster 8000
                 """.formatted(ServerProcess.HOST, nodes.getFirst().port(), PASSWORD) + settings;
-        sentinels.forEach(sentinel -> sentinel.config(config).launch());
+        sentinels.forEach(sentinel -> sentinel.config(config + sentinelSettings).launch());
         sentinels.forEach(ServerProcess::awaitAnswer);
     }
 
