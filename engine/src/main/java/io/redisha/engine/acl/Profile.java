@@ -4,7 +4,6 @@ import io.redisha.engine.acl.Denial.Reason;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandTable;
-import io.redisha.engine.command.KeyUse;
 import io.redisha.engine.resp.Request;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -163,10 +162,6 @@ public final class Profile {
     public boolean mayReadAllKeysIn(Command command, Request request) {
         return selectors.stream()
                 .anyMatch(selector -> selector.readsAllKeys() && selector.check(command, request) == null);
-    }
-
-    public boolean mayRead(Slice key) {
-        return selectors.stream().anyMatch(selector -> selector.allowsKey(key, KeyUse.READ));
     }
 
     public boolean mayListenTo(Slice channel, boolean isPattern) {

@@ -149,16 +149,13 @@ public final class Selector {
 
     private boolean checkKey(Request request, int position, KeyUse use) {
         deniedAt = position;
-        return allowsKey(request.argument(position), use);
-    }
-
-    boolean allowsKey(Slice key, KeyUse use) {
+        Slice key = request.argument(position);
         for (int i = 0; i < keys.size(); i++) {
             if (keys.get(i).covers(use) && Glob.matches(keys.get(i).glob, key)) {
                 return true;
             }
         }
-        return allKeys;
+        return false;
     }
 
     boolean readsAllKeys() {

@@ -184,10 +184,6 @@ final class Access implements Feature {
         return login.isExempt() ? null : login.user().profile().check(command, request);
     }
 
-    boolean mayRead(Client client, Slice key) {
-        return client.login.isExempt() || client.login.user().profile().mayRead(key);
-    }
-
     /** Whether the command that the client is running may read keys that it does not name. */
     boolean mayReadAllKeys(Client client) {
         Login login = client.principal().login;

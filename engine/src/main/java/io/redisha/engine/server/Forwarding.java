@@ -26,7 +26,9 @@ final class Forwarding {
     /** How much longer a reply that is on its way is waited for. */
     private static final long DRAIN_MILLIS = 2000;
 
-    private static final Set<String> ALSO_FORWARDED = Set.of("watch", "unwatch", "wait", "waitaof");
+    /** A script has to be cached where it will run. */
+    private static final Set<String> ALSO_FORWARDED =
+            Set.of("watch", "unwatch", "wait", "waitaof", "script|load", "script|exists", "script|flush");
 
     private final DataNode node;
     private final Server server;
@@ -71,7 +73,9 @@ final class Forwarding {
         if (master == null || node.replication.isMaster()) {
             return false;
         }
-        if (client.hasFlag(command, Flag.WRITE)) {
+        // A script that declares nothing may write.
+        if (client.hasFlag(command, Flag.WRITE)
+                || (command.isIn(Category.SCRIPTING) && command.has(Flag.MAY_REPLICATE))) {
             return true;
         }
         if (client.hasFlag(command, Flag.READONLY)) {
@@ -79,10 +83,6 @@ final class Forwarding {
         }
         return (client.hasFlag(command, Flag.MAY_REPLICATE) || ALSO_FORWARDED.contains(command.name()))
                 && (client.forwarded || carried.contains(client));
-    }
-
-    Mode.Route route(Client client, Command command) {
-        return route(client, command, new Request());
     }
 
     Mode.Route route(Client client, Command command, Request request) {

@@ -86,6 +86,16 @@ class AccessInGroupTest extends WithNodes {
     }
 
     @Test
+    void aScriptIsCachedWhereItWillRun() throws IOException {
+        List<TestNode> group = startGroup(2);
+        failOver(group);
+        Wire latecomer = group.getFirst().connect();
+        assertThat(latecomer.ask("EVAL \"return redis.call('INCR', 'n')\" 0")).isEqualTo("1");
+        String digest = latecomer.ask("SCRIPT LOAD \"return redis.call('INCRBY', 'n', 2)\"");
+        assertThat(latecomer.ask("EVALSHA " + digest + " 0")).isEqualTo("3");
+    }
+
+    @Test
     void aCommandThatCouldBlockIsNotForwarded() throws IOException {
         List<TestNode> group = startGroup(2);
         Wire wire = group.getFirst().connect();

@@ -66,6 +66,16 @@ class AccessTest extends WithNodes {
     }
 
     @Test
+    void sortPatternsNeedTheRightToReadEveryKeyAlsoInAScript() throws IOException {
+        TestNode node = start("user app on nopass ~list +sort (+eval ~*)");
+        Wire app = logIn(node, "app x");
+        assertThat(app.askAll("SORT list BY w*", "EVAL \"return redis.call('SORT', 'list', 'GET', 'w*')\" 0"))
+                .allMatch(reply -> reply.contains("option of SORT denied"));
+        node.ask("ACL SETUSER app %R~*");
+        assertThat(app.ask("SORT list BY w*")).isEqualTo("[]");
+    }
+
+    @Test
     void connectionsCloseWhenTheirUserOrTheirChannelGoes() throws IOException {
         TestNode node = start("user app on nopass &a &b +@all");
         Wire onA = logIn(node, "app x");
