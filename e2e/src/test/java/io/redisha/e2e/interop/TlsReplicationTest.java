@@ -12,7 +12,7 @@ import redis.clients.jedis.Jedis;
 
 class TlsReplicationTest extends WithTls {
     @Test
-    void redisIsOurMasterAndOurReplicaOverMutualTls() {
+    void redisIsOurMasterReplicaAndMigrationTargetOverMutualTls() {
         ServerProcess master = start(Program.REDIS_72, "");
         String value = "0123456789".repeat(500_000);
         ask(master, jedis -> jedis.set("before", value));
@@ -23,6 +23,11 @@ class TlsReplicationTest extends WithTls {
         eventually(() -> assertThat(value.equals(ask(last, jedis -> jedis.get("after")))).isTrue());
         assertThat(value.equals(ask(last, jedis -> jedis.get("before")))).isTrue();
         assertThat(info(master)).contains("port=" + ours.port() + ",state=online");
+
+        ServerProcess source = start(Program.REDISHA, "tls-cluster yes");
+        ask(source, jedis -> jedis.set("moved", "1"));
+        ask(source, jedis -> jedis.migrate(HOST, master.port(), "moved", 0, 30_000));
+        assertThat(this.<String>ask(master, jedis -> jedis.get("moved"))).isEqualTo("1");
     }
 
     @Test

@@ -42,7 +42,7 @@ public final class Settings {
     public final Setting<Integer> port = live("port", PORT, 6379);
     public final Setting<List<String>> bind = live("bind", Format.WORDS, List.of("*", "-::*"));
     public final Setting<Integer> tcpBacklog = fixed("tcp-backlog", COUNT, 511);
-    public final Setting<Integer> httpPort = fixed("http-port", PORT, 0);
+    public final Setting<Integer> httpPort = live("http-port", PORT, 0);
     public final Setting<Integer> keepAliveSeconds = live("tcp-keepalive", COUNT, 300);
     public final Setting<String> sourceAddress =
             live("bind-source-addr", Format.oneWord(Settings::ipAddress, text -> text), "");
@@ -103,7 +103,7 @@ public final class Settings {
     public final Setting<String> announceHost =
             live("replica-announce-ip", Format.oneWord(Settings::host, text -> text), "");
     public final Setting<Integer> announcePort = live("replica-announce-port", PORT, 0);
-    public final Setting<String> groupName = fixed("group-name", Format.TEXT, "");
+    public final Setting<String> groupName = live("group-name", Format.TEXT, "");
     public final Setting<List<Address>> members = live("group-members", Format.ADDRESSES, List.of());
 
     public Settings() {

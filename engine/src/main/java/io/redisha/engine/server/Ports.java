@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,7 +71,7 @@ final class Ports {
                 source.isEmpty() ? null : InetAddress.ofLiteral(source),
                 settings.tls.toPeers.get() ? current : null,
                 settings.tls.toMigrate.get() ? current : null));
-        if (changed.isEmpty() || Stream.of(settings.bind, settings.port, settings.tls.port).anyMatch(changed::contains)) {
+        if (changed.isEmpty() || changed.contains(settings.bind) || kinds().stream().anyMatch(changed::contains)) {
             listen(current, changed.contains(settings.bind));
         }
         if (current == null && tls != null) {
@@ -128,7 +127,7 @@ final class Ports {
         // The socket for all IPv4 addresses takes IPv6 too.
         boolean dualStack = hosts.contains(ANY) || hosts.contains("0.0.0.0");
         List<Endpoint> wanted = new ArrayList<>();
-        for (Setting<Integer> kind : List.of(settings.port, settings.tls.port, settings.httpPort)) {
+        for (Setting<Integer> kind : kinds()) {
             for (String host : hosts) {
                 if (kind.get() != 0 && !(dualStack && Set.of("::*", "::").contains(bare(host)))) {
                     wanted.add(new Endpoint(kind, host, kind.get()));
@@ -136,6 +135,10 @@ final class Ports {
             }
         }
         return wanted;
+    }
+
+    private List<Setting<Integer>> kinds() {
+        return List.of(settings.port, settings.tls.port, settings.httpPort);
     }
 
     private Port open(Endpoint endpoint, @Nullable Encryption encryption) throws IOException {

@@ -119,6 +119,7 @@ class ConfigTest extends WithNodes {
         TestNode replica = start("enable-debug-command yes").follow(master);
         assertThat(master.ask("DEBUG POPULATE 100")).isEqualTo(OK);
         assertThat(replica.awaitInStepWith(master).ask("GET key:99")).isEqualTo("value:99");
+        assertThat(replica.ask("DEBUG OBJECT key:1")).contains("encoding:embstr");
         assertThat(replica.ask("DEBUG POPULATE 200")).contains("needs a master");
     }
 
