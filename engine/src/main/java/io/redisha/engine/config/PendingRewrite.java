@@ -30,7 +30,7 @@ public final class PendingRewrite {
     private final Map<String, String> secretFiles;
     private final List<List<String>> users;
 
-    /** @param users the words of each {@code user} line */
+    /** @param users the words of the line that declares each */
     public PendingRewrite(Path file, Configuration configuration, List<List<String>> users) {
         this.file = file;
         this.users = List.copyOf(users);
@@ -111,9 +111,7 @@ public final class PendingRewrite {
     /** A user may be declared only once. */
     private boolean isIncluded(String user, List<Directive> directives) {
         for (Directive directive : directives) {
-            if (directive.name().equals(USER)
-                    && directive.arguments().indexOf(user) == 0
-                    && !directive.isIn(file)) {
+            if (directive.name().equals(USER) && directive.arguments().indexOf(user) == 0 && !directive.isIn(file)) {
                 LOG.info("The rewrite leaves a user as declared in {}", directive.origin());
                 return true;
             }

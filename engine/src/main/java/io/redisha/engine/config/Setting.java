@@ -63,7 +63,8 @@ public final class Setting<T> {
     List<String> argumentsFor(String printed) {
         List<String> words = Format.words(List.of(printed));
         try {
-            boolean same = format.printer().apply(format.parser().parse(words, value)).equals(printed);
+            boolean same =
+                    format.printer().apply(format.parser().parse(words, value)).equals(printed);
             return same && !words.isEmpty() ? words : List.of(printed);
         } catch (IllegalArgumentException notAList) {
             return List.of(printed);

@@ -59,7 +59,8 @@ final class FullSync implements Snapshotter.Job {
             if (replica.readsEndMark) {
                 replica.send("$EOF:" + endMark + "\r\n");
             }
-            replica.feed = new SnapshotFeed(replica.link, node.disk(), node.temporaryName("sending"), !replica.readsEndMark);
+            replica.feed =
+                    new SnapshotFeed(replica.link, node.disk(), node.temporaryName("sending"), !replica.readsEndMark);
             feeds.add(replica.feed);
         }
         return aux.get();

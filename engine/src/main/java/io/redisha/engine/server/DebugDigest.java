@@ -118,7 +118,8 @@ final class DebugDigest {
         }
 
         Sum append(int number) {
-            return append(Slice.of(ByteBuffer.allocate(Integer.BYTES).putInt(number).array()));
+            return append(
+                    Slice.of(ByteBuffer.allocate(Integer.BYTES).putInt(number).array()));
         }
 
         @Override

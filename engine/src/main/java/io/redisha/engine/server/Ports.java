@@ -71,7 +71,9 @@ final class Ports {
                 source.isEmpty() ? null : InetAddress.ofLiteral(source),
                 settings.tls.toPeers.get() ? current : null,
                 settings.tls.toMigrate.get() ? current : null));
-        if (changed.isEmpty() || changed.contains(settings.bind) || kinds().stream().anyMatch(changed::contains)) {
+        if (changed.isEmpty()
+                || changed.contains(settings.bind)
+                || kinds().stream().anyMatch(changed::contains)) {
             listen(current, changed.contains(settings.bind));
         }
         if (current == null && tls != null) {
@@ -112,10 +114,12 @@ final class Ports {
                     open.put(endpoint, open(endpoint, encryption));
                 }
             } catch (IOException e) {
-                if (!endpoint.host.startsWith("-") || String.valueOf(e.getMessage()).contains("in use")) {
+                if (!endpoint.host.startsWith("-")
+                        || String.valueOf(e.getMessage()).contains("in use")) {
                     throw rebinding
                             ? new SettingRefused("bind", "Failed to bind to specified addresses: " + e.getMessage())
-                            : new SettingRefused(endpoint.kind.name(), "Unable to listen on this port: " + e.getMessage());
+                            : new SettingRefused(
+                                    endpoint.kind.name(), "Unable to listen on this port: " + e.getMessage());
                 }
                 LOG.debug("Going on without an optional address: {}", e.getMessage());
             }

@@ -32,7 +32,8 @@ class PendingRewriteTest {
         assertThat(Files.readString(file))
                 .isEqualTo("\ufeff# Memory\r\nMaxMemory 1GB\r\n\r\nreplica-priority 3\r\n# Again\r\nhz 20\r\n" + HEADING
                         + "\r\nsave 1 2 3 4\r\n");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-r-----");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-r-----");
     }
 
     @Test
@@ -72,7 +73,10 @@ class PendingRewriteTest {
         PendingRewrite promoted = new PendingRewrite(file, configuration, List.of());
         promoted.replace(configuration.settings().replicaOf, "");
         promoted.write();
-        assertThat(Configuration.parse(List.of(file.toString())).settings().replicaOf.get())
+        assertThat(Configuration.parse(List.of(file.toString()))
+                        .settings()
+                        .replicaOf
+                        .get())
                 .isEmpty();
         assertThat(included).content().startsWith("timeout 2");
     }
@@ -93,7 +97,11 @@ class PendingRewriteTest {
     /** Changes settings, rewrites, and checks that a restart would have them all. */
     private void rewrite(String... namesAndValues) throws IOException {
         for (int i = 0; i < namesAndValues.length; i += 2) {
-            configuration.settings().find(namesAndValues[i]).prepare(List.of(namesAndValues[i + 1])).run();
+            configuration
+                    .settings()
+                    .find(namesAndValues[i])
+                    .prepare(List.of(namesAndValues[i + 1]))
+                    .run();
         }
         new PendingRewrite(file, configuration, List.of()).write();
         assertThat(values(Configuration.parse(List.of(file.toString())))).isEqualTo(values(configuration));

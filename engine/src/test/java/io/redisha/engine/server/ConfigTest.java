@@ -90,7 +90,9 @@ class ConfigTest extends WithNodes {
                 .isEqualTo("rw-rw----");
         try (SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
             channel.write(ByteBuffer.wrap("PING\r\nQUIT\r\n".getBytes(US_ASCII)));
-            assertThat(Channels.newInputStream(channel).readAllBytes()).asString(US_ASCII).isEqualTo("+PONG\r\n+OK\r\n");
+            assertThat(Channels.newInputStream(channel).readAllBytes())
+                    .asString(US_ASCII)
+                    .isEqualTo("+PONG\r\n+OK\r\n");
         }
         node.stop();
         assertThat(socket).doesNotExist();

@@ -43,7 +43,8 @@ final class CipherLists {
 
     /** An empty list leaves the suites of its protocol version as they are. */
     static String[] choose(List<String> defaults, String ciphers, String cipherSuites) throws IOException {
-        List<String> older = defaults.stream().filter(name -> name.contains("_WITH_")).toList();
+        List<String> older =
+                defaults.stream().filter(name -> name.contains("_WITH_")).toList();
         List<String> newer = defaults.stream()
                 .filter(name -> !older.contains(name) && !name.endsWith("_SCSV"))
                 .toList();
@@ -58,7 +59,8 @@ final class CipherLists {
         }
         Set<String> chosen = new LinkedHashSet<>();
         Set<String> banned = new HashSet<>();
-        for (String item : SEPARATOR.splitAsStream(list).filter(word -> !word.isEmpty()).toList()) {
+        for (String item :
+                SEPARATOR.splitAsStream(list).filter(word -> !word.isEmpty()).toList()) {
             List<String> matching = matching(setting, item.replaceFirst("^[!+-]", ""), available);
             switch (item.charAt(0)) {
                 case '!' -> banned.addAll(matching);

@@ -145,7 +145,8 @@ final class Contexts {
     private static SSLContext context(Credentials credentials, TrustManager[] trust)
             throws GeneralSecurityException, IOException {
         KeyStore store = emptyStore();
-        store.setKeyEntry("own", credentials.key(), NO_PASSWORD, credentials.chain().toArray(X509Certificate[]::new));
+        store.setKeyEntry(
+                "own", credentials.key(), NO_PASSWORD, credentials.chain().toArray(X509Certificate[]::new));
         KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
         keys.init(store, NO_PASSWORD);
         SSLContext context = SSLContext.getInstance("TLS");

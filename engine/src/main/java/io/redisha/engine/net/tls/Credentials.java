@@ -33,7 +33,8 @@ record Credentials(List<X509Certificate> chain, PrivateKey key) {
         Der encoded = readKey(identity);
         try {
             PrivateKey key = KeyFactory.getInstance(publicKey.getAlgorithm())
-                    .generatePrivate(new PKCS8EncodedKeySpec(asPkcs8(encoded, publicKey).encoded()));
+                    .generatePrivate(
+                            new PKCS8EncodedKeySpec(asPkcs8(encoded, publicKey).encoded()));
             if (arePair(key, publicKey)) {
                 return new Credentials(chain, key);
             }
@@ -94,6 +95,7 @@ record Credentials(List<X509Certificate> chain, PrivateKey key) {
     @Override
     public String toString() {
         X509Certificate own = chain.getFirst();
-        return own.getSubjectX500Principal() + ", valid until " + own.getNotAfter().toInstant();
+        return own.getSubjectX500Principal() + ", valid until "
+                + own.getNotAfter().toInstant();
     }
 }

@@ -28,7 +28,14 @@ final class KeyDecryption {
     private static final String PBKDF2 = "2a864886f70d01050c";
     private static final String HMAC_SHA1 = "2a864886f70d0207";
     private static final Map<String, String> DIGESTS = Map.of(
-            HMAC_SHA1, "SHA1", "2a864886f70d0209", "SHA256", "2a864886f70d020a", "SHA384", "2a864886f70d020b", "SHA512");
+            HMAC_SHA1,
+            "SHA1",
+            "2a864886f70d0209",
+            "SHA256",
+            "2a864886f70d020a",
+            "SHA384",
+            "2a864886f70d020b",
+            "SHA512");
     private static final List<Scheme> SCHEMES = List.of(
             new Scheme("DES-EDE3-CBC", "2a864886f70d0307", "DESede", 24),
             new Scheme("AES-128-CBC", "608648016503040102", "AES", 16),
@@ -71,7 +78,8 @@ final class KeyDecryption {
         Der encryption = method.part(1).part(1);
         Der last = derivation.parts().getLast();
         String digest = DIGESTS.get(last.tag() == Der.SEQUENCE ? last.part(0).hex() : HMAC_SHA1);
-        Scheme scheme = scheme(known -> known.identifier.equals(encryption.part(0).hex()));
+        Scheme scheme =
+                scheme(known -> known.identifier.equals(encryption.part(0).hex()));
         PBEKeySpec request = new PBEKeySpec(
                 password.toCharArray(),
                 derivation.part(0).content(),
@@ -80,7 +88,8 @@ final class KeyDecryption {
         byte[] key = SecretKeyFactory.getInstance("PBKDF2WithHmac" + digest)
                 .generateSecret(request)
                 .getEncoded();
-        return scheme.decrypt(key, encryption.part(1).content(), envelope.part(1).content());
+        return scheme.decrypt(
+                key, encryption.part(1).content(), envelope.part(1).content());
     }
 
     /** The 32 bytes that the traditional format makes of a password. */

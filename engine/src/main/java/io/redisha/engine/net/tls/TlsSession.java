@@ -38,7 +38,8 @@ final class TlsSession extends ChannelInboundHandlerAdapter implements Encryptio
 
     @Override
     public void afterHandshake(Consumer<@Nullable String> done) {
-        handler.handshakeFuture().addListener(result -> done.accept(result.isSuccess() ? null : describe(result.cause())));
+        handler.handshakeFuture()
+                .addListener(result -> done.accept(result.isSuccess() ? null : describe(result.cause())));
     }
 
     @Override
