@@ -55,16 +55,19 @@ record Authority(Path folder) {
         KeyStore trusted = KeyStore.getInstance("PKCS12");
         trusted.load(null, null);
         try (InputStream in = Files.newInputStream(file("ca.crt"))) {
-            trusted.setCertificateEntry("ca", CertificateFactory.getInstance("X.509").generateCertificate(in));
+            trusted.setCertificateEntry(
+                    "ca", CertificateFactory.getInstance("X.509").generateCertificate(in));
         }
         TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
         trust.init(trusted);
         KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
         char[] password = "unused".toCharArray();
         if (issuer != null) {
-            issuer.issue("client").openssl("pkcs12 -export -in client.crt -inkey client.key -out p12 -passout pass:unused");
+            issuer.issue("client")
+                    .openssl("pkcs12 -export -in client.crt -inkey client.key -out p12 -passout pass:unused");
         }
-        keys.init(issuer == null ? null : KeyStore.getInstance(issuer.file("p12").toFile(), password), password);
+        keys.init(
+                issuer == null ? null : KeyStore.getInstance(issuer.file("p12").toFile(), password), password);
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
         return context;

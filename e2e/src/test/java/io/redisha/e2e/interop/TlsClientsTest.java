@@ -45,7 +45,13 @@ class TlsClientsTest extends WithTls {
         Files.createDirectory(other.file("trusted"));
         Files.copy(impostor.file("ca.crt"), other.file("trusted/ca.pem"));
         other.openssl("rehash trusted");
-        set(server, Map.of("tls-auth-clients", "yes", "tls-ca-cert-dir", other.file("trusted").toString()));
+        set(
+                server,
+                Map.of(
+                        "tls-auth-clients",
+                        "yes",
+                        "tls-ca-cert-dir",
+                        other.file("trusted").toString()));
         assertThat(ping(server, stranger)).isEqualTo("PONG");
         assertThat(server.log()).doesNotContain("ERROR");
     }
@@ -88,8 +94,11 @@ class TlsClientsTest extends WithTls {
                 "server ec",
                 "sec1 ec -aes256")) {
             String name = form.substring(0, form.indexOf(' '));
-            authority.openssl(form.substring(name.length() + 1) + " -passout pass:hunter2 -in " + name + ".key -out form");
-            Files.writeString(authority.file("form"), Files.readString(authority.file("form")).replace("\n", "\r\n"));
+            authority.openssl(
+                    form.substring(name.length() + 1) + " -passout pass:hunter2 -in " + name + ".key -out form");
+            Files.writeString(
+                    authority.file("form"),
+                    Files.readString(authority.file("form")).replace("\n", "\r\n"));
             use(server, name + ".crt", "form", "hunter2");
             assertThat(shownName(server)).as(form).isEqualTo(name);
         }
@@ -103,7 +112,8 @@ class TlsClientsTest extends WithTls {
 
         authority.openssl("ecparam -name prime256v1 -genkey -out middle.key").certify("middle", "ca", true);
         authority.certify("sec1", "middle", false);
-        Files.writeString(authority.file("all"), "\ufeffa note\n" + read("sec1.key") + read("sec1.crt") + read("middle.crt"));
+        Files.writeString(
+                authority.file("all"), "\ufeffa note\n" + read("sec1.key") + read("sec1.crt") + read("middle.crt"));
         use(server, "all", "all", "");
         assertThat(session(server).getPeerCertificates()).hasSize(2);
     }
@@ -133,7 +143,8 @@ class TlsClientsTest extends WithTls {
         for (String name : List.of("tls.crt", "tls.key")) {
             Files.createSymbolicLink(mount.resolve(name), Path.of("..data", name));
         }
-        ServerProcess server = start(Program.REDISHA, "tls-cert-file '%s/tls.crt'\ntls-key-file '%s/tls.key'".formatted(mount, mount));
+        ServerProcess server =
+                start(Program.REDISHA, "tls-cert-file '%s/tls.crt'\ntls-key-file '%s/tls.key'".formatted(mount, mount));
         try (Jedis early = connect(server, trusted)) {
             long id = early.clientId();
             publish(mount, "second.crt", "second.key");

@@ -20,7 +20,8 @@ class TlsReplicationTest extends WithTls {
         ServerProcess last = start(Program.REDIS_72, "replicaof " + HOST + " " + ours.port());
         eventually(() -> assertThat(info(last)).contains("master_link_status:up"));
         ask(master, jedis -> jedis.set("after", value));
-        eventually(() -> assertThat(value.equals(ask(last, jedis -> jedis.get("after")))).isTrue());
+        eventually(() ->
+                assertThat(value.equals(ask(last, jedis -> jedis.get("after")))).isTrue());
         assertThat(value.equals(ask(last, jedis -> jedis.get("before")))).isTrue();
         assertThat(info(master)).contains("port=" + ours.port() + ",state=online");
 
@@ -38,7 +39,10 @@ class TlsReplicationTest extends WithTls {
         eventually(() -> assertThat(replica.log()).containsPattern("No link to master .*TLS handshake failed.*certif"));
         assertThat(info(replica)).contains("master_link_status:down");
 
-        ask(replica, jedis -> jedis.configSet("tls-ca-cert-file", other.file("ca.crt").toString()));
+        ask(
+                replica,
+                jedis ->
+                        jedis.configSet("tls-ca-cert-file", other.file("ca.crt").toString()));
         eventually(() -> assertThat(master.log()).containsPattern("Synchronization with replica .* succeeded"));
     }
 
@@ -49,12 +53,14 @@ class TlsReplicationTest extends WithTls {
         String members = addresses(nodes);
         nodes.forEach(node -> launch(node, "save ''\nmin-replicas-to-write 1\ngroup-members " + members));
         // They are not told of each other, so they must announce their TLS ports.
-        sentinels.forEach(sentinel -> launch(sentinel, """
+        sentinels.forEach(sentinel ->
+                launch(sentinel, """
                 sentinel monitor m %s %d 2
                 sentinel members m %s
                 """.formatted(HOST, nodes.getFirst().port(), members), "--sentinel"));
         ServerProcess first = awaitMaster(sentinels, nodes, nodes);
-        eventually(() -> assertThat(sentinels).allMatch(sentinel -> info(sentinel).contains("sentinels=3")));
+        eventually(
+                () -> assertThat(sentinels).allMatch(sentinel -> info(sentinel).contains("sentinels=3")));
 
         ServerProcess second;
         try (Jedis client = connect(first, trusted)) {
@@ -75,7 +81,8 @@ class TlsReplicationTest extends WithTls {
         eventually(() -> {
             assertThat(named(sentinels, candidates)).hasSize(1);
             assertThat(info(named(sentinels, candidates).getFirst())).contains("quorum_writable:1", "quorum_settled:1");
-            running.forEach(node -> assertThat(info(node)).contains("quorum_voter:1").doesNotContain("status:down"));
+            running.forEach(
+                    node -> assertThat(info(node)).contains("quorum_voter:1").doesNotContain("status:down"));
         });
         return named(sentinels, candidates).getFirst();
     }
