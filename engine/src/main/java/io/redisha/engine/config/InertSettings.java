@@ -32,7 +32,6 @@ final class InertSettings {
             activedefrag=no active-defrag-cycle-min=1:1..99 active-defrag-cycle-max=25:1..99
             active-defrag-threshold-lower=10:0..1000 active-defrag-threshold-upper=100:0..1000
             active-defrag-ignore-bytes=104857600b active-defrag-max-scan-fields=1000
-            busy-reply-threshold=5000 lua-time-limit=5000
             maxmemory-eviction-tenacity=10:0..100
             lazyfree-lazy-eviction=no lazyfree-lazy-expire=no lazyfree-lazy-server-del=no lazyfree-lazy-user-del=no
             lazyfree-lazy-user-flush=no replica-lazy-flush=no
