@@ -47,7 +47,7 @@ final class DifferentialScripts implements DifferentialFamily {
             return cjson.encode({x = 1, y = 2}) .. cmsgpack.pack({x = 1, y = 2})
             return cjson.decode(('['):rep(1001))
             return cjson.encode()
-            return cjson.encode_max_depth(0)
+            cjson.encode_max_depth(0)
             return {cjson.encode_sparse_array()}
             return cmsgpack.pack()
             return {cmsgpack.unpack_limit(cmsgpack.pack(1, 2, 3), 2, 1)}

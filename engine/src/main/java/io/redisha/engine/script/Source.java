@@ -20,9 +20,9 @@ import java.nio.charset.StandardCharsets;
 final class Source {
     private static final String ESCAPES = "abfnrtv\\\"'\r\n0123456789";
 
-    /** Each has one result, so brackets around the call change nothing else. */
+    /** None has several results, so brackets around the call change nothing else. */
     private static final Pattern SINGLE_CALL = Pattern.compile(
-            "\\s*+(?:redis\\.call|rcall|error|cjson\\.(?:en|de)code|cmsgpack\\.pack|struct\\.pack)\\s*+\\(");
+            "\\s*+(?:redis\\.\\w++|rcall|error|math\\.random|cjson\\.(?:en|de)code|(?:cmsgpack|struct)\\.pack)\\s*+\\(");
 
     private final String text;
     private final Matcher singleCall;

@@ -98,7 +98,7 @@ final class ScriptWatchdog {
     private void pollClients() {
         server.loop.pollListeners();
         for (Client client : server.clients.all()) {
-            if (!client.equals(caller) && client.master == null && client.replica == null && client.canRun()) {
+            if (isServed(client)) {
                 if (client.flushPending) {
                     client.flush();
                 }
@@ -107,6 +107,16 @@ final class ScriptWatchdog {
         }
         // What these clients were told is no failure of the script's.
         server.statistics.beforeCommand();
+    }
+
+    private boolean isServed(Client client) {
+        // Replicas are sent a write before its client hears of it, and they are sent nothing just now.
+        boolean awaitsReplicas = client.flushPending && client.writtenOffset > 0 && !server.heldReplies.isHolding();
+        return !client.equals(caller)
+                && client.master == null
+                && client.replica == null
+                && client.canRun()
+                && !awaitsReplicas;
     }
 
     /** Takes the place of the dispatcher, which is in the middle of the script's batch. */
@@ -168,10 +178,11 @@ final class ScriptWatchdog {
         return command.has(Flag.ALLOW_BUSY) && (!client.transaction.isOpen() || command.has(Flag.TRANSACTION_CONTROL));
     }
 
-    /** The links close before anything more is sent, so no replica applies a part of the script. */
+    /** The replicas go first, since stopping would send them the part of the script that has run. */
     private void shutDown() {
         LOG.warn("Shutting down in the middle of a script, with nothing saved");
         verdict = "ERR The server is shutting down";
+        server.clients.all().stream().filter(Client::isReplica).forEach(Client::close);
         server.writes.recordTo(null);
         server.stop();
         server.exit(0);
