@@ -25,6 +25,13 @@ class DifferentialTest {
             named("sets", new DifferentialSets()),
             named("lists", new DifferentialLists()),
             named("sorted sets", new DifferentialSortedSets()),
+            named("bitmaps", new DifferentialBitmaps()),
+            named("HyperLogLogs", new DifferentialHyperLogLogs()),
+            named("geo", new DifferentialGeo()),
+            named("SORT and LCS", new DifferentialSort()),
+            named("DUMP and RESTORE", new DifferentialDump()),
+            named("streams", new DifferentialStreams()),
+            named("scripts", new DifferentialScripts()),
             named("keys", new DifferentialKeys()));
 
     private static final long SEED = Long.getLong("differential.seed", 1);
@@ -68,10 +75,12 @@ class DifferentialTest {
 
     private void runRound(DifferentialFamily family, Random random, String protocol) throws IOException {
         try (DifferentialConnection toEngine = new DifferentialConnection(engine);
-                DifferentialConnection toRedis = new DifferentialConnection(redis)) {
+                DifferentialConnection toRedis = new DifferentialConnection(redis);
+                DifferentialEvents events = new DifferentialEvents(engine, redis)) {
             assertThat(toEngine.ask("HELLO", protocol).type())
                     .isEqualTo(toRedis.ask("HELLO", protocol).type());
             DifferentialRun run = new DifferentialRun(random, toEngine, toRedis);
+            run.compareEvents(events);
             try {
                 for (int step = 0; step < STEPS_IN_ROUND; step++) {
                     // Other families supply keys of the wrong type, expiries and changes of database.
@@ -94,7 +103,9 @@ class DifferentialTest {
                         .isCloseTo(expiry, within(DifferentialKeys.CLOCK_TOLERANCE.toMillis())));
         awaitReplicas();
         assertThat(DifferentialData.of(engineReplica)).as("on our replica").isEqualTo(actual);
-        assertThat(DifferentialData.of(redisReplica)).as("on Redis as replica").isEqualTo(actual);
+        assertThat(DifferentialData.withoutLag(redisReplica))
+                .as("on Redis as replica")
+                .isEqualTo(DifferentialData.withoutLag(engine));
         assertThat(engine.info("sync_full"))
                 .as("full syncs, which would hide a bad stream")
                 .isEqualTo("2");

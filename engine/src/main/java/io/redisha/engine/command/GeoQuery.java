@@ -59,14 +59,13 @@ final class GeoQuery {
         this.form = form;
         destination = form == Form.SEARCH_STORE ? call.arg(1) : null;
         record = call.read(call.arg(destination == null ? 1 : 2), SORTED_SET);
-        int index =
-                switch (form) {
-                    case SEARCH -> 2;
-                    case SEARCH_STORE -> 3;
-                    case RADIUS, RADIUS_RO -> readCircle(call, readPoint(call, 2));
-                    // With no key, Redis does not look at the member or the radius.
-                    case MEMBER, MEMBER_RO -> record == Records.NONE ? 5 : readCircle(call, readMember(call, 2));
-                };
+        int index = switch (form) {
+            case SEARCH -> 2;
+            case SEARCH_STORE -> 3;
+            case RADIUS, RADIUS_RO -> readCircle(call, readPoint(call, 2));
+            // With no key, Redis does not look at the member or the radius.
+            case MEMBER, MEMBER_RO -> record == Records.NONE ? 5 : readCircle(call, readMember(call, 2));
+        };
         while (index < call.count()) {
             index = readOption(call, call.arg(index), index + 1);
         }

@@ -172,11 +172,14 @@ final class SortCommand {
         Lists lists = call.keyspace().lists();
         long result = call.keyspace().createDetached(key, ValueType.LIST, Records.NO_EXPIRY);
         emit(call, options, range, value -> lists.addLast(result, value == null ? EMPTY : value));
-        call.storeResult(key, result, SORTSTORE);
-        // Redis leaves the order of equal texts to chance, and it may be our replica.
-        if (options.alphabetic && options.by != null && range.count() > 0) {
+        boolean changed = call.storeResult(key, result, SORTSTORE);
+        // Redis may be our replica. It leaves the order of equal texts to chance, and after any number out of range
+        // its SORT refuses good ones.
+        if (range.count() > 0) {
             ListCursor list = lists.read(result, ListEnd.LEFT, 0);
             StoredResults.replicate(call, key, "RPUSH", lists.size(result), 1, out -> out.bulk(list.next()));
+        } else if (changed) {
+            call.replicateAs("DEL", 1).bulk(key);
         }
     }
 }

@@ -11,8 +11,7 @@ final class StoredResults {
     private StoredResults() {}
 
     /** @param next writes the arguments that add the next element */
-    static void replicate(
-            Call call, Slice key, String adder, long size, int argumentsEach, Consumer<RespWriter> next) {
+    static void replicate(Call call, Slice key, String adder, long size, int argumentsEach, Consumer<RespWriter> next) {
         if (!call.effects().isRecording()) {
             return;
         }
