@@ -37,7 +37,8 @@ final class JedisClient implements Client {
     private final Map<Route, Writer> writers = new EnumMap<>(Route.class);
 
     JedisClient(String group, String masterName, String sentinels, String password) {
-        this.sentinels = Arrays.stream(sentinels.split(",")).map(HostAndPort::from).collect(Collectors.toSet());
+        this.sentinels =
+                Arrays.stream(sentinels.split(",")).map(HostAndPort::from).collect(Collectors.toSet());
         this.group = group;
         this.masterName = masterName;
         this.patient = patientConfig().password(password).build();

@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 /** What {@code COMMAND} and {@code ACL} say of each command, beside what Redis 7.2 says. */
 class CommandTableTest {
     /** A node with no master must still be probed, synced from and repointed. A handover cannot be part of EXEC. */
-    private static final Map<String, String> EXTRA_FLAGS =
-            Map.of("ping", "stale", "psync", "stale", "replicaof", "loading", "slaveof", "loading", "failover", "no_multi");
+    private static final Map<String, String> EXTRA_FLAGS = Map.of(
+            "ping", "stale", "psync", "stale", "replicaof", "loading", "slaveof", "loading", "failover", "no_multi");
 
     private static final List<String> RULES = words("""
             on off nopass resetpass >a >b <a reset resetkeys allkeys ~* ~a* %R~a* %W~a* %r~b* %W~b %RW~c %X~a %~a
@@ -152,8 +152,7 @@ class CommandTableTest {
         server.ask("HELLO", "3");
         Map<String, Map<String, String>> table = new TreeMap<>();
         server.ask("COMMAND").elements().stream()
-                .flatMap(command -> Stream.concat(
-                        Stream.of(command), command.elements().getLast().elements().stream()))
+                .flatMap(command -> Stream.concat(Stream.of(command), command.elements().getLast().elements().stream()))
                 .map(DifferentialReply::elements)
                 .forEach(row -> table.put(row.getFirst().text(), fields(row, extraFlags)));
         return table;

@@ -12,7 +12,11 @@ final class DifferentialBitmaps implements DifferentialFamily {
             case 3 -> run.same("GETBIT", key, offset(run));
             case 4, 5 -> run.same("BITCOUNT", key, run.maybe(index(run), index(run), unit(run)));
             case 6, 7 ->
-                run.same("BITPOS", key, run.random().nextInt(2), run.maybe(index(run), run.maybe(index(run), unit(run))));
+                run.same(
+                        "BITPOS",
+                        key,
+                        run.random().nextInt(2),
+                        run.maybe(index(run), run.maybe(index(run), unit(run))));
             case 8 -> {
                 String operator = run.oneOf("AND", "or", "XOR", "NOT", "NAND");
                 run.sameUndamaged("BITOP", operator, key, run.several(1, 3, () -> run.key("string")));
@@ -50,7 +54,9 @@ final class DifferentialBitmaps implements DifferentialFamily {
         int width = run.oneIn(3) ? run.random().nextInt(62, 65) : run.random().nextInt(run.oneIn(2) ? 9 : 66);
         String type = run.oneOf("i", "u") + width;
         String offset = (run.oneIn(4) ? "#" : "") + offset(run);
-        long value = run.oneIn(2) ? run.integer() : run.random().nextLong() >> run.random().nextInt(64);
+        long value = run.oneIn(2)
+                ? run.integer()
+                : run.random().nextLong() >> run.random().nextInt(64);
         List<String> overflow = run.maybe("OVERFLOW", run.oneOf("WRAP", "sat", "SAT", "FAIL"));
         return run.oneIn(3)
                 ? List.of("GET", type, offset)

@@ -57,7 +57,10 @@ final class DifferentialEvents implements AutoCloseable {
 
         Listener(ServerProcess server) throws IOException {
             connection = new DifferentialConnection(server);
-            assertThat(connection.ask("CONFIG", "SET", "notify-keyspace-events", "EAmn").text()).isEqualTo("OK");
+            assertThat(connection
+                            .ask("CONFIG", "SET", "notify-keyspace-events", "EAmn")
+                            .text())
+                    .isEqualTo("OK");
             connection.ask("PSUBSCRIBE", "__keyevent@*");
         }
 

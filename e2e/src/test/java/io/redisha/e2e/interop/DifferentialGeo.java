@@ -9,7 +9,11 @@ import java.util.List;
 final class DifferentialGeo implements DifferentialFamily {
     /** Places gather around these, which include the date line and the edges of the map. */
     private static final List<List<Double>> CENTRES = List.of(
-            List.of(13.4, 52.5), List.of(0.0, 0.0), List.of(179.9, -70.0), List.of(-179.9, -70.0), List.of(-60.0, 84.9));
+            List.of(13.4, 52.5),
+            List.of(0.0, 0.0),
+            List.of(179.9, -70.0),
+            List.of(-179.9, -70.0),
+            List.of(-60.0, 84.9));
 
     private static final double MAX_LATITUDE = 85.05112878;
 
@@ -26,7 +30,10 @@ final class DifferentialGeo implements DifferentialFamily {
             case 3 -> run.same("GEOADD", "geo:odd", oddPoint(run), member(run));
             case 4 -> run.same("GEODIST", key, member(run), member(run), run.maybe(unit(run)));
             case 5 ->
-                run.same(run.oneOf("GEOPOS", "GEOHASH"), run.oneOf(key, "geo:odd"), run.several(0, 5, () -> member(run)));
+                run.same(
+                        run.oneOf("GEOPOS", "GEOHASH"),
+                        run.oneOf(key, "geo:odd"),
+                        run.several(0, 5, () -> member(run)));
             case 6, 7, 8 -> run.same("GEOSEARCH", key, area(run), options(run));
             case 9 -> run.same(run.oneOf("GEORADIUS", "GEORADIUS_RO"), key, point(run), radius(run), oldOptions(run));
             case 10 -> {
@@ -47,16 +54,19 @@ final class DifferentialGeo implements DifferentialFamily {
         } else {
             run.sameUndamaged("GEORADIUS", key, point(run), radius(run), "STOREDIST", target);
         }
-        List<String> stored = run.onEngine("ZRANGE", target, 0, -1, "WITHSCORES").texts();
+        List<String> stored =
+                run.onEngine("ZRANGE", target, 0, -1, "WITHSCORES").texts();
         for (int i = 0; i < stored.size(); i += 2) {
-            double expected = Double.parseDouble(run.onRedis("ZSCORE", target, stored.get(i)).text());
+            double expected = Double.parseDouble(
+                    run.onRedis("ZSCORE", target, stored.get(i)).text());
             assertThat(Double.parseDouble(stored.get(i + 1))).isCloseTo(expected, within(expected * 1e-12));
             run.onRedis("ZADD", target, stored.get(i + 1), stored.get(i));
         }
     }
 
     private static String key(DifferentialRun run) {
-        return "geo:" + (run.oneIn(12) ? run.oneOf("string", "missing" + run.random().nextInt(99)) : run.oneOf("0", "1"));
+        return "geo:"
+                + (run.oneIn(12) ? run.oneOf("string", "missing" + run.random().nextInt(99)) : run.oneOf("0", "1"));
     }
 
     private static String member(DifferentialRun run) {

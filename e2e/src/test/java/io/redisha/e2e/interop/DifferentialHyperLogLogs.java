@@ -7,8 +7,7 @@ final class DifferentialHyperLogLogs implements DifferentialFamily {
         String key = run.key("hll");
         switch (run.random().nextInt(14)) {
             case 0, 1, 2 -> run.same("PFADD", key, run.several(0, 4, run::value));
-            case 3, 4, 5 ->
-                run.same("PFADD", key, run.several(1, run.oneIn(8) ? 900 : 40, run.random()::nextLong));
+            case 3, 4, 5 -> run.same("PFADD", key, run.several(1, run.oneIn(8) ? 900 : 40, run.random()::nextLong));
             case 6, 7 -> run.same("PFCOUNT", key);
             case 8 -> run.same("PFCOUNT", key, run.several(1, 3, () -> run.key("hll")));
             case 9 -> run.same("PFMERGE", key, run.several(0, 2, () -> run.key("hll")));

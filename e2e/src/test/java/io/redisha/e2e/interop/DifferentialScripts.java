@@ -57,9 +57,36 @@ final class DifferentialScripts implements DifferentialFamily {
             return +
             """.lines().toList();
     private static final List<String> JSON_PIECES = List.of(
-            "[", "]", "[", "]", "{\"k\":", "}", ",", ",", " ", ":", "null", "true", "fals", "1", "-0.25", "1e3", "1e",
-            "0x1f", "+2", "01", "-", "1.", ".5", "\"a\"", "\"", "\"\\u00e9\\n\\/\"", "\"\\ud83d\\ude00\"",
-            "\"\\ud83d\"", "\"\\q\"", "\"\u00ff\"");
+            "[",
+            "]",
+            "[",
+            "]",
+            "{\"k\":",
+            "}",
+            ",",
+            ",",
+            " ",
+            ":",
+            "null",
+            "true",
+            "fals",
+            "1",
+            "-0.25",
+            "1e3",
+            "1e",
+            "0x1f",
+            "+2",
+            "01",
+            "-",
+            "1.",
+            ".5",
+            "\"a\"",
+            "\"",
+            "\"\\u00e9\\n\\/\"",
+            "\"\\ud83d\\ude00\"",
+            "\"\\ud83d\"",
+            "\"\\q\"",
+            "\"\u00ff\"");
     private static final List<String> STRUCT_OPTIONS =
             List.of("b", "B", "h", "H", "i", "I", "i3", "I5", "l", "L", "f", "d", "x", "<", ">", "!", "!2", " ", "q");
 
@@ -178,8 +205,8 @@ final class DifferentialScripts implements DifferentialFamily {
             case 2 -> run.same("FUNCTION", "DELETE", library);
             case 3 -> run.same("FUNCTION", "LIST", "LIBRARYNAME", library, run.maybe("WITHCODE"));
             case 4 -> {
-                String payload = (run.oneIn(2) ? run.onEngine("FUNCTION", "DUMP") : run.onRedis("FUNCTION", "DUMP"))
-                        .text();
+                String payload =
+                        (run.oneIn(2) ? run.onEngine("FUNCTION", "DUMP") : run.onRedis("FUNCTION", "DUMP")).text();
                 run.sameUndamaged("FUNCTION", "FLUSH");
                 run.sameUndamaged("FUNCTION", "RESTORE", payload, run.maybe(run.oneOf("FLUSH", "REPLACE", "x")));
                 run.sameUndamaged("FUNCTION", "STATS");

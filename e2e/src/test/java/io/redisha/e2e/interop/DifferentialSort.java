@@ -15,7 +15,8 @@ final class DifferentialSort implements DifferentialFamily {
         switch (run.random().nextInt(14)) {
             case 0 -> run.sameUndamaged("RPUSH", "sort:list", run.several(1, 20, () -> element(run)));
             case 1 -> run.sameUndamaged("SADD", "sort:set", run.several(1, 20, () -> element(run)));
-            case 2 -> run.sameUndamaged("ZADD", "sort:zset", run.several(1, 9, () -> List.of(run.integer(), element(run))));
+            case 2 ->
+                run.sameUndamaged("ZADD", "sort:zset", run.several(1, 9, () -> List.of(run.integer(), element(run))));
             case 3 -> run.sameUndamaged("SET", "weight:" + element(run), weight(run));
             case 4 -> run.sameUndamaged("HSET", "row:" + element(run), "weight", weight(run));
             case 5 -> run.sameUndamaged("DEL", run.oneIn(4) ? key : "weight:" + element(run));
@@ -23,7 +24,8 @@ final class DifferentialSort implements DifferentialFamily {
             case 7 -> keepOrder(run, key);
             case 8, 9 -> compareTexts(run);
             default -> {
-                List<?> order = run.oneIn(4) ? List.of("ALPHA") : run.maybe("BY", run.oneOf("weight:*", "row:*->weight"));
+                List<?> order =
+                        run.oneIn(4) ? List.of("ALPHA") : run.maybe("BY", run.oneOf("weight:*", "row:*->weight"));
                 String command = run.oneOf("SORT", "SORT", "SORT_RO");
                 // Reading a score clears errno, which Redis' SORT would take for an error of its own.
                 run.onRedis("ZADD", "sort:none", "XX", 1, "member");
@@ -79,15 +81,19 @@ final class DifferentialSort implements DifferentialFamily {
     private static void compareTexts(DifferentialRun run) {
         for (String key : List.of("lcs:0", "lcs:1")) {
             int letters = run.random().nextInt(2, 9);
-            List<String> text = run.several(0, run.oneIn(2) ? 9 : 200, () -> run.random().nextInt(letters));
+            List<String> text =
+                    run.several(0, run.oneIn(2) ? 9 : 200, () -> run.random().nextInt(letters));
             run.sameUndamaged("SET", key, String.join("", text));
         }
         run.same(
                 "LCS",
                 "lcs:0",
                 run.oneIn(10) ? run.anyKey() : "lcs:1",
-                run.several(0, 3, () -> run.oneIn(4)
-                        ? List.of("MINMATCHLEN", run.integer())
-                        : run.oneOf("IDX", "idx", "LEN", "WITHMATCHLEN")));
+                run.several(
+                        0,
+                        3,
+                        () -> run.oneIn(4)
+                                ? List.of("MINMATCHLEN", run.integer())
+                                : run.oneOf("IDX", "idx", "LEN", "WITHMATCHLEN")));
     }
 }

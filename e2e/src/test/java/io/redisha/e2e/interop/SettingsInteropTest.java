@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.StreamEntryID;
+import redis.clients.jedis.params.SetParams;
 import redis.clients.jedis.util.SafeEncoder;
 
 class SettingsInteropTest {
@@ -61,7 +62,7 @@ class SettingsInteropTest {
             try (Jedis jedis = ours.jedis()) {
                 debug(jedis, "POPULATE", "1000", "key", "20");
                 jedis.select(3);
-                jedis.setex("expiring", 1000, "1");
+                jedis.set("expiring", "1", SetParams.setParams().ex(1000));
                 jedis.rpush("list", "b", "a");
                 jedis.sadd("set", "1", "x");
                 jedis.hset("hash", Map.of("a", "1", "b", "2"));

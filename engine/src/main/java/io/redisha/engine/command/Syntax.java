@@ -22,8 +22,10 @@ record Syntax(String word, String type, List<Syntax> parts, boolean optional, bo
 
     /** Reads a line such as {@code key [NX | XX] (score member)...}, whose words in lower case stand for values. */
     static List<Syntax> parse(String line) {
-        return sequence(
-                SYMBOL.matcher(line).results().map(MatchResult::group).collect(Collectors.toCollection(ArrayDeque::new)));
+        return sequence(SYMBOL.matcher(line)
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toCollection(ArrayDeque::new)));
     }
 
     private static List<Syntax> sequence(Queue<String> symbols) {

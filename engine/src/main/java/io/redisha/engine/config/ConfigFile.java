@@ -105,7 +105,7 @@ public final class ConfigFile {
         return directives;
     }
 
-    static List<String> split(byte[] line, String origin) {
+    public static List<String> split(byte[] line, String origin) {
         List<String> words = new ArrayList<>();
         Words.Sink decode = (array, offset, length) -> {
             try {

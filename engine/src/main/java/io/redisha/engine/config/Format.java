@@ -39,6 +39,16 @@ record Format<T>(Parser<T> parser, Function<T, String> printer) {
         return new Format<>(single, printer);
     }
 
+    static Format<String> fileName(String setting) {
+        Function<String, String> parser = text -> {
+            if (text.isEmpty() || text.contains("/") || text.contains("\\")) {
+                throw new IllegalArgumentException(setting + " can't be a path, just a filename");
+            }
+            return text;
+        };
+        return oneWord(parser, text -> text);
+    }
+
     static Format<Integer> integer(int least, int most) {
         return oneWord(text -> (int) within(parseLong(text), least, most), String::valueOf);
     }

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 final class InertSettings {
     /** Accepted only at the value that turns the feature off, since someone could rely on any other. */
     private static final String OFF = """
-            appendonly=no !cluster-enabled=no !syslog-enabled=no !socket-mark-id=0 shutdown-on-sigint=default
+            !cluster-enabled=no !syslog-enabled=no !socket-mark-id=0 shutdown-on-sigint=default
             shutdown-on-sigterm=default replica-ignore-maxmemory=yes
             """;
 
@@ -44,9 +44,8 @@ final class InertSettings {
             repl-diskless-sync-max-replicas=0 repl-diskless-load=disabled|on-empty-db|swapdb|flushdb|flush-before-load
             repl-disable-tcp-nodelay=no repl-backlog-ttl=0 replica-ignore-disk-write-errors=no
             propagation-error-behavior=ignore|panic|panic-on-replicas tls-dh-params-file=
-            !appendfilename=appendonly.aof !appenddirname=appendonlydir appendfsync=everysec|always|no
-            no-appendfsync-on-rewrite=no auto-aof-rewrite-percentage=100 auto-aof-rewrite-min-size=67108864b
-            aof-load-truncated=yes aof-use-rdb-preamble=yes aof-timestamp-enabled=no aof-rewrite-incremental-fsync=yes
+            no-appendfsync-on-rewrite=no
+            aof-use-rdb-preamble=yes aof-timestamp-enabled=no aof-rewrite-incremental-fsync=yes
             !cluster-config-file=nodes.conf !cluster-port=0:0..65535 cluster-node-timeout=15000
             cluster-require-full-coverage=yes cluster-replica-no-failover=no cluster-replica-validity-factor=10
             cluster-allow-reads-when-down=no cluster-allow-pubsubshard-when-down=yes cluster-allow-replica-migration=yes

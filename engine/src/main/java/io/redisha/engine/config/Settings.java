@@ -38,6 +38,7 @@ public final class Settings {
     public final AccessSettings access = new AccessSettings(registry);
     public final TlsSettings tls = new TlsSettings(registry);
     public final TimingSettings timing = new TimingSettings(registry);
+    public final LogSettings log = new LogSettings(registry);
 
     public final Setting<Integer> port = live("port", PORT, 6379);
     public final Setting<List<String>> bind = live("bind", Format.WORDS, List.of("*", "-::*"));
@@ -75,8 +76,7 @@ public final class Settings {
 
     public final Setting<String> directory =
             live("dir", Format.oneWord(Settings::existingFolder, text -> text), existingFolder(""));
-    public final Setting<String> snapshotName =
-            live("dbfilename", Format.oneWord(Settings::fileName, text -> text), "dump.rdb");
+    public final Setting<String> snapshotName = live("dbfilename", Format.fileName("dbfilename"), "dump.rdb");
     public final Setting<List<SavePoint>> savePoints = live(
             "save",
             SavePoint.FORMAT,
@@ -251,13 +251,6 @@ public final class Settings {
             throw new IllegalArgumentException(folder + " is not a folder");
         }
         return folder.toString();
-    }
-
-    private static String fileName(String text) {
-        if (text.isEmpty() || text.contains("/") || text.contains("\\")) {
-            throw new IllegalArgumentException("dbfilename can't be a path, just a filename");
-        }
-        return text;
     }
 
     private static String host(String text) {

@@ -47,6 +47,9 @@ public interface EventLoop {
      */
     void offload(DiskWork work, Consumer<@Nullable IOException> done);
 
+    /** As {@link #offload}, in a line of its own, for work that replies wait for. */
+    void offloadUrgent(DiskWork work, Consumer<@Nullable IOException> done);
+
     interface Timer {
         void cancel();
     }

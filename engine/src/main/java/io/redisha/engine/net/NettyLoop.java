@@ -43,6 +43,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
             new MultiThreadIoEventLoopGroup(1, new DeepStackThreads(), Transport.handlers());
     private final io.netty.channel.EventLoop thread = group.next();
     private final ExecutorService disk = Executors.newSingleThreadExecutor(new DefaultThreadFactory("disk", true));
+    private final ExecutorService urgentDisk = Executors.newSingleThreadExecutor(new DefaultThreadFactory("log", true));
     private final ExecutorService dns = Executors.newCachedThreadPool(new DefaultThreadFactory("dns", true));
 
     /** Callers that ask for a name together share one lookup, so slow DNS cannot pile up threads. */
@@ -163,7 +164,16 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
 
     @Override
     public void offload(DiskWork work, Consumer<@Nullable IOException> done) {
-        disk.execute(() -> {
+        offload(disk, work, done);
+    }
+
+    @Override
+    public void offloadUrgent(DiskWork work, Consumer<@Nullable IOException> done) {
+        offload(urgentDisk, work, done);
+    }
+
+    private void offload(ExecutorService thread, DiskWork work, Consumer<@Nullable IOException> done) {
+        thread.execute(() -> {
             try {
                 work.run();
                 execute(() -> done.accept(null));
@@ -259,6 +269,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     @Override
     public void close() {
         disk.close();
+        urgentDisk.close();
         group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
         dns.shutdownNow();
     }

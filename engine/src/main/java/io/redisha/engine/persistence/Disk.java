@@ -2,6 +2,7 @@ package io.redisha.engine.persistence;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 
 /** The files of one folder. Nothing is durable until it has been synced. */
 public interface Disk {
@@ -10,6 +11,11 @@ public interface Disk {
 
     /** @throws NoSuchFileException if there is none */
     File open(String name) throws IOException;
+
+    /** As {@link #open}, for changing it. */
+    File edit(String name) throws IOException;
+
+    List<String> list() throws IOException;
 
     /** Replaces the target atomically. */
     void rename(String from, String to) throws IOException;
@@ -26,8 +32,11 @@ public interface Disk {
     interface File extends Closeable {
         void append(byte[] bytes, int offset, int length) throws IOException;
 
-        /** Returns how many bytes it read, or -1 at the end. */
+        /** Fills the target as far as the file goes. Returns how many bytes it read, or -1 at the end. */
         int read(long position, byte[] target) throws IOException;
+
+        /** The next append goes to the new end. */
+        void truncate(long length) throws IOException;
 
         void sync() throws IOException;
     }

@@ -31,12 +31,12 @@ public final class FileLoad {
 
     public sealed interface Result {}
 
-    public record Loaded(Map<String, String> aux) implements Result {}
+    public record Loaded(Map<String, String> aux, long bytes) implements Result {}
 
     public record Missing() implements Result {}
 
     /** The keyspace may hold part of the file. */
-    public record Failed(String reason) implements Result {}
+    public record Failed(IOException cause) implements Result {}
 
     private FileLoad(
             EventLoop loop, Disk disk, String name, Keyspace keyspace, Duration keyDelay, Consumer<Result> done) {
@@ -73,7 +73,8 @@ public final class FileLoad {
         if (failure instanceof NoSuchFileException) {
             finish(new Missing());
         } else if (failure != null) {
-            fail(failure.toString());
+            loader.abandon();
+            finish(new Failed(new IOException(disk.describe(name) + ": " + failure, failure)));
         } else if (pieceLength < 0) {
             fail("the file is cut off at byte " + position);
         } else {
@@ -98,7 +99,7 @@ public final class FileLoad {
 
     private void proceed() {
         if (loader.isComplete()) {
-            finish(new Loaded(loader.aux()));
+            finish(new Loaded(loader.aux(), position));
         } else {
             readPiece();
         }
@@ -106,7 +107,7 @@ public final class FileLoad {
 
     private void fail(String reason) {
         loader.abandon();
-        finish(new Failed(disk.describe(name) + ": " + reason));
+        finish(new Failed(new DamagedFile(disk.describe(name) + ": " + reason)));
     }
 
     private void finish(Result result) {

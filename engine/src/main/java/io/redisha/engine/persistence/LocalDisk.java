@@ -11,6 +11,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
 
 public record LocalDisk(Path folder) implements Disk {
     @Override
@@ -21,6 +23,18 @@ public record LocalDisk(Path folder) implements Disk {
     @Override
     public File open(String name) throws IOException {
         return new LocalFile(FileChannel.open(folder.resolve(name), READ));
+    }
+
+    @Override
+    public File edit(String name) throws IOException {
+        return new LocalFile(FileChannel.open(folder.resolve(name), READ, WRITE));
+    }
+
+    @Override
+    public List<String> list() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.map(file -> String.valueOf(file.getFileName())).toList();
+        }
     }
 
     @Override
@@ -56,12 +70,22 @@ public record LocalDisk(Path folder) implements Disk {
 
         @Override
         public int read(long position, byte[] target) throws IOException {
-            return channel.read(ByteBuffer.wrap(target), position);
+            ByteBuffer buffer = ByteBuffer.wrap(target);
+            int count = 0;
+            while (count >= 0 && buffer.hasRemaining()) {
+                count = channel.read(buffer, position + buffer.position());
+            }
+            return buffer.position() == 0 ? -1 : buffer.position();
         }
 
         @Override
         public void sync() throws IOException {
-            channel.force(true);
+            channel.force(false);
+        }
+
+        @Override
+        public void truncate(long length) throws IOException {
+            channel.truncate(length);
         }
 
         @Override

@@ -24,20 +24,26 @@ public final class Saves {
     private final Supplier<Map<String, String>> aux;
     private @Nullable Save current;
     private final LongSupplier changeCount;
+    private final Supplier<EventLoop.DiskWork> afterwards;
     private long savedChanges;
     private long savedAtUnixMillis;
     private long triedAtUnixMillis;
     private boolean failed;
     private long hurriedChanges;
 
-    /** @param aux gives the fields to store beside the data, at the snapshot's instant */
+    /**
+     * @param aux gives the fields to store beside the data, at the snapshot's instant
+     * @param afterwards gives, at that instant, what is to be done once the file is on disk
+     */
     public Saves(
             EventLoop loop,
             Disk disk,
             Settings settings,
             Snapshotter snapshotter,
             Supplier<Map<String, String>> aux,
-            LongSupplier changeCount) {
+            LongSupplier changeCount,
+            Supplier<EventLoop.DiskWork> afterwards) {
+        this.afterwards = afterwards;
         this.changeCount = changeCount;
         this.loop = loop;
         this.disk = disk;
@@ -68,9 +74,14 @@ public final class Saves {
         hurriedChanges = changeCount.getAsLong();
     }
 
-    public void tick() {
+    /** @param due whether to save even if no save point asks for it */
+    public void tick(boolean due) {
         long now = loop.unixMillis();
         if (current != null || (failed && now - triedAtUnixMillis < RETRY_MILLIS)) {
+            return;
+        }
+        if (due) {
+            save(failure -> {});
             return;
         }
         for (SavePoint point : settings.savePoints.get()) {
@@ -103,6 +114,7 @@ public final class Saves {
                 new FileSink(loop, disk, name + "." + settings.port.get() + ".saving", snapshotter::resume);
         private final Consumer<@Nullable IOException> done;
         private long changesAtStart;
+        private EventLoop.DiskWork lastStep = () -> {};
         private boolean cancelled;
 
         Save(Consumer<@Nullable IOException> done) {
@@ -112,6 +124,7 @@ public final class Saves {
         @Override
         public Map<String, String> begin() {
             changesAtStart = changeCount.getAsLong();
+            lastStep = afterwards.get();
             return aux.get();
         }
 
@@ -127,7 +140,13 @@ public final class Saves {
 
         @Override
         public void end() {
-            file.commit(name, this::committed);
+            file.commit(name, failure -> {
+                if (failure == null) {
+                    loop.offload(lastStep, this::committed);
+                } else {
+                    committed(failure);
+                }
+            });
         }
 
         void cancel() {

@@ -152,7 +152,7 @@ final class Leadership {
 
     private long ackedOffset(long id) {
         Follower follower = follower(id);
-        return id == member.id() ? world.offset() : follower == null ? 0 : follower.ackedOffset();
+        return id == member.id() ? world.safeOffset() : follower == null ? 0 : follower.ackedOffset();
     }
 
     private long heardAtMillis(long id) {

@@ -51,9 +51,8 @@ public final class Member {
         id = Fields.newId(random);
     }
 
-    /** Takes up the state that was loaded at start. Without a proof the node is a new voter. */
-    public void restore(Marker marker, @Nullable Proof proof) {
-        onMarker(marker);
+    /** Goes on as the voter that it was before the process started. Without a proof the node is a new one. */
+    public void restore(@Nullable Proof proof) {
         if (proof != null) {
             id = proof.id();
             raisePromise(proof.promise());

@@ -14,6 +14,9 @@ public interface Surroundings {
     /** The length of this node's replication stream. */
     long offset();
 
+    /** How much of the stream this node counts itself as having, since it would outlast a crash if the voter does. */
+    long safeOffset();
+
     long generation();
 
     List<? extends Follower> followers();

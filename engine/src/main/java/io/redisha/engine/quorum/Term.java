@@ -19,7 +19,7 @@ public record Term(long number, long candidate) implements Comparable<Term> {
         return compareTo(other) < 0;
     }
 
-    boolean isSame(Term other) {
+    public boolean isSame(Term other) {
         return compareTo(other) == 0;
     }
 

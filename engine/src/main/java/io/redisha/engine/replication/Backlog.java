@@ -46,10 +46,25 @@ final class Backlog implements ByteSink {
 
     /** Copies from an offset that is held to the end of its block at most. Returns how many bytes that is. */
     int read(long offset, byte[] target) {
-        int at = (int) (offset % BLOCK_BYTES);
-        int count = (int) Math.min(end - offset, BLOCK_BYTES - at);
-        MemorySegment.copy(requireNonNull(blocks[indexOf(offset)]).bytes(), JAVA_BYTE, at, target, 0, count);
+        int count = (int) Math.min(end - offset, BLOCK_BYTES - offset % BLOCK_BYTES);
+        copy(offset, target, 0, count);
         return count;
+    }
+
+    void copy(long offset, byte[] target, int targetOffset, int length) {
+        int done = 0;
+        while (done < length) {
+            int at = (int) ((offset + done) % BLOCK_BYTES);
+            int count = Math.min(length - done, BLOCK_BYTES - at);
+            MemorySegment.copy(
+                    requireNonNull(blocks[indexOf(offset + done)]).bytes(),
+                    JAVA_BYTE,
+                    at,
+                    target,
+                    targetOffset + done,
+                    count);
+            done += count;
+        }
     }
 
     void dropBefore(long offset) {

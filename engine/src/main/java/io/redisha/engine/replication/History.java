@@ -25,6 +25,19 @@ public record History(String id, String previousId, long forkOffset, long genera
         return HexFormat.of().formatHex(id);
     }
 
+    /** @throws IllegalArgumentException if the text is not from {@link #text} */
+    static History parse(String text) {
+        String[] parts = text.split(" ", -1);
+        if (parts.length != 4) {
+            throw new IllegalArgumentException("'" + text + "' names no history");
+        }
+        return new History(parts[0], parts[1], Long.parseLong(parts[2]), Long.parseLong(parts[3]));
+    }
+
+    String text() {
+        return id + " " + previousId + " " + forkOffset + " " + generation;
+    }
+
     History fork(String newId, long offset) {
         return new History(newId, id, offset, generation + 1);
     }

@@ -141,7 +141,11 @@ abstract sealed class Intake implements ByteSink {
                 listener.onLoaded(loaded.aux());
             } else {
                 dropData();
-                fail(result instanceof FileLoad.Failed failed ? failed.reason() : name + " has vanished", true);
+                fail(
+                        result instanceof FileLoad.Failed failed
+                                ? String.valueOf(failed.cause().getMessage())
+                                : name + " has vanished",
+                        true);
             }
         }
 

@@ -59,6 +59,7 @@ final class MasterLink implements Link.Listener {
     private final Node node;
     private final ReplicationStream stream;
     private final Member member;
+    private final AppendLog log;
     private final Link link;
     private final RespWriter out;
     private final InputBuffer input = new InputBuffer();
@@ -72,9 +73,11 @@ final class MasterLink implements Link.Listener {
     private long spokeAtMillis;
     private boolean ackWanted;
     private long ackedOffset;
+    private long ackedDurableOffset;
     private int toldPriority;
 
-    MasterLink(Upstream upstream, Node node, ReplicationStream stream, Member member, Address master) {
+    MasterLink(Upstream upstream, Node node, ReplicationStream stream, Member member, AppendLog log, Address master) {
+        this.log = log;
         this.member = member;
         this.upstream = upstream;
         this.node = node;
@@ -242,10 +245,27 @@ final class MasterLink implements Link.Listener {
         }
     }
 
+    void acknowledgeIfDue() {
+        boolean news = (ackableOffset() != ackedOffset && member.marker().hasVoters())
+                || log.durableOffset() != ackedDurableOffset;
+        if (state == State.STREAMING && (ackWanted || news)) {
+            acknowledge();
+        }
+    }
+
+    /** Only a voter's word commits a write, so any other replica says what it has applied, as Redis' do. */
+    private long ackableOffset() {
+        return member.marker().hasVoters() ? log.safeOffset() : stream.offset();
+    }
+
     private void acknowledge() {
         ackWanted = false;
-        ackedOffset = stream.offset();
-        out.array(3).bulk("REPLCONF").bulk("ACK").bulk(ackedOffset);
+        ackedOffset = ackableOffset();
+        ackedDurableOffset = log.durableOffset();
+        out.array(log.isOn() ? 5 : 3).bulk("REPLCONF").bulk("ACK").bulk(ackedOffset);
+        if (log.isOn()) {
+            out.bulk("FACK").bulk(ackedDurableOffset);
+        }
         flush();
     }
 
@@ -347,9 +367,8 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onDrained() {
-            if (ackWanted || (stream.offset() != ackedOffset && member.marker().hasVoters())) {
-                acknowledge();
-            }
+            log.flush();
+            acknowledgeIfDue();
             member.onCaughtUp();
         }
 

@@ -58,6 +58,11 @@ final class QuorumDriver implements Surroundings {
     }
 
     @Override
+    public long safeOffset() {
+        return replication.log().safeOffset();
+    }
+
+    @Override
     public long generation() {
         return replication.stream().history().generation();
     }
@@ -100,7 +105,13 @@ final class QuorumDriver implements Surroundings {
                 address.toString(),
                 own == null ? "" : own.host(),
                 Integer.toString(settings.announcedPort()));
-        replication.peers().call(address, command, PATIENCE, reply -> answer.accept(statusIn(reply, address)));
+        replication.log().whenPromiseIsKept(kept -> {
+            if (kept) {
+                replication.peers().call(address, command, PATIENCE, reply -> answer.accept(statusIn(reply, address)));
+            } else {
+                node.loop().execute(() -> answer.accept(null));
+            }
+        });
     }
 
     private static @Nullable Status statusIn(Reply reply, Address address) {

@@ -49,6 +49,7 @@ public final class Replica implements Follower {
 
     long sentOffset;
     long ackedOffset;
+    long durableOffset = -1;
     long heardAtMillis;
 
     /** @param disconnect closes the client behind the link, which ends in {@link Replicas#remove} */

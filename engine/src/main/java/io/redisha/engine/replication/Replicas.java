@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +25,7 @@ public final class Replicas {
     private final Member member;
     private final Supplier<Map<String, String>> aux;
     private final Runnable onChange;
+    private final LongSupplier neededByLog;
     private final List<Replica> attached = new ArrayList<>();
     private final List<Replica> view = Collections.unmodifiableList(attached);
     private final List<FullSync> syncs = new ArrayList<>();
@@ -33,7 +35,14 @@ public final class Replicas {
     private long refusedPartialSyncs;
 
     /** @param onChange is run when a replica comes, goes or acknowledges */
-    Replicas(Node node, ReplicationStream stream, Member member, Supplier<Map<String, String>> aux, Runnable onChange) {
+    Replicas(
+            Node node,
+            ReplicationStream stream,
+            Member member,
+            Supplier<Map<String, String>> aux,
+            LongSupplier neededByLog,
+            Runnable onChange) {
+        this.neededByLog = neededByLog;
         this.node = node;
         this.settings = node.settings();
         this.stream = stream;
@@ -108,7 +117,16 @@ public final class Replicas {
                 : "its history is not part of this one";
     }
 
-    public void acknowledge(Replica replica, long offset) {
+    /** How many have an offset in their logs on disk. */
+    public long countDurableAt(long offset) {
+        return attached.stream()
+                .filter(replica -> replica.isOnline() && replica.durableOffset >= offset)
+                .count();
+    }
+
+    /** @param durableOffset -1 for a replica that keeps no log */
+    public void acknowledge(Replica replica, long offset, long durableOffset) {
+        replica.durableOffset = durableOffset;
         replica.heardAtMillis = node.nowMillis();
         boolean first = replica.ackedOffset == 0;
         if (replica.state == Replica.State.LOADING) {
@@ -192,7 +210,7 @@ public final class Replicas {
                 oldestNeeded = Math.min(oldestNeeded, attached.get(i).sentOffset);
             }
         }
-        backlog.dropBefore(oldestNeeded);
+        backlog.dropBefore(Math.min(oldestNeeded, neededByLog.getAsLong()));
     }
 
     private void sendStream(Replica replica, Backlog backlog) {

@@ -5,8 +5,10 @@ import io.redisha.engine.net.Link;
 import io.redisha.engine.quorum.Fields;
 import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.quorum.Member;
+import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,7 @@ public final class Replication {
     private final Upstream upstream;
     private final Peers peers;
     private final ProofFile proofFile;
+    private final AppendLog log;
     private boolean started;
     private boolean master;
     private boolean ackRequested;
@@ -55,6 +58,9 @@ public final class Replication {
         void onCommitted(long offset);
 
         void releaseReplies();
+
+        /** More is on disk, or the log has failed, recovered, or changed what it promises. */
+        void onLogProgress();
     }
 
     public Replication(Node node, Host host) {
@@ -62,21 +68,32 @@ public final class Replication {
         this.host = host;
         member = new Member(new QuorumDriver(node, this, host), QuorumDriver.policy(node.settings()), node.random());
         stream = new ReplicationStream(node.random(), host::flushSoon);
-        replicas = new Replicas(node, stream, member, this::aux, host::onReplicaProgress);
-        upstream = new Upstream(node, stream, replicas, member, host);
+        replicas = new Replicas(node, stream, member, this::aux, () -> log().neededOffset(), host::onReplicaProgress);
+        upstream = new Upstream(node, stream, replicas, member, this::log, host);
         peers = new Peers(node);
         proofFile = new ProofFile(node);
+        log = new AppendLog(node, this, host);
     }
 
-    /**
-     * Takes up the configured role, given the fields of the snapshot that was loaded.
-     *
-     * @throws IllegalArgumentException if they cannot be read
-     */
-    public void start(Map<String, String> aux) {
+    /** Loads the node's own files, and takes up the configured role unless that fails. */
+    public void start(Consumer<@Nullable IOException> done) {
+        new Recovery(node, this, host, failure -> {
+                    if (failure == null) {
+                        takeUpRole();
+                    }
+                    done.accept(failure);
+                })
+                .start();
+    }
+
+    /** @throws IllegalArgumentException if the fields of the node's own snapshot cannot be read */
+    void restore(Map<String, String> aux) {
         stream.restore(aux);
         node.settings().events.restore(aux);
-        member.restore(markerIn(aux), proofFile.proofOf(stream));
+        member.onMarker(markerIn(aux));
+    }
+
+    private void takeUpRole() {
         started = true;
         node.settings().onChange(() -> member.setPolicy(QuorumDriver.policy(node.settings())));
         Optional<Address> configuredMaster = node.settings().replicaOf.get();
@@ -125,7 +142,11 @@ public final class Replication {
         return peers;
     }
 
-    public ProofFile proofFile() {
+    public AppendLog log() {
+        return log;
+    }
+
+    ProofFile proofFile() {
         return proofFile;
     }
 
@@ -156,7 +177,17 @@ public final class Replication {
 
     /** Part of a snapshot, or the emptiness that a failed load leaves, must not replace the whole one on disk. */
     public boolean isWorthSaving() {
-        return started && !upstream.isDataDropped() && canChangeRole();
+        return started && holdsWholeData();
+    }
+
+    boolean holdsWholeData() {
+        return !upstream.isDataDropped() && canChangeRole();
+    }
+
+    void onDurable() {
+        member.onAcknowledged();
+        upstream.onDurable();
+        host.onLogProgress();
     }
 
     /** False while a received snapshot replaces the data, which cannot be interrupted. */
@@ -249,11 +280,13 @@ public final class Replication {
             stream.announce("REPLCONF", "GETACK", "*");
         }
         ackRequested = false;
+        log.flush();
         replicas.send();
     }
 
     /** @param quiet whether the stream must not grow, since writes are paused for a replica to catch up */
     public void tick(boolean quiet) {
+        log.tick();
         upstream.tick();
         replicas.tick();
         peers.tick();
@@ -269,6 +302,7 @@ public final class Replication {
 
     public void close() {
         member.freeze();
+        log.close();
         peers.close();
         if (canChangeRole()) {
             stepDown();

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The writes that made this node's data, as commands. A master records them, and a replica copies its master's. */
 public final class ReplicationStream {
@@ -24,11 +25,23 @@ public final class ReplicationStream {
     private boolean mustSelect = true;
     private boolean inTransaction;
     private boolean wroteMulti;
+    private @Nullable Listener listener;
+
+    interface Listener {
+        void onForked();
+
+        /** The stream no longer goes on from what it was. */
+        void onRestarted();
+    }
 
     ReplicationStream(RandomGenerator random, Runnable onGrowth) {
         this.random = random;
         this.onGrowth = onGrowth;
         history = History.named(History.randomId(random), 0);
+    }
+
+    void setListener(Listener listener) {
+        this.listener = listener;
     }
 
     public History history() {
@@ -115,6 +128,14 @@ public final class ReplicationStream {
 
     void fork(String newId) {
         history = history.fork(newId, offset());
+        if (listener != null) {
+            listener.onForked();
+        }
+    }
+
+    /** For a replay, which finds the names that the stream went by. */
+    void rename(History history) {
+        this.history = history;
     }
 
     /** Redis assumes that a new reader of the stream is told its database. */
@@ -164,5 +185,8 @@ public final class ReplicationStream {
         this.database = database;
         active = true;
         mustSelect = true;
+        if (listener != null) {
+            listener.onRestarted();
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.quorum.Member;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,6 +28,7 @@ final class Upstream {
     private final ReplicationStream stream;
     private final Replicas replicas;
     private final Member member;
+    private final Supplier<AppendLog> log;
     private final Replication.Host host;
     private @Nullable Address master;
     private @Nullable MasterLink link;
@@ -43,7 +45,14 @@ final class Upstream {
     private long downSinceMillis;
     private long followedAtMillis;
 
-    Upstream(Node node, ReplicationStream stream, Replicas replicas, Member member, Replication.Host host) {
+    Upstream(
+            Node node,
+            ReplicationStream stream,
+            Replicas replicas,
+            Member member,
+            Supplier<AppendLog> log,
+            Replication.Host host) {
+        this.log = log;
         this.member = member;
         this.node = node;
         this.stream = stream;
@@ -119,7 +128,7 @@ final class Upstream {
         if (waitMillis > 0) {
             retry = node.loop().schedule(Duration.ofMillis(waitMillis), this::connect);
         } else {
-            link = new MasterLink(this, node, stream, member, master);
+            link = new MasterLink(this, node, stream, member, log.get(), master);
         }
     }
 
@@ -133,6 +142,12 @@ final class Upstream {
     void tick() {
         if (link != null) {
             link.tick();
+        }
+    }
+
+    void onDurable() {
+        if (link != null) {
+            link.acknowledgeIfDue();
         }
     }
 
@@ -226,7 +241,10 @@ final class Upstream {
         if (!isUp()) {
             info.field("master_link_down_since_seconds", wasUp ? (now - downSinceMillis) / 1000 : -1);
         }
-        info.field("slave_priority", node.settings().priority.get())
+        // Sentinels must not choose a node that cannot write its promise down.
+        info.field(
+                        "slave_priority",
+                        log.get().failure() == null ? node.settings().priority.get() : 0)
                 .field("slave_read_only", node.settings().replicaReadOnly.get())
                 .field("replica_announced", node.settings().announced.get());
     }

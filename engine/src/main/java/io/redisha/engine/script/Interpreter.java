@@ -102,8 +102,10 @@ public final class Interpreter implements AutoCloseable {
                 "abortion", this::pushAbortion));
         setTable("cjson", jsonOptions.functions());
         setAll(Map.of(
-                "encode", new JsonEncoder(lua, jsonOptions, scratch)::encode,
-                "decode", () -> new JsonDecoder(lua, jsonOptions, scratch).decode()));
+                "encode",
+                new JsonEncoder(lua, jsonOptions, scratch)::encode,
+                "decode",
+                () -> new JsonDecoder(lua, jsonOptions, scratch).decode()));
         setTable(
                 "cmsgpack",
                 Map.of(

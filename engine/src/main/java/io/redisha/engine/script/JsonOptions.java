@@ -57,9 +57,18 @@ final class JsonOptions {
                     sparseRatio = exchange(given, 2, sparseRatio, 0, Integer.MAX_VALUE);
                     sparseSafe = exchange(given, 3, sparseSafe, 0, Integer.MAX_VALUE);
                 }),
-                option("encode_max_depth", 1, given -> encodeDepth = exchange(given, 1, encodeDepth, 1, Integer.MAX_VALUE)),
-                option("decode_max_depth", 1, given -> decodeDepth = exchange(given, 1, decodeDepth, 1, Integer.MAX_VALUE)),
-                option("encode_number_precision", 1, given -> precision = exchange(given, 1, precision, 1, MAX_PRECISION)),
+                option(
+                        "encode_max_depth",
+                        1,
+                        given -> encodeDepth = exchange(given, 1, encodeDepth, 1, Integer.MAX_VALUE)),
+                option(
+                        "decode_max_depth",
+                        1,
+                        given -> decodeDepth = exchange(given, 1, decodeDepth, 1, Integer.MAX_VALUE)),
+                option(
+                        "encode_number_precision",
+                        1,
+                        given -> precision = exchange(given, 1, precision, 1, MAX_PRECISION)),
                 option("encode_keep_buffer", 1, given -> keepBuffer = exchange(given, keepBuffer)),
                 option("encode_invalid_numbers", 1, given -> encodeInvalid = exchange(given, encodeInvalid, true)),
                 option("decode_invalid_numbers", 1, given -> decodeInvalid = exchange(given, decodeInvalid)));
@@ -94,7 +103,8 @@ final class JsonOptions {
             value = lua.toBoolean(1) ? Switch.ON : Switch.OFF;
         } else if (!given.isAbsent(1)) {
             String word = new String(given.bytes(1), UTF_8);
-            given.check(SWITCHES.contains(word) && (nullable || !word.equals("null")), 1, "invalid option '" + word + "'");
+            given.check(
+                    SWITCHES.contains(word) && (nullable || !word.equals("null")), 1, "invalid option '" + word + "'");
             value = Switch.values()[SWITCHES.indexOf(word)];
         }
         if (value == Switch.NULL) {

@@ -30,8 +30,8 @@ final class Lua implements AutoCloseable {
     static final int OUT_OF_MEMORY = 4;
 
     private static final Logger LOG = LoggerFactory.getLogger(Lua.class);
-    private static final List<String> TYPE_NAMES =
-            List.of("no value", "nil", "boolean", "userdata", "number", "string", "table", "function", "userdata", "thread");
+    private static final List<String> TYPE_NAMES = List.of(
+            "no value", "nil", "boolean", "userdata", "number", "string", "table", "function", "userdata", "thread");
     private static final int REGISTRY = -10_000;
     private static final int FIRST_UPVALUE = -10_003;
     private static final int COUNT_HOOK = 8;
@@ -147,7 +147,12 @@ final class Lua implements AutoCloseable {
             long text = temporary.allocate(source.length() + 1L).address();
             LuaLibrary.write(text, source.array(), source.offset(), source.length());
             heap.refusing = true;
-            return LuaApi.load(state, text, source.length(), temporary.allocateFrom(name).address()) == OK;
+            return LuaApi.load(
+                            state,
+                            text,
+                            source.length(),
+                            temporary.allocateFrom(name).address())
+                    == OK;
         } finally {
             heap.refusing = false;
         }

@@ -32,7 +32,8 @@ final class LuaLibrary {
     private LuaLibrary() {}
 
     private static SymbolLookup load() {
-        String name = System.mapLibraryName(System.getProperty("os.arch").equals("aarch64") ? "luajitarm64" : "luajit64");
+        String name =
+                System.mapLibraryName(System.getProperty("os.arch").equals("aarch64") ? "luajitarm64" : "luajit64");
         try (InputStream packed = Objects.requireNonNull(LuaLibrary.class.getResourceAsStream("/" + name), name)) {
             Path file = Files.createTempDirectory("redisha-lua").resolve(name);
             try {

@@ -57,7 +57,12 @@ final class PairOrder {
         pairs.sort(Comparator.<Pair, Boolean>comparing(pair -> pair.named)
                 .thenComparingDouble(pair -> pair.named ? pair.hash & slotMask : pair.number)
                 .thenComparing((left, right) -> Arrays.compareUnsigned(
-                        encoded, left.start - first, left.end - first, encoded, right.start - first, right.end - first)));
+                        encoded,
+                        left.start - first,
+                        left.end - first,
+                        encoded,
+                        right.start - first,
+                        right.end - first)));
         out.truncate(first);
         for (Pair pair : pairs) {
             out.add(encoded, pair.start - first, pair.end - pair.start);

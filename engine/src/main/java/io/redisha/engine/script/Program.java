@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param reference under which Lua keeps it until {@link Interpreter#release}
  */
 public record Program(
-        String name, boolean isFunction, @Nullable Set<ScriptFlag> flags, @Nullable String description, int reference) {
+        String name,
+        boolean isFunction,
+        @Nullable Set<ScriptFlag> flags,
+        @Nullable String description,
+        int reference) {
     public boolean has(ScriptFlag flag) {
         return flags != null && flags.contains(flag);
     }

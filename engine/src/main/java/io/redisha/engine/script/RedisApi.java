@@ -53,8 +53,8 @@ final class RedisApi {
     void afterRun() {
         resp3 = false;
         reply.clear();
-        byte[] used = arguments.array();
-        if (arguments.clear().array() != used) {
+        int capacity = arguments.array().length;
+        if (arguments.clear().array().length < capacity) {
             // Its slices would keep the large array alive.
             request = new Request();
         }

@@ -2,11 +2,11 @@ package io.redisha.engine.script;
 
 import io.redisha.engine.bytes.Slice;
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
 
 /**
  * Rewrites Lua 5.1 so that LuaJIT reads it as Redis' Lua would. Lines keep their numbers.

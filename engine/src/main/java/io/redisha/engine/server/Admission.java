@@ -71,6 +71,9 @@ final class Admission {
         if (node.eviction.isBehind() && (client.hasFlag(command, Flag.DENY_OOM) || mayWrite(client, command))) {
             return true;
         }
+        if (replication.log().isBehind() && (client.hasFlag(command, Flag.WRITE) || mayWrite(client, command))) {
+            return true;
+        }
         if (!node.pauses.holdsWrites() && !heldReplies.isFull()) {
             return false;
         }
@@ -100,7 +103,8 @@ final class Admission {
         // or its pings would wait behind it and the master would look dead.
         return client.holdsReplies()
                 || (usesKeys
-                        ? replication.member().isWritable()
+                        ? !replication.member().isLeading()
+                                || replication.member().isWritable()
                         : client.usesData && client.hasFlag(command, Flag.MAY_REPLICATE));
     }
 
@@ -161,12 +165,20 @@ final class Admission {
     }
 
     private @Nullable String writeRefusal() {
-        return cannotSave() ? SAVE_FAILED : hasEnoughReplicas() ? null : NO_REPLICAS;
+        String refusal = diskRefusal();
+        return refusal != null || hasEnoughReplicas() ? refusal : NO_REPLICAS;
     }
 
     /** Sentinels then replace a master that takes no writes. */
     private @Nullable String pingRefusal(Client client, Command command) {
-        return cannotSave() && client.replica == null && command.name().equals("ping") ? SAVE_FAILED : null;
+        return client.replica == null && command.name().equals("ping") ? diskRefusal() : null;
+    }
+
+    private @Nullable String diskRefusal() {
+        String failure = replication.log().failure();
+        return failure != null
+                ? "MISCONF Errors writing to the AOF file: " + failure
+                : cannotSave() ? SAVE_FAILED : null;
     }
 
     private boolean cannotSave() {

@@ -120,6 +120,10 @@ final class ConfigCommands {
             if (!isPermitted(settings.protectedConfigs, call)) {
                 throw failure(name, "can't set protected config");
             }
+            if (setting.equals(settings.directory)
+                    && (node.replication.log().isOn() || node.replication.log().isRetiring())) {
+                throw failure(name, "the append-only log cannot move: turn appendonly off first");
+            }
             if (node.replication.isLoading()) {
                 throw CommandException.LOADING;
             }

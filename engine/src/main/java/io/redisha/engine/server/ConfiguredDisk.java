@@ -5,6 +5,7 @@ import io.redisha.engine.persistence.Disk;
 import io.redisha.engine.persistence.LocalDisk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -28,6 +29,16 @@ final class ConfiguredDisk implements Disk {
     @Override
     public File open(String name) throws IOException {
         return homeOf(name).open(name);
+    }
+
+    @Override
+    public File edit(String name) throws IOException {
+        return homeOf(name).edit(name);
+    }
+
+    @Override
+    public List<String> list() throws IOException {
+        return current.list();
     }
 
     @Override

@@ -6,8 +6,8 @@ import io.redisha.engine.command.Command;
 import io.redisha.engine.command.DataCommands;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Link;
+import io.redisha.engine.persistence.DamagedFile;
 import io.redisha.engine.persistence.Disk;
-import io.redisha.engine.persistence.FileLoad;
 import io.redisha.engine.persistence.Saves;
 import io.redisha.engine.persistence.Snapshotter;
 import io.redisha.engine.quorum.Member;
@@ -20,8 +20,9 @@ import io.redisha.engine.resp.Request;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.ExpiryRule;
 import io.redisha.engine.store.Records;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.util.List;
-import java.util.Map;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,6 +31,9 @@ import org.slf4j.LoggerFactory;
 /** The mode that holds data: it loads and saves the keyspace, replicates it, and keeps it tidy. */
 final class DataNode implements Mode, Replication.Host {
     private static final Logger LOG = LoggerFactory.getLogger(DataNode.class);
+
+    /** EX_DATAERR, by which the operator knows to rebuild the member from its peers. */
+    private static final int DAMAGED_DATA_STATUS = 65;
 
     /** Where a node tells the sentinels that watch it of a change of role, so that they need not poll for it. */
     private static final Slice ROLE_CHANNEL = Slice.of("__redisha__:role");
@@ -47,14 +51,13 @@ final class DataNode implements Mode, Replication.Host {
     final Scripting scripting;
 
     private final Settings settings;
-    private final Disk disk;
     private final String runId;
     final Admission admission;
     private final Housekeeping housekeeping;
+    private final Durability durability;
 
     DataNode(Server server, Disk disk, RandomGenerator random) {
         this.server = server;
-        this.disk = disk;
         settings = server.settings;
         runId = History.randomId(random);
         Snapshotter snapshotter = new Snapshotter(server.loop, server.keyspace);
@@ -62,11 +65,19 @@ final class DataNode implements Mode, Replication.Host {
                 new Replication(new Node(server.loop, disk, settings, server.keyspace, snapshotter, random), this);
         handshake = new Handshake(settings, replication);
         forwarding = new Forwarding(this);
-        saves = new Saves(server.loop, disk, settings, snapshotter, replication::aux, () -> server.writes.changeCount);
+        saves = new Saves(
+                server.loop,
+                disk,
+                settings,
+                snapshotter,
+                replication::aux,
+                () -> server.writes.changeCount,
+                replication.log()::afterSnapshot);
         pauses = new Pauses(server.loop, server.clients::retryPostponed);
         waits = new Waits(server, replication);
         handover = new Handover(this);
         shutdown = new Shutdown(this);
+        durability = new Durability(server, replication);
         eviction = new Eviction(this);
         scripting = new Scripting(this);
         admission = new Admission(this);
@@ -88,40 +99,20 @@ final class DataNode implements Mode, Replication.Host {
     @Override
     public void start() {
         admission.start();
-        FileLoad.start(server.loop, disk, settings.snapshotName.get(), server.keyspace, this::loaded);
+        server.pubSub.replaying = true;
+        replication.start(this::started);
     }
 
-    private void loaded(FileLoad.Result result) {
-        switch (result) {
-            case FileLoad.Loaded loaded -> consumeProof(loaded.aux());
-            case FileLoad.Missing _ -> consumeProof(Map.of());
-            case FileLoad.Failed failed -> refuseToStart(failed.reason());
-        }
-    }
-
-    /** Only after the load, so that a node that is stopped during it is still the same voter. */
-    private void consumeProof(Map<String, String> aux) {
-        replication.proofFile().consume(failure -> {
-            if (failure != null) {
-                refuseToStart(failure.toString());
-            } else {
-                started(aux);
-            }
-        });
-    }
-
-    private void refuseToStart(String reason) {
-        LOG.error("Cannot start: {}", reason);
-        server.exit(1);
-    }
-
-    private void started(Map<String, String> aux) {
-        try {
-            replication.start(aux);
-        } catch (IllegalArgumentException e) {
-            refuseToStart(disk.describe(settings.snapshotName.get()) + ": " + e.getMessage());
+    private void started(@Nullable IOException failure) {
+        if (failure != null) {
+            LOG.error(
+                    "Cannot start: {}",
+                    failure instanceof FileSystemException ? failure.toString() : failure.getMessage());
+            server.exit(failure instanceof DamagedFile ? DAMAGED_DATA_STATUS : 1);
             return;
         }
+        server.pubSub.replaying = false;
+        server.resetStatistics();
         LOG.info(
                 "Ready to accept connections, with {} keys",
                 server.keyspace.databases().stream().mapToLong(Database::size).sum());
@@ -172,6 +163,7 @@ final class DataNode implements Mode, Replication.Host {
                 new ObjectCommands(),
                 new ClientEviction(server),
                 new NodeInfo(this),
+                durability,
                 waits,
                 scripting,
                 server.blocking,
@@ -200,7 +192,7 @@ final class DataNode implements Mode, Replication.Host {
 
         if (!replication.isLoading()) {
             if (!shutdown.isUnderWay() && replication.isWorthSaving()) {
-                saves.tick();
+                saves.tick(replication.log().isRetiring());
             }
             housekeeping.start();
             if (server.blocking.hasChanges()) {
@@ -323,6 +315,7 @@ final class DataNode implements Mode, Replication.Host {
     public void onPromoted() {
         forwarding.stop();
         admission.onDataCurrent();
+        durability.review();
         announceRole();
     }
 
@@ -364,7 +357,7 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public void holdReplies() {
-        server.heldReplies.begin();
+        server.heldReplies.begin(true);
         announceRole();
     }
 
@@ -375,6 +368,13 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public void releaseReplies() {
-        server.heldReplies.releaseAll();
+        durability.review();
+    }
+
+    @Override
+    public void onLogProgress() {
+        durability.review();
+        waits.check();
+        server.clients.retryPostponed();
     }
 }

@@ -189,7 +189,10 @@ final class Dispatcher {
     }
 
     private boolean dispatchUnknown(Client client, Request request) {
-        if (request.count() > 0) {
+        // Redis notes the time in its log as a line that starts with #.
+        boolean annotation =
+                client.master != null && request.count() > 0 && request.wire().byteAt(0) == '#';
+        if (request.count() > 0 && !annotation) {
             return reject(client, null, server.commands.describeUnknown(request));
         }
         if (client.replica != null) {

@@ -93,14 +93,12 @@ final class FunctionCommands {
         if (call.count() > 4) {
             throw call.badSubcommand();
         }
-        Policy policy =
-                switch (call.count() == 3 ? "append" : call.text(3).toLowerCase(Locale.ROOT)) {
-                    case "append" -> Policy.APPEND;
-                    case "replace" -> Policy.REPLACE;
-                    case "flush" -> Policy.FLUSH;
-                    default ->
-                        throw error("Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.");
-                };
+        Policy policy = switch (call.count() == 3 ? "append" : call.text(3).toLowerCase(Locale.ROOT)) {
+            case "append" -> Policy.APPEND;
+            case "replace" -> Policy.REPLACE;
+            case "flush" -> Policy.FLUSH;
+            default -> throw error("Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.");
+        };
         List<byte[]> sources;
         try {
             sources = PayloadOfLibraries.read(call.arg(2));

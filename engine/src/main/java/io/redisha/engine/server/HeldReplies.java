@@ -61,15 +61,17 @@ final class HeldReplies {
                         || streamOffset() - Math.max(committedOffset, beganAtOffset) > MAX_UNCOMMITTED_BYTES);
     }
 
-    /** Nothing that the node holds now counts as committed until the stream is, up to its current end. */
-    void begin() {
-        offsetBySlot = new long[1 << SLOT_BITS];
-        changedCount = 0;
+    /** @param doubtful whether what the node holds now counts as committed only once the stream is, up to its present end */
+    void begin(boolean doubtful) {
+        if (!isHolding()) {
+            offsetBySlot = new long[1 << SLOT_BITS];
+            changedCount = 0;
+            server.clients.all().forEach(client -> client.requiredOffset = 0);
+        }
         committedOffset = 0;
         beganAtOffset = streamOffset();
-        everyKeyOffset = beganAtOffset;
+        everyKeyOffset = doubtful ? beganAtOffset : 0;
         lastWriteOffset = everyKeyOffset;
-        server.clients.all().forEach(client -> client.requiredOffset = 0);
     }
 
     void onCommitted(long offset) {
@@ -141,7 +143,9 @@ final class HeldReplies {
         } else {
             return;
         }
-        if ((!recorded || required < streamOffset()) && server.settings.linearizableReads.get()) {
+        if ((!recorded || required < streamOffset())
+                && server.settings.linearizableReads.get()
+                && server.node().replication.member().isLeading()) {
             // Only a quorum that still follows this node can acknowledge something that is sent after the read.
             server.node().replication.requestAcks();
             required = streamOffset() + 1;

@@ -28,7 +28,7 @@ final class Info {
             "sentinel");
     private static final Set<String> ON_REQUEST = Set.of("commandstats", "latencystats");
 
-    private final Map<String, Consumer<InfoWriter>> sections = new TreeMap<>(Comparator.comparing(ORDER::indexOf));
+    private final Map<String, Consumer<InfoWriter>> sections = new TreeMap<>(Comparator.comparingInt(ORDER::indexOf));
 
     void add(String section, Consumer<InfoWriter> fields) {
         if (!ORDER.contains(section)) {

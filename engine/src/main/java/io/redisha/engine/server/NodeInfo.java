@@ -44,8 +44,7 @@ final class NodeInfo implements Feature {
                 .field("rdb_changes_since_last_save", node.saves.unsavedChanges())
                 .field("rdb_bgsave_in_progress", node.saves.isSaving())
                 .field("rdb_last_save_time", node.saves.savedAtUnixSeconds())
-                .field("rdb_last_bgsave_status", node.saves.hasFailed() ? "err" : "ok")
-                .field("aof_enabled", false);
+                .field("rdb_last_bgsave_status", node.saves.hasFailed() ? "err" : "ok");
     }
 
     private void replication(InfoWriter info) {

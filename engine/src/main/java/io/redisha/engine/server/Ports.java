@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,7 +38,7 @@ final class Ports {
     private final Map<Endpoint, Port> open = new HashMap<>();
     private @Nullable Tls tls;
 
-    /** @param host as {@code bind} has it, so after a {@code -} if the machine may lack it */
+    /** @param host as the setting has it, so after a {@code -} if the machine may lack it */
     private record Endpoint(Setting<Integer> kind, String host, int port) {}
 
     /** @param folder is where relative paths start */
@@ -105,7 +106,7 @@ final class Ports {
         // The old go first, as a new address may overlap them.
         for (Endpoint endpoint : List.copyOf(open.keySet())) {
             if (!wanted.contains(endpoint)) {
-                open.remove(endpoint).close();
+                Objects.requireNonNull(open.remove(endpoint)).close();
             }
         }
         for (Endpoint endpoint : wanted) {

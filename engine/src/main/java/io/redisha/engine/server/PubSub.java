@@ -42,6 +42,9 @@ final class PubSub implements Feature {
                         .field("pubsubshard_channels", shardChannels.size()));
     }
 
+    /** Set while the log is loaded, whose messages were delivered long ago. */
+    boolean replaying;
+
     Map<Slice, Set<Client>> subscribers(Kind kind) {
         return switch (kind) {
             case CHANNEL -> channels;
@@ -107,6 +110,9 @@ final class PubSub implements Feature {
 
     private int fanOut(Set<Client> receivers, int elements, Slice message, long revealedOffset) {
         Delivery delivery = new Delivery(elements, head.take(), message);
+        if (replaying) {
+            return 0;
+        }
         for (Client client : receivers) {
             if (revealedOffset == ALL_WRITES) {
                 client.requireAllWrites();

@@ -18,6 +18,7 @@ import io.redisha.engine.quorum.Outcome;
 import io.redisha.engine.quorum.Status;
 import io.redisha.engine.quorum.Term;
 import io.redisha.engine.quorum.Verb;
+import io.redisha.engine.replication.AppendLog;
 import java.util.function.LongConsumer;
 
 /** {@code QUORUM}: how sentinels, other nodes and administrators take part in elections. */
@@ -54,10 +55,26 @@ final class QuorumCommands {
         } catch (IllegalArgumentException e) {
             throw CommandException.error("malformed request: " + e.getMessage());
         }
-        call.reply()
-                .bulk(node.handshake
-                        .answerPeer(verb, sender, call.text(4), dialled, senderAddress)
-                        .toString());
+        String status = node.handshake
+                .answerPeer(verb, sender, call.text(4), dialled, senderAddress)
+                .toString();
+        AppendLog log = node.replication.log();
+        if (log.isPromiseKept()) {
+            call.reply().bulk(status);
+            return;
+        }
+        if (!call.caller().maySuspend()) {
+            throw CommandException.error("this node's promise is not on disk yet");
+        }
+        Runnable resume = call.caller().suspend();
+        log.whenPromiseIsKept(kept -> {
+            if (kept) {
+                call.reply().bulk(status);
+            } else {
+                call.reply().error("ERR this node cannot write its promise to disk");
+            }
+            resume.run();
+        });
     }
 
     /** {@code QUORUM TAKEOVER epoch deposed-term}: replies with the number of the term that was won. */

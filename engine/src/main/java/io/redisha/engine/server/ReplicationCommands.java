@@ -102,7 +102,12 @@ final class ReplicationCommands {
         }
         if (call.count() > 1 && call.arg(1).is("ack")) {
             if (client.replica != null) {
-                replication.replicas().acknowledge(client.replica, call.integer(2));
+                replication
+                        .replicas()
+                        .acknowledge(
+                                client.replica,
+                                call.integer(2),
+                                call.count() > 4 && call.arg(3).is("fack") ? call.integer(4) : -1);
             }
         } else if (call.count() > 1 && call.arg(1).is("getack")) {
             if (client.master != null) {

@@ -7,6 +7,7 @@ import io.redisha.engine.command.Call;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.Flag;
+import io.redisha.engine.net.NoLink;
 import io.redisha.engine.resp.Request;
 import io.redisha.engine.script.Failure;
 import io.redisha.engine.script.Host;
@@ -127,8 +128,9 @@ final class ScriptRunner implements Host {
         client.reply.setResp3(resp3);
         try {
             Command command = server.commands.find(request);
-            String refusal =
-                    command == null ? "ERR Unknown Redis command called from script" : refusal(client, command, request);
+            String refusal = command == null
+                    ? "ERR Unknown Redis command called from script"
+                    : refusal(client, command, request);
             if (refusal != null) {
                 server.dispatcher.reject(client, command, refusal);
                 // The script may catch it, so it is no failure of the script's yet.

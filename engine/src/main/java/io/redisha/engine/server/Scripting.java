@@ -48,7 +48,7 @@ final class Scripting implements Feature {
     private final ScriptRunner runner;
     private final ScriptCache scripts;
     private final Functions functions;
-    private final Map<Command, Entrance> entrances = new IdentityHashMap<>();
+    private final IdentityHashMap<Command, Entrance> entrances = new IdentityHashMap<>();
 
     Scripting(DataNode node) {
         server = node.server;

@@ -6,6 +6,7 @@ import io.redisha.engine.quorum.Member;
 import io.redisha.engine.replication.Replicas;
 import io.redisha.engine.replication.Replication;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +53,8 @@ final class Shutdown {
     }
 
     boolean savesByDefault() {
-        return !node.server.settings.savePoints.get().isEmpty();
+        return !node.server.settings.savePoints.get().isEmpty()
+                || replication.log().isRetiring();
     }
 
     /** A signal cannot be answered with an error, and exiting would lose the data, so a failed save is tried again. */
@@ -113,7 +115,7 @@ final class Shutdown {
 
     private void saveAndExit() {
 
-        if (!options.save() || !replication.isWorthSaving()) {
+        if ((!options.save() && !replication.log().isOn()) || !replication.isWorthSaving()) {
             exit();
             return;
         }
@@ -123,8 +125,8 @@ final class Shutdown {
             replication.stepDown();
         }
         replication.replicas().disconnectSyncing();
-        node.saves.save(failure -> {
-            if (failure == null) {
+        store(stored -> {
+            if (stored) {
                 replication.saveProof(proof, this::exit);
             } else if (options.force()) {
                 exit();
@@ -135,6 +137,17 @@ final class Shutdown {
                     replication.follow(master);
                 }
                 fail();
+            }
+        });
+    }
+
+    /** A start prefers the log, so a snapshot cannot make up for one that is incomplete. */
+    private void store(Consumer<Boolean> done) {
+        replication.log().whenComplete(complete -> {
+            if (complete && options.save()) {
+                node.saves.save(failure -> done.accept(failure == null));
+            } else {
+                done.accept(complete);
             }
         });
     }

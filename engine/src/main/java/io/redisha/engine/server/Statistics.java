@@ -26,7 +26,7 @@ final class Statistics implements Feature {
     }
 
     private final TimingSettings settings;
-    private final Map<Command, Row> rows = new IdentityHashMap<>();
+    private final IdentityHashMap<Command, Row> rows = new IdentityHashMap<>();
     private final Map<String, Long> errors = new TreeMap<>();
     private final Rate commandRate = new Rate();
     private final Rate inputRate = new Rate();

@@ -5,6 +5,7 @@ import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.replication.AppendLog;
 import io.redisha.engine.replication.Replication;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -54,14 +55,19 @@ final class Waits implements Feature {
         long replicas = call.integer(2, 0, Long.MAX_VALUE, CommandException.NOT_POSITIVE);
         long timeoutMillis = call.timeoutMillis(3);
         requireMaster("WAITAOF");
-        if (local > 0) {
+        AppendLog log = replication.log();
+        if (local > 0 && !log.isOn()) {
             throw CommandException.error("WAITAOF cannot be used when numlocal is set but appendonly is disabled.");
         }
+        long offset = Client.of(call).writtenOffset;
+        LongSupplier here = () -> log.isOn() && log.durableOffset() >= offset ? 1 : 0;
+        LongSupplier there = () -> replication.replicas().countDurableAt(offset);
+        log.syncSoon();
         await(
                 call,
                 timeoutMillis,
-                () -> replicas == 0,
-                () -> call.reply().array(2).integer(0).integer(0));
+                () -> here.getAsLong() >= local && there.getAsLong() >= replicas,
+                () -> call.reply().array(2).integer(here.getAsLong()).integer(there.getAsLong()));
     }
 
     private void requireMaster(String command) {

@@ -72,7 +72,8 @@ final class StreamElement {
             return tag;
         }
         if (tag < STRING_12_BITS) {
-            return (tag << Byte.SIZE | byteAt(element + 1)) << 19 >> 19;
+            int signExtended = (tag << Byte.SIZE | byteAt(element + 1)) << 19 >> 19;
+            return signExtended;
         }
         int bytes = dataBytes(tag);
         long value = Memory.getByte(element + bytes);

@@ -104,7 +104,8 @@ class AccessTest extends WithNodes {
 
     @Test
     void aNopassLineLeftInTheConfigDoesNotUndoRequirepass() throws IOException {
-        TestNode node = prepare("user default on nopass ~* &* +@all").password("secret").start();
+        TestNode node =
+                prepare("user default on nopass ~* &* +@all").password("secret").start();
         assertThat(node.connectAnonymously().ask("PING")).isEqualTo("-" + Access.NO_AUTH);
     }
 
@@ -120,8 +121,7 @@ class AccessTest extends WithNodes {
     void aFileAsAnEditorSavesItLoadsAndSurvivesASave() throws IOException {
         TestNode node = prepare("aclfile users.acl").password("secret");
         Path file = node.folder.resolve("users.acl");
-        Files.writeString(
-                file, "\ufeff# users\r\n\r\nUSER app ON  >pw\t%R~a %RW~* +GET (+set ~b)\r\n");
+        Files.writeString(file, "\ufeff# users\r\n\r\nUSER app ON  >pw\t%R~a %RW~* +GET (+set ~b)\r\n");
         node.start();
         assertThat(node.connectAnonymously().ask("PING")).isEqualTo("-" + Access.NO_AUTH);
         Wire app = logIn(node, "app pw");

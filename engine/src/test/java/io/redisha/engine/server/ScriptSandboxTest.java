@@ -34,7 +34,8 @@ class ScriptSandboxTest extends WithNodes {
 
     @Test
     void luaIsLoadedOnlyForTheFirstScript() throws IOException {
-        assertThat(wire.askAll("SCRIPT FLUSH", "FUNCTION FLUSH", "FUNCTION LIST")).containsExactly(OK, OK, "[]");
+        assertThat(wire.askAll("SCRIPT FLUSH", "FUNCTION FLUSH", "FUNCTION LIST"))
+                .containsExactly(OK, OK, "[]");
         assertThat(node.info("used_memory_lua")).isEqualTo("0");
         eval("return 1");
         assertThat(node.info("used_memory_lua")).isNotEqualTo("0");
@@ -44,13 +45,15 @@ class ScriptSandboxTest extends WithNodes {
     void nothingOutsideTheSandboxHasAName() throws IOException {
         for (String name : "io os debug package require jit ffi java dofile loadfile print getfenv setfenv newproxy"
                 .split(" ", -1)) {
-            assertAllFail("nonexistent global variable", "return " + name, "return loadstring('return " + name + "')()");
+            assertAllFail(
+                    "nonexistent global variable", "return " + name, "return loadstring('return " + name + "')()");
         }
     }
 
     @Test
     void neitherBytecodeNorForeignNumbersCompile() throws IOException {
-        assertThat(eval("return loadstring(string.dump(function() end)) == nil")).isEqualTo("1");
+        assertThat(eval("return loadstring(string.dump(function() end)) == nil"))
+                .isEqualTo("1");
         assertAllFail("Error compiling", "\033LJ", "return 1LL", "return 0x1p+2i", "#'\nreturn 1ULL --'");
         assertThat(eval("return select(2, loadstring('return 1LL'))")).contains("malformed number");
     }
@@ -118,8 +121,10 @@ class ScriptSandboxTest extends WithNodes {
 
     @Test
     void malformedDataIsAnError() throws IOException {
-        assertAllFail("Missing bytes", "cmsgpack.unpack('\\221\\255\\255\\255\\255')", "cmsgpack.unpack('\\219\\255aaa')");
-        assertAllFail("table index is", "cmsgpack.unpack('\\129\\192\\1')", "cmsgpack.unpack('\\129\\202\\255\\255aa\\1')");
+        assertAllFail(
+                "Missing bytes", "cmsgpack.unpack('\\221\\255\\255\\255\\255')", "cmsgpack.unpack('\\219\\255aaa')");
+        assertAllFail(
+                "table index is", "cmsgpack.unpack('\\129\\192\\1')", "cmsgpack.unpack('\\129\\202\\255\\255aa\\1')");
         assertAllFail("too short", "struct.unpack('b', 'a', -5)", "struct.unpack('bc0', '\\255a')");
         assertAllFail("ERR unknown error", "error({})");
         assertThat(eval("return type(struct.unpack('d', ('\\255'):rep(8)))")).isEqualTo("number");
@@ -138,7 +143,8 @@ class ScriptSandboxTest extends WithNodes {
     @Test
     void scriptsMadeUpForEachRequestDoNotPushOutLoadedOnes() throws IOException {
         String digest = wire.sendWords("SCRIPT", "LOAD", "return 7").read();
-        List<String> numbers = IntStream.range(0, 600).mapToObj(Integer::toString).toList();
+        List<String> numbers =
+                IntStream.range(0, 600).mapToObj(Integer::toString).toList();
         for (String number : numbers) {
             assertThat(eval("local _ = '" + number + "x".repeat(10_000) + "' return " + number))
                     .isEqualTo(number);

@@ -37,6 +37,12 @@ final class MemoryDisk implements Disk {
         }
 
         @Override
+        public void truncate(long length) {
+            bytes = Arrays.copyOf(bytes, (int) Math.min(length, bytes.length));
+            syncedLength = Math.min(syncedLength, bytes.length);
+        }
+
+        @Override
         public void sync() {
             syncedLength = bytes.length;
         }
@@ -84,6 +90,16 @@ final class MemoryDisk implements Disk {
             throw new NoSuchFileException(name);
         }
         return files.get(name);
+    }
+
+    @Override
+    public File edit(String name) throws NoSuchFileException {
+        return open(name);
+    }
+
+    @Override
+    public List<String> list() {
+        return files.keySet().stream().sorted().toList();
     }
 
     @Override

@@ -100,7 +100,8 @@ class MessageHistoriesTest {
         Node(long place, Marker marker) {
             address = address(place);
             member = new Member(this, new Policy(1, List.of(), address, 10_000, 100), random);
-            member.restore(marker, marker.hasVoters() ? new Member.Proof(place, marker.term()) : null);
+            member.onMarker(marker);
+            member.restore(marker.hasVoters() ? new Member.Proof(place, marker.term()) : null);
         }
 
         void stand() {
@@ -142,6 +143,11 @@ class MessageHistoriesTest {
         @Override
         public long offset() {
             return 0;
+        }
+
+        @Override
+        public long safeOffset() {
+            return offset();
         }
 
         @Override

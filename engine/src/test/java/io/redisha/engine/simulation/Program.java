@@ -41,6 +41,7 @@ final class Program implements EventLoop {
     private boolean paused;
     private long lastTaskMicros;
     private long diskIdleMicros;
+    private long urgentDiskIdleMicros;
 
     Program(World world, Host host) {
         this.world = world;
@@ -154,7 +155,17 @@ final class Program implements EventLoop {
 
     @Override
     public void offload(DiskWork work, Consumer<IOException> done) {
-        diskIdleMicros = Math.max(diskIdleMicros, world.clock.nowMicros()) + world.diskMicros();
+        diskIdleMicros = offloadAfter(diskIdleMicros, work, done);
+    }
+
+    @Override
+    public void offloadUrgent(DiskWork work, Consumer<IOException> done) {
+        urgentDiskIdleMicros = offloadAfter(urgentDiskIdleMicros, work, done);
+    }
+
+    /** Returns when the work will be done. */
+    private long offloadAfter(long idleMicros, DiskWork work, Consumer<IOException> done) {
+        long doneMicros = Math.max(idleMicros, world.clock.nowMicros()) + world.diskMicros();
         Runnable onDiskThread = () -> {
             try {
                 work.run();
@@ -163,7 +174,8 @@ final class Program implements EventLoop {
                 execute(() -> done.accept(e));
             }
         };
-        world.clock.at(diskIdleMicros, () -> run(onDiskThread));
+        world.clock.at(doneMicros, () -> run(onDiskThread));
+        return doneMicros;
     }
 
     @Override

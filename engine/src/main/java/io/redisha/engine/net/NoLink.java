@@ -1,11 +1,9 @@
-package io.redisha.engine.server;
+package io.redisha.engine.net;
 
 import io.netty.buffer.ByteBuf;
-import io.redisha.engine.net.Address;
-import io.redisha.engine.net.Link;
 
 /** The link of a client that is no connection. */
-final class NoLink implements Link {
+public final class NoLink implements Link {
     private static final Address NOWHERE = new Address("?", 0);
 
     @Override

@@ -1,0 +1,26 @@
+package io.redisha.engine.config;
+
+/** The append-only log. */
+public final class LogSettings {
+    public final Setting<Boolean> enabled;
+    public final Setting<String> fsync;
+    public final Setting<String> fileName;
+    public final Setting<String> redisFolderName;
+    public final Setting<Integer> growthPercent;
+    public final Setting<Long> leastBytesToCompact;
+    public final Setting<Boolean> loadsTornTail;
+
+    LogSettings(Registry registry) {
+        enabled = registry.live("appendonly", Format.YES_NO, false);
+        fsync = registry.live("appendfsync", Format.oneOf("everysec", "always", "no"), "everysec");
+        fileName = registry.fixed("appendfilename", Format.fileName("appendfilename"), "appendonly.aof");
+        redisFolderName = registry.fixed("appenddirname", Format.fileName("appenddirname"), "appendonlydir");
+        growthPercent = registry.live("auto-aof-rewrite-percentage", Format.integer(0, Integer.MAX_VALUE), 100);
+        leastBytesToCompact = registry.live("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), 64L << 20);
+        loadsTornTail = registry.live("aof-load-truncated", Format.YES_NO, true);
+    }
+
+    public boolean syncsAlways() {
+        return enabled.get() && fsync.get().equals("always");
+    }
+}

@@ -1,0 +1,59 @@
+package io.redisha.engine.persistence.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.redisha.engine.config.ConfigFile;
+import io.redisha.engine.persistence.DamagedFile;
+import io.redisha.engine.persistence.Disk;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds the files of an append-only log that Redis or Valkey wrote. */
+public final class RedisManifest {
+    private static final int MAX_BYTES = 1024 * 1024;
+
+    private RedisManifest() {}
+
+    /** The files to load, in order: a folder's since Redis 7, or the single one before that. None if there is no log. */
+    public static List<String> files(Disk disk, String folder, String fileName) throws IOException {
+        String manifest = folder + "/" + fileName + ".manifest";
+        byte[] bytes = new byte[MAX_BYTES];
+        int length;
+        try (Disk.File file = disk.open(manifest)) {
+            length = Math.max(0, file.read(0, bytes));
+        } catch (NoSuchFileException e) {
+            return disk.list().contains(fileName) ? List.of(fileName) : List.of();
+        }
+        List<String> names = new ArrayList<>();
+        for (String line :
+                new String(bytes, 0, length, UTF_8).lines().map(String::strip).toList()) {
+            if (line.isEmpty() || line.startsWith("#")) {
+                continue;
+            }
+            List<String> words = ConfigFile.split(line.getBytes(UTF_8), disk.describe(manifest));
+            String name = field(words, "file");
+            String type = name.isEmpty() || name.contains("/") ? "" : field(words, "type");
+            switch (type) {
+                case "b" -> names.addFirst(folder + "/" + name);
+                case "i" -> names.add(folder + "/" + name);
+                case "h" -> {}
+                default -> throw new DamagedFile(disk.describe(manifest) + ": cannot read the line '" + line + "'");
+            }
+        }
+        if (names.isEmpty()) {
+            throw new DamagedFile(disk.describe(manifest) + " names no file");
+        }
+        return names;
+    }
+
+    private static String field(List<String> words, String name) {
+        for (int i = 0; i + 1 < words.size(); i += 2) {
+            if (words.get(i).equalsIgnoreCase(name)) {
+                return words.get(i + 1);
+            }
+        }
+        return "";
+    }
+}

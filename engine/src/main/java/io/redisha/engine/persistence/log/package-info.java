@@ -1,0 +1,2 @@
+/** The files of the append-only log: their names, and their frames. All of it runs off the event loop. */
+package io.redisha.engine.persistence.log;

@@ -1,0 +1,74 @@
+package io.redisha.engine.replication;
+
+import io.netty.buffer.Unpooled;
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.net.NoLink;
+import io.redisha.engine.quorum.Marker;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Runs commands that were read from a file, as if they came from a master. */
+final class Replay implements Applier.Listener {
+    private final Replication replication;
+    private final Applier applier;
+    private final boolean ownStream;
+    private long appliedBytes;
+    private @Nullable String failure;
+
+    /** @param ownStream whether the commands are this node's replication stream, whose offset they then advance */
+    Replay(Replication replication, Replication.Host host, boolean ownStream) {
+        this.replication = replication;
+        this.ownStream = ownStream;
+        applier =
+                host.openApplier(new NoLink(), ownStream ? replication.stream().database() : 0, this);
+    }
+
+    /** Returns why a command failed, or null. */
+    @Nullable
+    String feed(byte[] bytes, int offset, int length) {
+        applier.feed(Unpooled.wrappedBuffer(bytes, offset, length));
+        return failure;
+    }
+
+    /** Up to the end of the last whole command or transaction. */
+    long appliedBytes() {
+        return appliedBytes;
+    }
+
+    void close() {
+        applier.close();
+    }
+
+    @Override
+    public void onApplied(Bytes wire, int database) {
+        appliedBytes += wire.length();
+        if (ownStream) {
+            replication.stream().copy(wire, database);
+        }
+    }
+
+    @Override
+    public void onMarker(Marker marker) {
+        replication.member().onMarker(marker);
+    }
+
+    @Override
+    public void onDiverged(String reason) {
+        failure = reason;
+        close();
+    }
+
+    @Override
+    public void onKilled() {
+        failure = Objects.requireNonNullElse(failure, "the load was stopped");
+    }
+
+    @Override
+    public void onDrained() {
+        // Trims the backlog, which the log refills so that replicas can resume from it.
+        replication.replicas().send();
+    }
+
+    @Override
+    public void onAckRequest() {}
+}
