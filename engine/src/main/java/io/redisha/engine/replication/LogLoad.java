@@ -33,7 +33,7 @@ final class LogLoad {
     private final long firstNumber;
     private final Queue<Long> numbers;
     private final Consumer<Result> done;
-    private final Consumer<IOException> failed;
+    private final Consumer<@Nullable IOException> failed;
     private long number;
     private @Nullable SegmentReader reader;
     private List<Entry> entries = List.of();
@@ -48,7 +48,7 @@ final class LogLoad {
             Replication.Host host,
             NavigableSet<Long> numbers,
             Consumer<Result> done,
-            Consumer<IOException> failed) {
+            Consumer<@Nullable IOException> failed) {
         this.node = node;
         this.replication = replication;
         this.host = host;
