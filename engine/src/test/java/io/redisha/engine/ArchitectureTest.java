@@ -31,7 +31,7 @@ class ArchitectureTest {
 
     /** The sentinel's classes that read its settings or carry its machine's effects out. */
     private static final String SENTINEL_SHELL = ".*\\.sentinel\\.(Sentinel|Driver|LinkRecorder|LaterReply|Storage"
-            + "|StateFile|ScriptRunner|GroupSettings|SentinelConfig)(\\$.*)?";
+            + "|StateFile|AdminCommands|ScriptRunner|GroupSettings|SentinelConfig)(\\$.*)?";
 
     @ParameterizedTest
     @CsvSource({
@@ -44,7 +44,7 @@ class ArchitectureTest {
         "command, bytes config resp store",
         "acl, bytes resp command",
         "script, bytes config command resp store",
-        "persistence, bytes net config store",
+        "persistence, bytes net resp config store",
         "sentinel, bytes net resp config command",
         "replication, bytes net resp config command store persistence quorum"
     })
@@ -94,6 +94,9 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .doNotBelongToAnyOf(NettyLoop.class, Rehearsal.class)
+                // It times other programs, which only a real clock can do.
+                .and()
+                .haveNameNotMatching(".*\\.sentinel\\.ScriptRunner(\\$.*)?")
                 .should()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()

@@ -196,7 +196,8 @@ final class Access implements Feature {
     }
 
     private void record(Client client, Denial denial) {
-        String context = client.isScript() ? "lua" : client.transaction.isOpen() ? "multi" : "toplevel";
+        boolean inTransaction = client.transaction.isOpen() || client.transaction.isExecuting();
+        String context = client.isScript() ? "lua" : inTransaction ? "multi" : "toplevel";
         log.add(denial, context, ClientReport.of(server, client.principal()).strip(), server.loop.unixMillis());
         log.trimTo(settings.access.maxLogEntries.get());
     }

@@ -40,7 +40,7 @@ class ConfigurationTest {
             maxmemory 1.5gb              | must be a memory value
             maxmemory 9999999999999gb    | too large
             protected-mode true          | 'yes' or 'no'
-            appendonly yes               | only 'no' is supported
+            cluster-enabled yes          | only 'no' is supported
             maxmemory-policy oldest      | one of the following
             save 60                      | Invalid save parameters
             dbfilename a/b               | can't be a path

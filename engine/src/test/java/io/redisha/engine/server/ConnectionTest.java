@@ -121,7 +121,7 @@ class ConnectionTest extends WithNodes {
         Wire wire = start().connect();
         assertThat(wire.ask("CONFIG SET maxmemory 1mb timeout soon")).contains("'timeout'", "integer");
         assertThat(wire.ask("CONFIG SET maxmemory 1mb databases 1")).contains("immutable");
-        assertThat(wire.ask("CONFIG SET appendonly yes")).contains("only 'no' is supported");
+        assertThat(wire.ask("CONFIG SET shutdown-on-sigint nosave")).contains("only 'default' is supported");
         assertThat(wire.ask("CONFIG GET maxmemory")).isEqualTo("[maxmemory, 0]");
         assertThat(wire.askAll("CONFIG SET MaxMemory 1mb slave-priority 7", "CONFIG GET maxmemory replica-prio*"))
                 .containsExactly(OK, "[maxmemory, 1048576, replica-priority, 7]");
@@ -131,7 +131,7 @@ class ConnectionTest extends WithNodes {
     void infoGivesTheSectionsAskedFor() throws IOException {
         Wire wire = start().connect();
         wire.askAll("SELECT 2", "SET a 1", "SET b 1 EX 1000");
-        assertThat(wire.ask("INFO Keyspace").lines()).containsExactly("# Keyspace", "db2:keys=2,expires=1,avg_ttl=0");
+        assertThat(wire.ask("INFO Keyspace")).matches("# Keyspace\r\ndb2:keys=2,expires=1,avg_ttl=\\d+\r\n");
         assertThat(wire.ask("INFO")).contains("redis_version:7.2", "role:master", "rdb_changes_since_last_save:2");
     }
 

@@ -79,7 +79,7 @@ class LimitsTest extends WithNodes {
         wire.askAll("SELECT 9", "SET stays v EX 1000");
         wire.askAll(
                 IntStream.range(0, 1000).mapToObj(i -> "SET k" + i + " v PX 50").toArray(String[]::new));
-        master.awaitInfo("db9", "keys=1,expires=1,avg_ttl=0");
+        TestNode.eventually(() -> assertThat(master.info("db9")).startsWith("keys=1,expires=1,"));
         assertThat(replica.awaitInStepWith(master).info("db9")).startsWith("keys=1,");
     }
 

@@ -76,7 +76,7 @@ class StartAndStopTest extends WithNodes {
         String whole = Files.readString(file, ISO_8859_1);
         String damaged = cutOff ? whole.substring(0, whole.length() - 12) : whole.replace("value", "vague");
         Files.writeString(file, damaged, ISO_8859_1);
-        assertThat(node.launch().awaitExit()).isOne();
+        assertThat(node.launch().awaitExit()).isEqualTo(65);
         assertThat(Files.readString(file, ISO_8859_1)).isEqualTo(damaged);
     }
 
