@@ -1,35 +1,34 @@
 package io.redisha.operator.topology;
 
 import io.redisha.operator.resources.Component;
+import io.redisha.operator.resources.OperatorLogin;
 import io.redisha.operator.resources.Settings;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import redis.clients.jedis.ClientSetInfoConfig;
-import redis.clients.jedis.DefaultJedisClientConfig;
-import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** The commands that the operator sends. It dials pod addresses, because a name may be cached for a pod long gone. */
 public final class Wire {
-    private static final int TIMEOUT_MILLIS = 1000;
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
 
     private final String group;
     private final String masterName;
-    private final DefaultJedisClientConfig config;
+    private final Dialer dialer;
 
     public Wire(String group, String masterName, String password) {
         this.group = group;
         this.masterName = masterName;
-        this.config = DefaultJedisClientConfig.builder()
-                .resp2()
-                .password(password)
-                .timeoutMillis(TIMEOUT_MILLIS)
-                .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
-                .build();
+        this.dialer = new Dialer(new OperatorLogin("default", password, ""));
+    }
+
+    /** Ask for it anew for each connection, since it changes with the group's TLS. */
+    public Dialer dialer() {
+        return dialer;
     }
 
     /** Returns the node's reason if it refuses the setting. */
@@ -63,7 +62,7 @@ public final class Wire {
     }
 
     Jedis connect(PodState pod, Component component) {
-        return new Jedis(new HostAndPort(Objects.requireNonNull(pod.ip()), component.port()), config);
+        return dialer.connect(Objects.requireNonNull(pod.ip()), component.port(), PATIENCE);
     }
 
     NodeReport askNode(Jedis jedis, PodState pod) {

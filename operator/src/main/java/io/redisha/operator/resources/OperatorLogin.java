@@ -1,0 +1,33 @@
+package io.redisha.operator.resources;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.Base64;
+
+/**
+ * How the operator and its plugin get into a group's data nodes and sentinels.
+ *
+ * @param trusted the certificates that a member may show, as PEM; empty if members are dialled in clear text
+ */
+public record OperatorLogin(String user, String password, String trusted) {
+    public static String secretName(Names names) {
+        return names.secret();
+    }
+
+    /** @param secret the one that {@link #secretName} names */
+    public static OperatorLogin of(Secret secret) {
+        String encoded = secret.getData().get(Blueprint.PASSWORD_KEY);
+        if (encoded == null) {
+            throw new IllegalArgumentException(
+                    "Secret " + secret.getMetadata().getName() + " has no key " + Blueprint.PASSWORD_KEY);
+        }
+        return new OperatorLogin("default", new String(Base64.getDecoder().decode(encoded), UTF_8), "");
+    }
+
+    /** Leaves out the password. */
+    @Override
+    public String toString() {
+        return user;
+    }
+}
