@@ -9,6 +9,7 @@ public final class LogSettings {
     public final Setting<Integer> growthPercent;
     public final Setting<Long> leastBytesToCompact;
     public final Setting<Boolean> loadsTornTail;
+    public final Setting<String> setAside;
 
     LogSettings(Registry registry) {
         enabled = registry.live("appendonly", Format.YES_NO, false);
@@ -18,6 +19,14 @@ public final class LogSettings {
         growthPercent = registry.live("auto-aof-rewrite-percentage", Format.integer(0, Integer.MAX_VALUE), 100);
         leastBytesToCompact = registry.live("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), 64L << 20);
         loadsTornTail = registry.live("aof-load-truncated", Format.YES_NO, true);
+        setAside = registry.fixed("set-aside", Format.oneWord(LogSettings::folderName, name -> name), "");
+    }
+
+    private static String folderName(String text) {
+        if (!text.matches("[-\\w]{0,64}")) {
+            throw new IllegalArgumentException("argument must be at most 64 letters, digits, hyphens and underscores");
+        }
+        return text;
     }
 
     public boolean syncsAlways() {

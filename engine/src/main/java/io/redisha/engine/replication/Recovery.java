@@ -12,14 +12,19 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Loads what a data node finds at its start: its log, or else a log of Redis', or else its snapshot. */
+/** Loads what a data node finds at its start: its log, or else a log of Redis', or else its snapshot, or else a seed. */
 final class Recovery {
+    private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+
     private final Node node;
     private final Replication replication;
     private final Replication.Host host;
@@ -28,6 +33,7 @@ final class Recovery {
     private NavigableSet<Long> snapshots = new TreeSet<>();
     private NavigableSet<Long> segments = new TreeSet<>();
     private List<String> redisFiles = List.of();
+    private boolean hasSeed;
 
     Recovery(Node node, Replication replication, Replication.Host host, Consumer<@Nullable IOException> done) {
         this.node = node;
@@ -45,6 +51,7 @@ final class Recovery {
         LogSettings settings = node.settings().log;
         snapshots = files.snapshots();
         segments = files.segments();
+        hasSeed = node.disk().list().contains(seedName());
         if (!snapshots.isEmpty()) {
             requireUsableLog(snapshots.last());
         } else if (settings.enabled.get()) {
@@ -83,11 +90,34 @@ final class Recovery {
             new RedisLogLoad(node, () -> new Replay(replication, host, false), redisFiles, unlessFailed(this::finish))
                     .start();
         } else {
-            loadSnapshot(node.settings().snapshotName.get(), bytes -> finish());
+            loadSnapshot(node.settings().snapshotName.get(), bytes -> {
+                if (bytes == 0 && hasSeed) {
+                    loadSnapshot(seedName(), _ -> {}, _ -> finish());
+                } else {
+                    finish();
+                }
+            });
         }
     }
 
+    /** A seed gives only keys. With no history and no group, they rank below the data of any node that has run. */
+    private String seedName() {
+        return node.settings().snapshotName.get() + ".seed";
+    }
+
+    private void dropSeed() {
+        node.loop().offload(() -> node.disk().delete(seedName()), failure -> {
+            if (failure != null) {
+                LOG.warn("Cannot remove {}: {}", node.disk().describe(seedName()), failure.toString());
+            }
+        });
+    }
+
     private void loadSnapshot(String name, LongConsumer next) {
+        loadSnapshot(name, replication::restore, next);
+    }
+
+    private void loadSnapshot(String name, Consumer<Map<String, String>> takeFields, LongConsumer next) {
         Duration keyDelay = Duration.of(node.settings().keyLoadMicros.get(), ChronoUnit.MICROS);
         FileLoad.start(node.loop(), node.disk(), name, node.keyspace(), keyDelay, result -> {
             switch (result) {
@@ -95,7 +125,7 @@ final class Recovery {
                 case FileLoad.Missing _ -> next.accept(0);
                 case FileLoad.Loaded loaded -> {
                     try {
-                        replication.restore(loaded.aux());
+                        takeFields.accept(loaded.aux());
                     } catch (IllegalArgumentException e) {
                         done.accept(new DamagedFile(node.disk().describe(name) + ": " + e.getMessage()));
                         return;
@@ -125,7 +155,12 @@ final class Recovery {
             replication.member().restore(stopProof == null ? logProof : stopProof);
             replication.log().open(found);
             // With a disk that takes no writes, the node still serves reads and says why it refuses the rest.
-            replication.log().whenComplete(complete -> done.accept(null));
+            replication.log().whenComplete(complete -> {
+                if (hasSeed && complete) {
+                    dropSeed();
+                }
+                done.accept(null);
+            });
         }));
     }
 

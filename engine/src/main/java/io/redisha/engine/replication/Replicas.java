@@ -95,7 +95,7 @@ public final class Replicas {
             syncs.getLast().add(replica);
         }
         attached.add(replica);
-        if (replica.id() == Fields.NO_ID && member.policy().w() > 0) {
+        if (replica.id() == Fields.NO_ID && member.policy().w() > 0 && !replica.wantsSnapshotOnly) {
             LOG.warn(
                     "Replica {} cannot vote, so it does not count towards min-replicas-to-write."
                             + " For replicas that are Redis, set acknowledge to async",
@@ -196,7 +196,10 @@ public final class Replicas {
             if (replica.state == Replica.State.AWAITING_SNAPSHOT) {
                 continue;
             }
-            if (replica.isOnline()) {
+            if (replica.wantsSnapshotOnly && !replica.isOnline()) {
+                // A slow backup must neither hold on to writes that it will not read, nor be dropped for them.
+                replica.sentOffset = backlog.end();
+            } else if (replica.isOnline()) {
                 sendStream(replica, backlog);
             }
             if (replica.sentOffset < oldestNeeded && isOverLimit(replica)) {

@@ -4,6 +4,7 @@ import io.redisha.engine.config.Configuration;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.NettyLoop;
 import io.redisha.engine.net.Systemd;
+import io.redisha.engine.persistence.SetAside;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,8 +35,11 @@ public final class RunningServer implements AutoCloseable {
         server = new Server(configuration, loop, new ConfiguredDisk(settings), random, exitStatus::complete);
     }
 
-    /** @throws IOException if a port cannot be opened, or TLS cannot be set up */
+    /** @throws IOException if a port cannot be opened, TLS cannot be set up, or files cannot be set aside */
     public static RunningServer start(Configuration configuration) throws IOException {
+        if (!configuration.sentinel()) {
+            SetAside.beforeLoad(configuration.settings());
+        }
         RunningServer running = new RunningServer(configuration);
         CompletableFuture<Void> started = new CompletableFuture<>();
         running.loop.execute(() -> {
