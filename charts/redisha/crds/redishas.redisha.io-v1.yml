@@ -85,7 +85,9 @@ spec:
                     \ 'unixsocket', 'protected-mode', 'requirepass', 'requirepass-file',\
                     \ 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',\
                     \ 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule',\
-                    \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout'])[0]"
+                    \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout', 'set-aside',\
+                    \ 'appendonly', 'appendfsync', 'appendfilename', 'appenddirname',\
+                    \ 'aof-load-truncated', 'auto-aof-rewrite-percentage', 'auto-aof-rewrite-min-size'])[0]"
                   reason: "FieldValueForbidden"
                   rule: "!self.exists(k, k.lowerAscii().replace('slave', 'replica')\
                     \ in ['replicaof', 'replica-priority', 'replica-read-only', 'replica-announced',\
@@ -97,7 +99,9 @@ spec:
                     \ 'unixsocket', 'protected-mode', 'requirepass', 'requirepass-file',\
                     \ 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',\
                     \ 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule',\
-                    \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout'])"
+                    \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout', 'set-aside',\
+                    \ 'appendonly', 'appendfsync', 'appendfilename', 'appenddirname',\
+                    \ 'aof-load-truncated', 'auto-aof-rewrite-percentage', 'auto-aof-rewrite-min-size'])"
                 - message: "names one setting twice, in different letter case"
                   rule: "self.all(k, self.exists_one(j, j.lowerAscii() == k.lowerAscii()))"
                 default: {}
@@ -254,7 +258,7 @@ spec:
                   masterName: "mymaster"
                   replicas: 3
               storage:
-                description: "Where each data pod keeps its snapshot."
+                description: "Where each data pod keeps its data."
                 properties:
                   ephemeral:
                     default: false
@@ -264,11 +268,20 @@ spec:
                     x-kubernetes-validations:
                     - message: "cannot be changed"
                       rule: "self == oldSelf"
+                  fsync:
+                    default: "Always"
+                    description: "Always has a write on disk before its reply, so\
+                      \ that a power cut on every node loses none. EverySecond can\
+                      \ then lose the last second. An ephemeral pod keeps no log."
+                    enum:
+                    - "Always"
+                    - "EverySecond"
+                    type: "string"
                   size:
                     anyOf:
                     - type: "integer"
                     - type: "string"
-                    description: "Each pod's volume. Default: 2 x maxMemory + 64Mi,\
+                    description: "Each pod's volume. Default: 5 x maxMemory + 128Mi,\
                       \ rounded up to Gi. Fixed at creation."
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
@@ -276,6 +289,14 @@ spec:
                       rule: "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))\
                         \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
                         \ <= 65536.0 * 1073741824.0"
+                  whenDeleted:
+                    default: "Retain"
+                    description: "Whether deleting the RedisHA deletes its volume\
+                      \ claims."
+                    enum:
+                    - "Delete"
+                    - "Retain"
+                    type: "string"
                 type: "object"
                 x-kubernetes-validations:
                 - fieldPath: ".size"
@@ -284,6 +305,8 @@ spec:
                   rule: "!(self.ephemeral && has(self.size))"
                 default:
                   ephemeral: false
+                  fsync: "Always"
+                  whenDeleted: "Retain"
             type: "object"
             x-kubernetes-validations:
             - fieldPath: ".replication.minReplicasToWrite"
@@ -297,13 +320,13 @@ spec:
               reason: "FieldValueRequired"
               rule: "self.replicas != 2 || has(self.replication.minReplicasToWrite)"
             - fieldPath: ".storage.size"
-              message: "must be at least 2 x spec.maxMemory + 64Mi, to hold two snapshots\
-                \ during a full sync"
+              message: "must be at least 3 x spec.maxMemory + 128Mi, to hold the log\
+                \ while it is compacted"
               rule: "!has(self.storage.size) || (type(self.storage.size) == int ?\
                 \ double(self.storage.size) : isQuantity(self.storage.size) ? quantity(self.storage.size).asApproximateFloat()\
                 \ : 0.0) >= ((type(self.maxMemory) == int ? double(self.maxMemory)\
                 \ : isQuantity(self.maxMemory) ? quantity(self.maxMemory).asApproximateFloat()\
-                \ : 0.0) * 2.0 + 64.0 * 1048576.0)"
+                \ : 0.0) * 3.0 + 128.0 * 1048576.0)"
             - fieldPath: ".storage.size"
               message: "volumes cannot be resized; if this is unset it follows spec.maxMemory,\
                 \ so state their present size"
@@ -312,11 +335,11 @@ spec:
                 \ isQuantity(self.storage.size) ? quantity(self.storage.size).asApproximateFloat()\
                 \ : 0.0) : double(int((((type(self.maxMemory) == int ? double(self.maxMemory)\
                 \ : isQuantity(self.maxMemory) ? quantity(self.maxMemory).asApproximateFloat()\
-                \ : 0.0) * 2.0 + 64.0 * 1048576.0) + 1073741824.0 - 1.0) / 1073741824.0))\
+                \ : 0.0) * 5.0 + 128.0 * 1048576.0) + 1073741824.0 - 1.0) / 1073741824.0))\
                 \ * 1073741824.0) == (has(oldSelf.storage.size) ? (type(oldSelf.storage.size)\
                 \ == int ? double(oldSelf.storage.size) : quantity(oldSelf.storage.size).asApproximateFloat())\
                 \ : double(int((((type(oldSelf.maxMemory) == int ? double(oldSelf.maxMemory)\
-                \ : quantity(oldSelf.maxMemory).asApproximateFloat()) * 2.0 + 64.0\
+                \ : quantity(oldSelf.maxMemory).asApproximateFloat()) * 5.0 + 128.0\
                 \ * 1048576.0) + 1073741824.0 - 1.0) / 1073741824.0)) * 1073741824.0)"
             description: "The group that is wanted. Every field has a safe default."
             default:
@@ -335,6 +358,8 @@ spec:
                 replicas: 3
               storage:
                 ephemeral: false
+                fsync: "Always"
+                whenDeleted: "Retain"
           status:
             properties:
               backlog:

@@ -49,8 +49,10 @@ class LostStateTest {
         assertThat(group.call(group.masterService(), "DBSIZE")).isEqualTo("0");
     }
 
-    /** One replica is out of reach, and the master restarts without its state. */
+    /** One replica is out of reach, and the master restarts without its vote, which only fsync: Always keeps. */
     private static Fault blockElection(Cluster cluster, Group group, Pod missing) {
+        group.edit("{storage: {fsync: EverySecond}}");
+        Expect.settingEverywhere(group, "appendfsync", "everysec");
         Pod master = group.master();
         Fault partition = cluster.partition(
                 List.of(missing),
@@ -59,7 +61,10 @@ class LostStateTest {
                         .toList());
         cluster.kill(group.namespace(), master);
         assertThat(Expect.warning(group, "Stalled", "ElectionBlocked")).contains("no answer from", "QUORUM FORCE");
-        return partition;
+        return () -> {
+            partition.close();
+            group.edit("{storage: {fsync: Always}}");
+        };
     }
 
     /** By the very command that the condition gives. */

@@ -23,7 +23,7 @@ class ValidationTest {
             {replication: {reconnectTime: soon}}   | spec.replication.reconnectTime      | must be a duration
             {config: {maxmemory: 1mb}}             | spec.config                         | owns the setting maxmemory
             {config: {SlaveOf: elsewhere 6379}}    | spec.config                         | owns the setting SlaveOf
-            {storage: {size: 100Mi}}               | spec.storage.size                   | at least 2 x spec.maxMemory
+            {storage: {size: 100Mi}}               | spec.storage.size                   | at least 3 x spec.maxMemory
             {maxMemory: 256mb}                     | spec.maxMemory                      | must be a quantity of bytes
             {maxMemory: 0}                         | spec.maxMemory                      | from 16Mi to 1Ti
             {replication: {writeRate: -1}}         | spec.replication.writeRate          | from 1Ki to 10Gi
@@ -35,11 +35,12 @@ class ValidationTest {
             {sentinel: {masterName: a b}}          | spec.sentinel.masterName            | must be letters, digits
             {config: {Min-SLAVES-to-write: 0}}     | spec.config                         | setting Min-SLAVES-to-write
             {config: {acknowledge: async}}         | spec.config                         | owns the setting acknowledge
+            {config: {appendfsync: 'no'}}          | spec.config                         | the setting appendfsync
             {config: {a b: c}}                     | spec.config                         | the name of one setting
             {config: {timeout: "1\\nport 1"}}      | spec.config.timeout                 | should match
             {config: {timeout: 1, Timeout: 2}}     | spec.config                         | names one setting twice
             {storage: {size: x}}                   | spec.storage.size                   | must be a quantity of bytes
-            {storage: {size: -1}}                  | spec.storage.size                   | at least 2 x spec.maxMemory
+            {storage: {size: -1}}                  | spec.storage.size                   | at least 3 x spec.maxMemory
             {storage: {size: 1Gi, ephemeral: true}} | spec.storage.size                   | asks for none
             """)
     void anImpossibleSpecIsRefusedWithItsFieldAndReason(String spec, String field, String reason, Cluster cluster) {
@@ -69,7 +70,7 @@ class ValidationTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {maxMemory: 1Gi}             | spec.storage.size                   | volumes cannot be resized
-            {storage: {size: 2Gi}}       | spec.storage.size                   | volumes cannot be resized
+            {storage: {size: 3Gi}}       | spec.storage.size                   | volumes cannot be resized
             {storage: {ephemeral: true}} | spec.storage.ephemeral              | cannot be changed
             {sentinel: {replicas: 5}}    | spec.sentinel.replicas              | two majorities
             {sentinel: {masterName: x}}  | spec.sentinel.masterName            | clients find the master by it
@@ -79,7 +80,7 @@ class ValidationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{maxMemory: 400Mi}", "{storage: {size: 1Gi}}"})
+    @ValueSource(strings = {"{maxMemory: 380Mi}", "{storage: {size: 2Gi}}"})
     void anEditThatKeepsTheVolumesSizeIsAccepted(String spec, Group group) {
         assertThat(edit(group, spec)).contains("patched");
     }

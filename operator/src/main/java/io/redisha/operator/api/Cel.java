@@ -9,6 +9,8 @@ final class Cel {
     static final String MI = "1048576.0";
     static final String GI = "1073741824.0";
 
+    static final String IS_OBJECT_NAME = "self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')";
+
     private static final String MATCHES_DURATION = ".matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h)){1,3}$')";
     static final String IS_DURATION = "self" + MATCHES_DURATION;
 
@@ -27,13 +29,13 @@ final class Cel {
             + " : quantity(oldSelf.storage.size).asApproximateFloat())";
 
     // These repeat RedisHASpec.volumeBytes for the API server.
-    private static final String TWO_SNAPSHOTS = " * 2.0 + 64.0 * " + MI + ")";
+    private static final String FIVE_COPIES = " * 5.0 + 128.0 * " + MI + ")";
     private static final String ROUNDED_UP = " + " + GI + " - 1.0) / " + GI + ")) * " + GI;
-    static final String NEEDED_VOLUME = "(" + MAX_MEMORY + TWO_SNAPSHOTS;
-    static final String VOLUME =
-            "(has(self.storage.size) ? " + STATED_VOLUME + " : double(int((" + NEEDED_VOLUME + ROUNDED_UP + ")";
+    static final String NEEDED_VOLUME = "(" + MAX_MEMORY + " * 3.0 + 128.0 * " + MI + ")";
+    static final String VOLUME = "(has(self.storage.size) ? " + STATED_VOLUME + " : double(int(((" + MAX_MEMORY
+            + FIVE_COPIES + ROUNDED_UP + ")";
     static final String OLD_VOLUME = "(has(oldSelf.storage.size) ? " + OLD_STATED_VOLUME + " : double(int((("
-            + OLD_MAX_MEMORY + TWO_SNAPSHOTS + ROUNDED_UP + ")";
+            + OLD_MAX_MEMORY + FIVE_COPIES + ROUNDED_UP + ")";
 
     /** Whether the config key {@code k} is the operator's: topology, identity, access, files or memory. */
     static final String IS_OWNED_KEY = "k.lowerAscii().replace('slave', 'replica') in ["
@@ -44,7 +46,8 @@ final class Cel {
             + " 'port', 'http-port', 'tls-port', 'bind', 'unixsocket', 'protected-mode',"
             + " 'requirepass', 'requirepass-file', 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',"
             + " 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule', 'logfile', 'pidfile',"
-            + " 'daemonize', 'shutdown-timeout']";
+            + " 'daemonize', 'shutdown-timeout', 'set-aside', 'appendonly', 'appendfsync', 'appendfilename',"
+            + " 'appenddirname', 'aof-load-truncated', 'auto-aof-rewrite-percentage', 'auto-aof-rewrite-min-size']";
 
     private Cel() {}
 }

@@ -30,7 +30,7 @@ import java.util.TreeMap;
 @ValidationRule(
         value = "!has(self.storage.size) || " + Cel.STATED_VOLUME + " >= " + Cel.NEEDED_VOLUME,
         fieldPath = ".storage.size",
-        message = "must be at least 2 x spec.maxMemory + 64Mi, to hold two snapshots during a full sync")
+        message = "must be at least 3 x spec.maxMemory + 128Mi, to hold the log while it is compacted")
 @ValidationRule(
         value = "self.storage.ephemeral || oldSelf.storage.ephemeral || " + Cel.VOLUME + " == " + Cel.OLD_VOLUME,
         fieldPath = ".storage.size",
@@ -53,7 +53,7 @@ public record RedisHASpec(
         @JsonPropertyDescription("The sentinels, which detect a failed master and promote a replica.")
         SentinelSpec sentinel,
 
-        @JsonPropertyDescription("Where each data pod keeps its snapshot.")
+        @JsonPropertyDescription("Where each data pod keeps its data.")
         StorageSpec storage,
 
         @JsonPropertyDescription("Other redis.conf settings for the data pods. Quote yes and no.")
@@ -79,10 +79,13 @@ public record RedisHASpec(
         return Objects.requireNonNullElse(replication.minReplicasToWrite(), replicas / 2);
     }
 
-    /** A full sync is received beside the snapshot that it replaces, so the default holds two. */
+    /**
+     * A compaction writes a snapshot beside the old one and a log as long as that. The default has room for two more
+     * copies: the writes that arrive meanwhile, or damaged files that were set aside.
+     */
     public long volumeBytes() {
         Quantity stated = storage.size();
-        return stated == null ? Units.roundUp(2 * maxMemoryBytes() + 64 * Units.MI, Units.GI) : Units.bytes(stated);
+        return stated == null ? Units.roundUp(5 * maxMemoryBytes() + 128 * Units.MI, Units.GI) : Units.bytes(stated);
     }
 
     /** {@link #config} as text, under lower-case names. */

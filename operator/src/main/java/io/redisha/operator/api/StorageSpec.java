@@ -1,6 +1,7 @@
 package io.redisha.operator.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
         message = "sizes a volume claim, and spec.storage.ephemeral asks for none")
 public record StorageSpec(
         @JsonPropertyDescription(
-                "Each pod's volume. Default: 2 x maxMemory + 64Mi, rounded up to Gi. Fixed at creation.")
+                "Each pod's volume. Default: 5 x maxMemory + 128Mi, rounded up to Gi. Fixed at creation.")
         @ValidationRule(
                 value = Cel.IS_BYTES + " && " + Cel.BYTES + " <= 65536.0 * " + Cel.GI,
                 message = "must be a quantity of bytes up to 64Ti, such as 1Gi")
@@ -24,4 +25,20 @@ public record StorageSpec(
         @JsonPropertyDescription("Use no volume claim: the data is lost if all pods stop at once. Fixed at creation.")
         @Default("false")
         @ValidationRule(value = "self == oldSelf", message = "cannot be changed")
-        boolean ephemeral) {}
+        boolean ephemeral,
+
+        @JsonPropertyDescription("Always has a write on disk before its reply, so that a power cut on every node loses"
+                + " none. EverySecond can then lose the last second. An ephemeral pod keeps no log.")
+        @Default("Always")
+        Fsync fsync,
+
+        @JsonPropertyDescription("Whether deleting the RedisHA deletes its volume claims.") @Default("Retain")
+        WhenDeleted whenDeleted) {
+
+    public enum Fsync {
+        @JsonProperty("Always")
+        ALWAYS,
+        @JsonProperty("EverySecond")
+        EVERY_SECOND
+    }
+}

@@ -8,6 +8,7 @@ import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.Topology;
+import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,10 @@ final class Conditions {
         NodeReport report = master == null ? null : master.report();
         if (master == null || report == null) {
             return new Finding(false, NO_MASTER, "No node is master");
+        }
+        Optional<Cause> diskFailure = Volumes.failure(master.name(), report.disk());
+        if (diskFailure.isPresent() && report.disk().refusesWrites()) {
+            return new Finding(false, diskFailure.get());
         }
         if (!report.hasEnoughReplicas()) {
             return new Finding(

@@ -67,6 +67,9 @@ record Health(Names names, Topology topology) {
         if (state != MemberState.SERVING && state != MemberState.IN_SYNC) {
             return Optional.of("is " + state.word());
         }
+        if (node.says(report -> report.disk().refusesWrites())) {
+            return Optional.of("cannot write its log");
+        }
         return topology.hasJoined(node) ? Optional.empty() : Optional.of("has yet to commit a change of the voters");
     }
 

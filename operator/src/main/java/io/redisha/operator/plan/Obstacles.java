@@ -22,8 +22,12 @@ public final class Obstacles {
 
     /** @param unreadyFor how long writes have been failing */
     public static Optional<Cause> first(Situation situation, Duration unreadyFor) {
-        return blockedElection(situation.topology())
-                .filter(_ -> unreadyFor.compareTo(ELECTION_PATIENCE) >= 0)
+        return situation
+                .volumes()
+                .damaged()
+                .or(situation.volumes()::failing)
+                .or(() ->
+                        blockedElection(situation.topology()).filter(_ -> unreadyFor.compareTo(ELECTION_PATIENCE) >= 0))
                 .or(() -> refusedConfig(situation))
                 .or(() -> failingPod(situation.topology()))
                 .or(() -> dataTooLarge(situation))
@@ -63,7 +67,7 @@ public final class Obstacles {
 
     private static Optional<Cause> failingPod(Topology topology) {
         return Stream.concat(topology.nodes().stream(), topology.sentinels().stream())
-                .filter(member -> !member.answers() && member.pod().trouble() != null)
+                .filter(member -> !member.answers() && member.pod().trouble() != null && !Volumes.isDamaged(member))
                 .findFirst()
                 .map(member -> new Cause(
                         "PodCannotRun", member.name() + " " + member.pod().trouble()));

@@ -32,6 +32,7 @@ public final class Planner {
                 .or(planner::tryNewConfig)
                 .or(planner::applyConfig)
                 .or(planner::replaceStuckPod)
+                .or(situation.volumes()::rebuild)
                 .or(planner::scaleDown)
                 .or(planner::rollOut)
                 .orElseGet(planner::rest);

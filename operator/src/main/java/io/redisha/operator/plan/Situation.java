@@ -32,6 +32,10 @@ public record Situation(Settings settings, Topology topology, ConfigLedger ledge
         return new Health(settings.names(), topology);
     }
 
+    Volumes volumes() {
+        return new Volumes(settings.names(), topology);
+    }
+
     SortedMap<String, String> ailing() {
         return health().ailing(inForce().members(), spec().sentinel().replicas());
     }

@@ -2,6 +2,7 @@ package io.redisha.operator.plan;
 
 import io.redisha.operator.topology.PodState;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The one thing to do next. */
 public sealed interface Step {
@@ -50,6 +51,19 @@ public sealed interface Step {
         @Override
         public Cause cause() {
             return new Cause("Restarting", "Restarting " + pod.name() + " to bring it up to date");
+        }
+    }
+
+    /** @param folder where the node's next start is to move its files, or null to take that order back */
+    record SetAside(PodState node, @Nullable String folder) implements Step {
+        @Override
+        public Cause cause() {
+            return folder == null
+                    ? new Cause("Rebuilding", node.name() + " runs again")
+                    : new Cause(
+                            "Rebuilding",
+                            "%s %s. Its files move to set-aside/%s on its volume, and it syncs from the master"
+                                    .formatted(node.name(), node.trouble(), folder));
         }
     }
 

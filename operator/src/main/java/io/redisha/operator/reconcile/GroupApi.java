@@ -37,6 +37,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -110,9 +111,16 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
                 names.group(),
                 pod.name(),
                 Objects.requireNonNullElse(change.role(), "nothing"));
-        var patch = Map.of(
-                "metadata",
-                Map.of("uid", pod.uid(), "labels", Collections.singletonMap(Names.ROLE_LABEL, change.role())));
+        patch(pod, "labels", Names.ROLE_LABEL, change.role());
+    }
+
+    /** A null value removes the annotation. */
+    void annotate(PodState pod, String key, @Nullable String value) {
+        patch(pod, "annotations", key, value);
+    }
+
+    private void patch(PodState pod, String section, String key, @Nullable String value) {
+        var patch = Map.of("metadata", Map.of("uid", pod.uid(), section, Collections.singletonMap(key, value)));
         Pod target = new PodBuilder()
                 .withNewMetadata()
                 .withNamespace(names.namespace())

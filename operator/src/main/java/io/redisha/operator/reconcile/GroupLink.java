@@ -113,6 +113,7 @@ final class GroupLink implements AutoCloseable {
                 ledger.applied().put(runId, config);
             }
             case Step.Restart(var pod) -> api.delete(pod);
+            case Step.SetAside(var node, var folder) -> api.annotate(node, Names.SET_ASIDE_ANNOTATION, folder);
             case Step.Switchover switchover -> wire.switchOver(switchover.sentinel());
         }
     }

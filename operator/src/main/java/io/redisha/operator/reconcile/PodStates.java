@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.PodCondition;
 import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.PodTemplates;
+import io.redisha.operator.topology.Damage;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.PodState.Phase;
 import java.time.Duration;
@@ -25,6 +26,8 @@ final class PodStates {
 
     private static final Set<String> NORMAL_WAITS = Set.of("ContainerCreating", "PodInitializing");
     private static final int EXIT_CANNOT_START = 1;
+    private static final int EXIT_DAMAGED = 65;
+    private static final Set<Integer> REFUSALS = Set.of(EXIT_CANNOT_START, EXIT_DAMAGED);
     private static final int QUOTED_LINES = 4;
 
     private PodStates() {}
@@ -46,7 +49,17 @@ final class PodStates {
                 PodTemplates.sizedSettings(pod),
                 crash.or(() -> engine.flatMap(PodStates::cannotStart))
                         .or(() -> unschedulable(pod, now))
-                        .orElse(null));
+                        .orElse(null),
+                new Damage(
+                        engine.flatMap(PodStates::damageFound).orElse(null),
+                        metadata.getAnnotations().get(Names.SET_ASIDE_ANNOTATION)));
+    }
+
+    /** The exit's time, in a form that can name a folder. */
+    private static Optional<String> damageFound(ContainerStatus engine) {
+        return lastEnd(engine)
+                .filter(end -> engine.getState().getRunning() == null && end.getExitCode() == EXIT_DAMAGED)
+                .map(end -> String.valueOf(end.getFinishedAt()).replaceAll("[-:]", ""));
     }
 
     private static Phase phase(Pod pod, Optional<ContainerStatus> engine, boolean crashing) {
@@ -72,16 +85,20 @@ final class PodStates {
     /** One kill is a fault that the group rides out. A refusal to start, or ending again and again, is not. */
     private static Optional<String> crash(ContainerStatus engine) {
         boolean backingOff = engine.getState().getWaiting() != null && engine.getRestartCount() > 1;
-        return Stream.of(engine.getState(), engine.getLastState())
-                .filter(state -> !engine.getReady() && state != null && state.getTerminated() != null)
-                .map(ContainerState::getTerminated)
-                .findFirst()
-                .filter(end -> backingOff || end.getExitCode() == EXIT_CANNOT_START)
+        return lastEnd(engine)
+                .filter(end -> backingOff || REFUSALS.contains(end.getExitCode()))
                 .map(end -> "exited with code " + end.getExitCode() + ": " + lastWords(end));
     }
 
+    private static Optional<ContainerStateTerminated> lastEnd(ContainerStatus engine) {
+        return Stream.of(engine.getState(), engine.getLastState())
+                .filter(state -> !engine.getReady() && state != null && state.getTerminated() != null)
+                .map(ContainerState::getTerminated)
+                .findFirst();
+    }
+
     private static String lastWords(ContainerStateTerminated end) {
-        if (end.getExitCode() != EXIT_CANNOT_START || end.getMessage() == null) {
+        if (!REFUSALS.contains(end.getExitCode()) || end.getMessage() == null) {
             return end.getReason();
         }
         List<String> lines = end.getMessage()

@@ -25,6 +25,7 @@ import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHASpec;
 import io.redisha.operator.api.SentinelSpec;
 import io.redisha.operator.api.Units;
+import io.redisha.operator.api.WhenDeleted;
 import java.util.List;
 import java.util.Map;
 
@@ -116,11 +117,14 @@ public final class Blueprint {
                 .endMetadata()
                 .editSpec()
                 .withVolumeClaimTemplates(ephemeral ? List.of() : List.of(claim()))
+                .withNewPersistentVolumeClaimRetentionPolicy()
+                .withWhenDeleted(spec.storage().whenDeleted() == WhenDeleted.DELETE ? "Delete" : "Retain")
+                .withWhenScaled("Retain")
+                .endPersistentVolumeClaimRetentionPolicy()
                 .endSpec()
                 .build();
     }
 
-    /** It has no owner, so it outlives the group. */
     private PersistentVolumeClaim claim() {
         var size = new Quantity(Units.format(Units.roundUp(spec.volumeBytes(), Units.MI)));
         return new PersistentVolumeClaimBuilder()

@@ -15,6 +15,9 @@ public record Names(String namespace, String name, String clusterDomain) {
     /** Set on running pods and never in a template, so a new pod is in neither data Service. */
     public static final String ROLE_LABEL = "redisha.io/role";
 
+    /** On a data pod. Its engine's next start moves the data files to a folder of this name, and begins empty. */
+    public static final String SET_ASIDE_ANNOTATION = "redisha.io/set-aside";
+
     public static final String MASTER = "master";
     public static final String REPLICA = "replica";
 

@@ -71,6 +71,14 @@ public record PodTemplates(Names names, Platform platform) {
     PodTemplateSpec data(Sizing sizing, int configRevision, boolean ephemeral) {
         ContainerBuilder container = container(DATA, "100m", sizing.pod(), sizing.heap(), sizing.direct())
                 .addToArgs("--replica-announce-ip", ownHost(DATA))
+                // The kubelet reads the annotation anew whenever it starts the container.
+                .addToArgs("--set-aside", "$(SET_ASIDE)")
+                .addNewEnv()
+                .withName("SET_ASIDE")
+                .withNewValueFrom()
+                .withNewFieldRef("v1", "metadata.annotations['" + Names.SET_ASIDE_ANNOTATION + "']")
+                .endValueFrom()
+                .endEnv()
                 .addToVolumeMounts(mount(DATA_VOLUME, DATA_FOLDER));
         var annotations = new TreeMap<>(Map.of("redisha.io/config-revision", Integer.toString(configRevision)));
         sizing.settings().forEach((name, value) -> {

@@ -4,6 +4,7 @@ import static io.redisha.operator.resources.Component.DATA;
 import static io.redisha.operator.resources.Component.SENTINEL;
 
 import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.api.StorageSpec;
 import io.redisha.operator.api.Units;
 import java.time.Duration;
 import java.util.List;
@@ -18,10 +19,11 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
     private static final String REPLICA_PRIORITY = "replica-priority";
     private static final String MEMBERS = "group-members";
     private static final String ACKNOWLEDGE = "acknowledge";
+    private static final String FSYNC = "appendfsync";
 
     /** The keys of {@link #liveOnNode}. */
     public static final List<String> LIVE_ON_NODE =
-            List.of(MIN_REPLICAS_TO_WRITE, MAX_LAG, REPLICA_PRIORITY, MEMBERS, ACKNOWLEDGE);
+            List.of(MIN_REPLICAS_TO_WRITE, MAX_LAG, REPLICA_PRIORITY, MEMBERS, ACKNOWLEDGE, FSYNC);
 
     private static final Duration SHORTEST_FAILOVER_TIMEOUT = Duration.ofSeconds(10);
 
@@ -51,9 +53,9 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         file.line("group-name", names.group());
         file.line("dir", PodTemplates.DATA_FOLDER);
         file.line("shutdown-timeout", PodTemplates.HANDOVER_SECONDS);
-        if (spec.storage().ephemeral()) {
-            file.line("save", "");
-        }
+        // The log has snapshots of its own, and without a volume neither would outlive the pod.
+        file.line("save", "");
+        file.line("appendonly", spec.storage().ephemeral() ? "no" : "yes");
         sharedByNodes().forEach((name, value) -> file.line(name, words(value)));
         inForce.config().forEach((name, value) -> file.line(name, value));
         return file.text();
@@ -83,6 +85,7 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
     private Map<String, String> sharedByNodes() {
         return new TreeMap<>(Map.of(
                 MEMBERS, members(),
+                FSYNC, spec.storage().fsync() == StorageSpec.Fsync.ALWAYS ? "always" : "everysec",
                 ACKNOWLEDGE, spec.replication().acknowledge().name().toLowerCase(Locale.ROOT),
                 MIN_REPLICAS_TO_WRITE, Integer.toString(inForce.minReplicasToWrite()),
                 MAX_LAG, Long.toString(spec.replication().maxLagSeconds())));

@@ -30,6 +30,7 @@ public record NodeReport(
         boolean full,
         boolean handingOver,
         @Nullable QuorumReport quorum,
+        DiskReport disk,
         Map<String, String> settings)
         implements Report {
 
@@ -76,6 +77,8 @@ public record NodeReport(
                 limit > 0 && counted > limit && "noeviction".equals(info.get("maxmemory_policy")),
                 "failover-in-progress".equals(info.get("master_failover_state")),
                 number(info, "quorum_mode") == 1 ? quorum(info, votingReplicas) : null,
+                new DiskReport(
+                        info.getOrDefault("aof_last_error", ""), "err".equals(info.get("aof_last_write_status"))),
                 settings);
     }
 
@@ -131,7 +134,8 @@ public record NodeReport(
     public NodeReport essentials() {
         var heard = new TreeMap<>(replicaLags);
         heard.replaceAll((host, _) -> hearsFrom(host) ? 0L : Long.MAX_VALUE);
-        return new NodeReport(runId, activity, masterHost, hasSynced, 0, heard, 0, full, handingOver, quorum, settings);
+        return new NodeReport(
+                runId, activity, masterHost, hasSynced, 0, heard, 0, full, handingOver, quorum, disk, settings);
     }
 
     @Override

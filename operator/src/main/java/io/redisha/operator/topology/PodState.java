@@ -19,7 +19,8 @@ public record PodState(
         String revision,
         @Nullable String role,
         Map<String, String> sizedSettings,
-        @Nullable String trouble) {
+        @Nullable String trouble,
+        Damage damage) {
 
     public enum Phase {
         /** Its process has not started yet. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
 import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
@@ -13,32 +14,46 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The CRD as generated from the classes. */
+/** The CRDs as generated from the classes. */
 public final class Crd {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
-    private static final String FILE = "redishas.redisha.io-v1.yml";
     private static final String VERSION = "/spec/versions/0";
     private static final String SCHEMA = VERSION + "/schema/openAPIV3Schema";
-    private static final ObjectNode GENERATED = generate();
 
-    static final List<Path> COPIES = List.of(Path.of("../crds", FILE), Path.of("../charts/redisha/crds", FILE));
+    static final Crd GROUP = new Crd(RedisHA.class, Crd::completeGroup);
+    static final Crd BACKUP = new Crd(RedisHABackup.class, Crd::completeBackup);
 
-    private Crd() {}
+    private final String file;
+    private final ObjectNode generated;
 
-    static String yaml() {
-        return "# Generated from io.redisha.operator.api by CrdTest. Do not edit.\n" + YAML.asYaml(GENERATED);
+    /** @param completion adds to the top-level fields what annotations cannot reach */
+    private Crd(Class<? extends HasMetadata> type, Consumer<ObjectNode> completion) {
+        file = HasMetadata.getFullResourceName(type) + "-v1.yml";
+        generated = generate(type, file);
+        completion.accept(generated.withObject(SCHEMA + "/properties"));
+        removeRepeatedRules(generated);
+        orderColumnsAsDeclared(type, generated.withArray(VERSION + "/additionalPrinterColumns"));
     }
 
-    static JsonNode schema() {
-        return GENERATED.at(SCHEMA);
+    List<Path> copies() {
+        return List.of(Path.of("../crds", file), Path.of("../charts/redisha/crds", file));
+    }
+
+    String yaml() {
+        return "# Generated from io.redisha.operator.api by CrdTest. Do not edit.\n" + YAML.asYaml(generated);
+    }
+
+    JsonNode schema() {
+        return generated.at(SCHEMA);
     }
 
     /** The resource {@code shop/cache} with this spec and the CRD's defaults. */
     public static RedisHA resource(String specYaml) {
         ObjectNode spec = YAML.unmarshal("---\n" + specYaml, ObjectNode.class);
-        addDefaults(spec, schema().at("/properties/spec"));
+        addDefaults(spec, GROUP.schema().at("/properties/spec"));
         var resource = new RedisHA();
         resource.setMetadata(new ObjectMetaBuilder()
                 .withNamespace("shop")
@@ -62,24 +77,25 @@ public final class Crd {
         }
     }
 
-    private static ObjectNode generate() {
+    private static ObjectNode generate(Class<? extends HasMetadata> type, String file) {
         Path folder = Path.of("target");
         new CRDGenerator()
-                .customResourceClasses(List.of(RedisHA.class))
+                .customResourceClasses(List.of(type))
                 .inOutputDir(folder.toFile())
                 .generate();
         try {
-            ObjectNode crd = YAML.unmarshal(Files.readString(folder.resolve(FILE)), ObjectNode.class);
-            addWhatAnnotationsCannotReach(crd.withObject(SCHEMA + "/properties"));
-            removeRepeatedRules(crd);
-            orderColumnsAsDeclared(crd.withArray(VERSION + "/additionalPrinterColumns"));
-            return crd;
+            return YAML.unmarshal(Files.readString(folder.resolve(file)), ObjectNode.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static void addWhatAnnotationsCannotReach(ObjectNode fields) {
+    private static void completeBackup(ObjectNode fields) {
+        fields.withObject("/spec").put("description", "The backup that is wanted.");
+        fields.withObject("/status").put("description", "How far it has come.");
+    }
+
+    private static void completeGroup(ObjectNode fields) {
         fields.withObject("/spec").put("description", "The group that is wanted. Every field has a safe default.");
         addObjectDefaults(fields.withObject("/spec"));
         fields.withObject("/status").put("description", "What the operator last saw of the group.");
@@ -89,9 +105,10 @@ public final class Crd {
                 .put("pattern", "^[^[:cntrl:]]*$");
     }
 
-    /** An object's default is spelled out, because the API server checks it against the rules as it stands. */
+    /** An object's default is spelled out, because the API server checks it against the rules as it stands. An
+     * object with a required field has none, and is absent unless it is stated. */
     private static void addObjectDefaults(JsonNode schema) {
-        if (schema.path("type").asText().equals("object")) {
+        if (schema.path("type").asText().equals("object") && !schema.has("required")) {
             schema.path("properties").forEach(Crd::addObjectDefaults);
             addDefaults(((ObjectNode) schema).putObject("default"), schema);
         }
@@ -105,8 +122,8 @@ public final class Crd {
         }
     }
 
-    private static void orderColumnsAsDeclared(ArrayNode columns) {
-        List<String> names = Stream.of(RedisHA.class.getAnnotationsByType(AdditionalPrinterColumn.class))
+    private static void orderColumnsAsDeclared(Class<?> type, ArrayNode columns) {
+        List<String> names = Stream.of(type.getAnnotationsByType(AdditionalPrinterColumn.class))
                 .map(AdditionalPrinterColumn::name)
                 .toList();
         List<JsonNode> ordered = columns.valueStream()

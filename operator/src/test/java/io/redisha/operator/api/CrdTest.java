@@ -6,26 +6,35 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class CrdTest {
-    @Test
-    void committedCopiesMatchTheClasses() throws IOException {
-        for (Path copy : Crd.COPIES) {
-            if (Boolean.getBoolean("crd.update")) {
-                Files.writeString(copy, Crd.yaml());
+    static List<Crd> crds() {
+        return List.of(Crd.GROUP, Crd.BACKUP);
+    }
+
+    @ParameterizedTest
+    @MethodSource("crds")
+    void committedCopiesMatchTheClasses(Crd crd) throws IOException {
+        for (Path copy : crd.copies()) {
+            if (System.getProperty("crd.update") != null) {
+                Files.writeString(copy, crd.yaml());
             }
             assertThat(copy)
                     .as("run: mvn -pl operator test -Dtest=CrdTest -Dcrd.update")
-                    .hasContent(Crd.yaml());
+                    .hasContent(crd.yaml());
         }
     }
 
-    @Test
-    void everyFieldIsDescribed() {
-        assertThat(Crd.schema().findValues("properties")).isNotEmpty();
-        assertDescribed("", Crd.schema());
+    @ParameterizedTest
+    @MethodSource("crds")
+    void everyFieldIsDescribed(Crd crd) {
+        assertThat(crd.schema().findValues("properties")).isNotEmpty();
+        assertDescribed("", crd.schema());
     }
 
     @Test
@@ -36,7 +45,9 @@ class CrdTest {
         assertThat(spec.minReplicasToWrite()).isEqualTo(1);
         assertThat(spec.sentinel().effectiveQuorum()).isEqualTo(2);
         assertThat(spec.storage().ephemeral()).isFalse();
-        assertThat(spec.volumeBytes()).isEqualTo(Units.GI);
+        assertThat(spec.storage().fsync()).isEqualTo(StorageSpec.Fsync.ALWAYS);
+        assertThat(spec.storage().whenDeleted()).isEqualTo(WhenDeleted.RETAIN);
+        assertThat(spec.volumeBytes()).isEqualTo(2 * Units.GI);
     }
 
     @Test

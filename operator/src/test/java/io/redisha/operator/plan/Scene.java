@@ -9,6 +9,8 @@ import io.redisha.operator.api.ReplicationSpec.Acknowledge;
 import io.redisha.operator.resources.InForce;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.Settings;
+import io.redisha.operator.topology.Damage;
+import io.redisha.operator.topology.DiskReport;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.NodeReport.Activity;
@@ -41,6 +43,8 @@ final class Scene {
         String revision = NEW;
         String label;
         String trouble;
+        Damage damage = Damage.NONE;
+        DiskReport disk = DiskReport.SOUND;
         Activity activity = Activity.FOLLOWING;
         int master;
         long epoch = 1;
@@ -77,7 +81,8 @@ final class Scene {
                     revision,
                     label,
                     Map.of("repl-backlog-size", "62914560"),
-                    trouble);
+                    trouble,
+                    damage);
         }
     }
 
@@ -178,6 +183,7 @@ final class Scene {
                                 && resource.getSpec().replication().acknowledge() == Acknowledge.QUORUM
                         ? quorumReport(node, lags)
                         : null,
+                node.disk,
                 live);
     }
 

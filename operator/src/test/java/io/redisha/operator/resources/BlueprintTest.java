@@ -46,7 +46,8 @@ class BlueprintTest {
     @Test
     void liveSettingsChangeNoPodTemplate() {
         Blueprint edited = blueprint("{replicas: 5, replication: {maxLag: 9s, acknowledge: Async},"
-                + " sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5}}");
+                + " sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5},"
+                + " storage: {fsync: EverySecond, whenDeleted: Delete}}");
 
         assertThat(template(edited, DATA)).isEqualTo(template(blueprint("{}"), DATA));
         assertThat(template(edited, SENTINEL)).isEqualTo(template(blueprint("{}"), SENTINEL));
@@ -71,6 +72,23 @@ class BlueprintTest {
                         .getSpec()
                         .getVolumeClaimTemplates())
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'{}', yes, always", "'{fsync: EverySecond}', yes, everysec", "'{ephemeral: true}', no, always"})
+    void aVolumeHoldsALog(String storage, String enabled, String fsync) {
+        assertThat(blueprint("storage: " + storage).settings().dataFile().lines())
+                .contains("appendonly " + enabled, "appendfsync " + fsync, "save \"\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'{}', Retain", "'{whenDeleted: Delete}', Delete"})
+    void claimsOutliveTheGroupUnlessItSaysOtherwise(String storage, String policy) {
+        var retention =
+                blueprint("storage: " + storage).statefulSet(DATA).getSpec().getPersistentVolumeClaimRetentionPolicy();
+
+        assertThat(retention.getWhenDeleted()).isEqualTo(policy);
+        assertThat(retention.getWhenScaled()).isEqualTo("Retain");
     }
 
     @Test
