@@ -7,6 +7,10 @@ MAVEN_FLAGS ?=
 SEEDS ?= 100000
 FROM ?= 1
 NODES ?= 2 3 5
+# What the benchmark runs: the rows whose names match, beside these peers, in rounds of this many milliseconds.
+ROWS ?=
+PEERS ?= valkey redis
+ROUND ?= 40
 
 JAVA_HOME := $(shell hack/find-jdk.sh)
 # Without this, Testcontainers would remove a k3s cluster as soon as the program that started it ends.
@@ -23,7 +27,7 @@ e2e := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredis
 sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
 .NOTPARALLEL:
-.PHONY: help build images demo bench-failover test test-local test-cluster simulate lint format
+.PHONY: help build images demo bench bench-failover test test-local test-cluster simulate lint format
 .PHONY: cluster-up deploy cluster-down clean jdk
 
 help:
@@ -35,6 +39,12 @@ images: dist/images/.built ## Build the image archives into dist/images
 
 demo: deploy ## Start a group on a local cluster, delete its master under writes, and print the outage
 	@$(e2e) demo
+
+bench: build e2e/target/.built ## Time each command family beside Valkey and Redis (ROWS=, PEERS=, ROUND=)
+	@hack/install-tools.sh $(PEERS)
+	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp 'e2e/target/classes:e2e/target/dependency/*' \
+		io.redisha.e2e.bench.Bench '$(value ROWS)' $(ROUND) RedisHA=dist/bin/redisha-server \
+		$(foreach peer,$(PEERS),"$(peer)=$(TOOLS)/$(peer)/bin/$(peer:72=)-server")
 
 bench-failover: deploy ## Measure how long writes stop when a master on the local cluster is deleted or killed
 	@$(e2e) bench $(FAULTS)
