@@ -52,11 +52,11 @@ bench-failover: deploy ## Measure how long writes stop when a master on the loca
 test: lint test-local test-cluster ## Run all of the checks and tests
 
 test-local: build e2e/src/test/node/node_modules/.installed ## Run the tests that need no cluster
-	@hack/install-tools.sh redis redis72 valkey nodejs
+	@hack/install-tools.sh redis redis72 valkey nodejs seaweedfs
 	$(maven) test
 
 test-cluster: images ## Run the cluster tests, on the local cluster if it is up and on one of their own if not
-	@hack/install-tools.sh kubernetes-client
+	@hack/install-tools.sh kubernetes-client seaweedfs
 	$(maven) --projects e2e --activate-profiles cluster test
 
 simulate: engine/target/.simulator ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace

@@ -12,6 +12,7 @@ declare -A packages=(
   [redis72]="redis-server=7.2.11"
   [valkey]="valkey-server=9.1.0"
   [nodejs]="nodejs=24.16.0"
+  [seaweedfs]="seaweedfs=4.18"
   [node]="containerd runc containernetworking-plugins etcd-server"
 )
 
