@@ -23,6 +23,7 @@ public final class Profile {
 
     private boolean enabled;
     private boolean anyPassword;
+    private boolean confined;
 
     /** Only shown: payloads are always checked. */
     private boolean sanitizes = true;
@@ -49,6 +50,7 @@ public final class Profile {
         selectors.forEach(selector -> next.selectors.add(selector.copy()));
         next.enabled = enabled;
         next.anyPassword = anyPassword;
+        next.confined = confined;
         next.sanitizes = sanitizes;
         List<String> rules = Rules.of(words);
         for (int i = 0; i < rules.size(); i++) {
@@ -65,6 +67,7 @@ public final class Profile {
         switch (rule.toLowerCase(Locale.ROOT)) {
             case "on" -> enabled = true;
             case "off" -> enabled = false;
+            case "confined" -> confined = true;
             case "sanitize-payload" -> sanitizes = true;
             case "skip-sanitize-payload" -> sanitizes = false;
             case "nopass" -> resetPasswords(true);
@@ -84,6 +87,7 @@ public final class Profile {
 
     private void reset(boolean allChannels) {
         enabled = false;
+        confined = false;
         sanitizes = true;
         resetPasswords(false);
         selectors.clear();
@@ -135,12 +139,21 @@ public final class Profile {
         return (Passwords.contains(passwordHashes, passwordHash) || anyPassword) && enabled;
     }
 
+    /** @see Confinement */
+    public boolean isConfined() {
+        return confined;
+    }
+
     boolean allowsEverything() {
-        return selectors.stream().anyMatch(Selector::allowsEverything);
+        return !confined && selectors.stream().anyMatch(Selector::allowsEverything);
     }
 
     /** Null, with nothing allocated, if a selector allows this request, whose arity has been checked. */
     public @Nullable Denial check(Command command, Request request) {
+        Reason outside = confined ? Confinement.check(command, request) : null;
+        if (outside != null) {
+            return denial(outside, command, request, 1);
+        }
         Reason reason = Reason.COMMAND;
         int position = 0;
         for (int i = 0; i < selectors.size(); i++) {
@@ -154,6 +167,10 @@ public final class Profile {
                 position = selector.deniedAt();
             }
         }
+        return denial(reason, command, request, position);
+    }
+
+    private Denial denial(Reason reason, Command command, Request request, int position) {
         return new Denial(
                 reason, name, reason == Reason.COMMAND ? Slice.of(command.name()) : request.argument(position));
     }
@@ -172,6 +189,9 @@ public final class Profile {
         List<String> flags = new ArrayList<>(List.of(enabled ? "on" : "off"));
         if (anyPassword) {
             flags.add("nopass");
+        }
+        if (confined) {
+            flags.add("confined");
         }
         flags.add(sanitizes ? "sanitize-payload" : "skip-sanitize-payload");
         return flags;

@@ -87,6 +87,33 @@ public final class Users {
 
     /** Only the default user stays the same {@link User}. No definition opens it while {@code requirepass} is set. */
     public void replaceAll(List<Definition> definitions) {
+        Map<String, Profile> profiles = profilesOf(definitions);
+        changeDefault(profiles.getOrDefault(DEFAULT, plainDefault()));
+        byName.clear();
+        profiles.forEach((name, profile) -> byName.put(name, new User(profile)));
+        byName.put(DEFAULT, defaultUser);
+    }
+
+    /** Each user that stays is the same {@link User}, and so keeps its connections. The default user always stays. */
+    public void redeclare(List<Definition> before, List<Definition> after) {
+        Map<String, Profile> profiles = profilesOf(after);
+        profilesOf(before).keySet().stream()
+                .filter(name -> !name.equals(DEFAULT) && !profiles.containsKey(name))
+                .forEach(byName::remove);
+        profiles.forEach((name, profile) -> {
+            if (name.equals(DEFAULT)) {
+                changeDefault(profile);
+            } else {
+                byName.computeIfAbsent(name, _ -> new User(profile)).change(profile);
+            }
+        });
+    }
+
+    private void changeDefault(Profile given) {
+        defaultUser.change(given.takesAnyPassword() ? withRequiredPassword(given) : given);
+    }
+
+    private Map<String, Profile> profilesOf(List<Definition> definitions) {
         Map<String, Profile> profiles = new LinkedHashMap<>();
         for (Definition definition : definitions) {
             try {
@@ -98,11 +125,7 @@ public final class Users {
                 throw new RuleException(definition.origin + ": " + e.getMessage());
             }
         }
-        Profile given = profiles.getOrDefault(DEFAULT, plainDefault());
-        defaultUser.change(given.takesAnyPassword() ? withRequiredPassword(given) : given);
-        byName.clear();
-        profiles.forEach((name, profile) -> byName.put(name, new User(profile)));
-        byName.put(DEFAULT, defaultUser);
+        return profiles;
     }
 
     private Profile profileOf(List<Slice> words) {

@@ -42,8 +42,12 @@ public final class ConfigFile {
         }
     }
 
+    static boolean isInclude(String name) {
+        return name.equalsIgnoreCase("include") || name.equalsIgnoreCase(LiveFile.DIRECTIVE);
+    }
+
     static List<Directive> expand(Directive directive, int depth) {
-        if (!directive.name().equals("include")) {
+        if (!isInclude(directive.name())) {
             return List.of(directive);
         }
         if (directive.arguments().size() != 1) {
@@ -53,6 +57,10 @@ public final class ConfigFile {
             throw directive.refuse("files include each other more than " + MAX_INCLUDE_DEPTH + " deep");
         }
         Path included = Path.of(directive.arguments().getFirst());
+        if (directive.name().equals(LiveFile.DIRECTIVE)) {
+            return Stream.concat(read(included, depth + 1).stream(), Stream.of(directive))
+                    .toList();
+        }
         String name = String.valueOf(included.getFileName());
         if (name.chars().anyMatch(c -> "*?[".indexOf(c) >= 0)) {
             return matching(directive, included.resolveSibling(""), name).stream()
@@ -82,14 +90,20 @@ public final class ConfigFile {
     }
 
     private static List<Directive> read(Path file, int depth) {
-        String content;
+        return parse(file, content(file), depth);
+    }
+
+    static String content(Path file) {
         try {
             // One char for each byte: escapes stand for bytes, and comments may be in any encoding.
-            content = Files.readString(file, ISO_8859_1);
+            return Files.readString(file, ISO_8859_1);
         } catch (IOException e) {
             throw new ConfigException(
                     "cannot read " + file + " (" + e.getClass().getSimpleName() + ")");
         }
+    }
+
+    static List<Directive> parse(Path file, String content, int depth) {
         List<String> lines =
                 content.replaceFirst("^" + BYTE_ORDER_MARK, "").lines().toList();
         List<Directive> directives = new ArrayList<>();

@@ -113,7 +113,7 @@ public final class ConfigRewrite {
     }
 
     private static boolean isInclude(String line) {
-        return wordsOf(line).stream().limit(1).anyMatch("include"::equalsIgnoreCase);
+        return wordsOf(line).stream().limit(1).anyMatch(ConfigFile::isInclude);
     }
 
     /** Empty for a comment, and for a line that someone has broken since the start. */

@@ -14,14 +14,15 @@ import java.util.regex.Pattern;
  */
 public record Directive(String name, List<String> arguments, String origin) {
     private static final Pattern GLUED = Pattern.compile(
-            "((?>(?:requirepass|masterauth)(?:-file)?|primaryauth|tls-.*?-file-pass|[\\w-]*))(.+)", Pattern.DOTALL);
+            "((?>(?:requirepass|masterauth)(?:-file)?|primaryauth|source-pass|tls-.*?-file-pass|[\\w-]*))(.+)",
+            Pattern.DOTALL);
 
     public Directive {
         name = name.toLowerCase(Locale.ROOT);
         arguments = List.copyOf(arguments);
     }
 
-    boolean isIn(Path file) {
+    public boolean isIn(Path file) {
         return origin.startsWith(file + ", line ");
     }
 

@@ -39,6 +39,8 @@ public final class Settings {
     public final TlsSettings tls = new TlsSettings(registry);
     public final TimingSettings timing = new TimingSettings(registry);
     public final LogSettings log = new LogSettings(registry);
+    public final SourceSettings source = new SourceSettings(registry);
+    public final Setting<String> liveFile = fixed(LiveFile.DIRECTIVE, Format.TEXT, "");
 
     public final Setting<Integer> port = live("port", PORT, 6379);
     public final Setting<List<String>> bind = live("bind", Format.WORDS, List.of("*", "-::*"));
@@ -146,6 +148,11 @@ public final class Settings {
     /** Whether {@code CONFIG GET} shows it only when asked for this very name. */
     public boolean isHidden(String name) {
         return registry.hidden.contains(name);
+    }
+
+    /** With these a client could have a snapshot written over any file. */
+    public boolean isProtected(Setting<?> setting) {
+        return setting.equals(directory) || setting.equals(snapshotName);
     }
 
     public @Nullable Setting<?> find(String name) {

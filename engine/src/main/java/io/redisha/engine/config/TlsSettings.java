@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Where TLS is spoken, and with which certificates. */
 public final class TlsSettings {
     public final Setting<Integer> port;
+    public final Setting<Boolean> optional;
     public final Setting<Boolean> toPeers;
     public final Setting<Boolean> toMigrate;
 
@@ -43,6 +44,7 @@ public final class TlsSettings {
 
     TlsSettings(Registry registry) {
         port = registry.live("tls-port", Format.integer(0, Address.MAX_PORT), 0);
+        optional = registry.live("tls-optional", Format.YES_NO, false);
         toPeers = registry.live("tls-replication", Format.YES_NO, false);
         toMigrate = registry.live("tls-cluster", Format.YES_NO, false);
         server = new IdentitySettings(registry, "tls-");

@@ -5,10 +5,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What TLS adds to a connection. It stands between links and the TLS classes, which load only if they are used. */
-public interface Encryption {
+public interface Encryption extends OutgoingEncryption {
     Session accept(Channel channel);
-
-    Session connect(Channel channel, Address peer);
 
     interface Session {
         /** @param done is given why it failed, or null */

@@ -37,6 +37,11 @@ public interface EventLoop {
         return connect(address, listener);
     }
 
+    /** As {@link #connect}, to the server that {@code source} names, which has TLS settings of its own. */
+    default Link connectToSource(Address address, Link.Listener listener) {
+        return connect(address, listener);
+    }
+
     /** Accepts the connections that are waiting, from inside a callback that is keeping the loop busy. */
     default void pollListeners() {}
 

@@ -43,6 +43,11 @@ public interface Link {
         return null;
     }
 
+    /** Whether a peer has connected to this port without TLS. */
+    default boolean cameInClearTextTo(int port) {
+        return false;
+    }
+
     interface Listener {
         /** An outgoing link has connected. */
         default void onOpen() {}

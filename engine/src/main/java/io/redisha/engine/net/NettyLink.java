@@ -57,6 +57,11 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         return socketPath;
     }
 
+    @Override
+    public boolean cameInClearTextTo(int port) {
+        return !outgoing && session == null && localAddress().port() == port;
+    }
+
     void connecting(ChannelFuture connection) {
         channel = connection.channel();
         connection.addListener(result -> {

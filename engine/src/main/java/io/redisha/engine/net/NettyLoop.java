@@ -8,6 +8,8 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.FastThreadLocalThread;
@@ -31,6 +33,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,6 +53,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     private final Map<String, CompletableFuture<InetAddress>> lookups = new HashMap<>();
 
     private final List<Channel> listeners = new CopyOnWriteArrayList<>();
+    private final ChannelGroup toPeers = new DefaultChannelGroup(thread);
     private SocketOptions options = SocketOptions.PLAIN;
 
     public static String transport() {
@@ -99,22 +103,36 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         return () -> future.cancel(false);
     }
 
+    /** Connections to peers are closed when TLS is turned on or off for them, so that they are made again. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Each link hears of its end.
     public void configure(SocketOptions options) {
+        if ((options.toPeers() == null) != (this.options.toPeers() == null)) {
+            toPeers.close();
+        }
         this.options = options;
     }
 
     @Override
     public Link connect(Address address, Link.Listener listener) {
-        return connect(address, listener, options.toPeers());
+        return connect(address, listener, channel -> {
+            toPeers.add(channel);
+            return options.toPeers();
+        });
     }
 
     @Override
     public Link connectToMigrate(Address address, Link.Listener listener) {
-        return connect(address, listener, options.toMigrate());
+        return connect(address, listener, _ -> options.toMigrate());
+    }
+
+    @Override
+    public Link connectToSource(Address address, Link.Listener listener) {
+        return connect(address, listener, _ -> options.toSource());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback handles both outcomes.
-    private Link connect(Address address, Link.Listener listener, @Nullable Encryption encryption) {
+    private Link connect(
+            Address address, Link.Listener listener, Function<Channel, @Nullable OutgoingEncryption> encryption) {
         NettyLink link = new NettyLink(_ -> listener, true);
         resolve(address.host())
                 .whenCompleteAsync(
@@ -130,7 +148,11 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         return link;
     }
 
-    private ChannelFuture dial(NettyLink link, Address address, InetAddress ip, @Nullable Encryption encryption) {
+    private ChannelFuture dial(
+            NettyLink link,
+            Address address,
+            InetAddress ip,
+            Function<Channel, @Nullable OutgoingEncryption> encryptionOf) {
         InetAddress source = options.source();
         return new Bootstrap()
                 .group(group)
@@ -138,6 +160,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
                 .localAddress(source == null ? null : new InetSocketAddress(source, 0))
                 .handler(initializer(channel -> {
                     Transport.keepAlive(channel, options.keepAliveSeconds());
+                    OutgoingEncryption encryption = encryptionOf.apply(channel);
                     if (encryption != null) {
                         link.encryptedBy(encryption.connect(channel, address));
                     }
@@ -183,20 +206,32 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         });
     }
 
-    /** Accepts connections and asks for a listener for each. */
+    /**
+     * Accepts connections and asks for a listener for each.
+     *
+     * @param reception is asked each time too, so that a port can change its ways without closing
+     */
     public Port listen(
             InetSocketAddress address,
             int backlog,
-            @Nullable Encryption encryption,
+            Supplier<Reception> reception,
             Function<Link, Link.Listener> acceptor)
             throws IOException {
         return bind(address, backlog, channel -> {
             NettyLink link = new NettyLink(acceptor, false);
             Transport.keepAlive(channel, options.keepAliveSeconds());
-            if (encryption != null) {
-                link.encryptedBy(encryption.accept(channel));
+            Consumer<Boolean> setUp = speaksTls -> {
+                Reception now = reception.get();
+                if (now.encryption() != null && (speaksTls || !now.optional())) {
+                    link.encryptedBy(now.encryption().accept(channel));
+                }
+                serve(channel, link);
+            };
+            if (reception.get().optional()) {
+                channel.pipeline().addLast(new FirstByte(setUp));
+            } else {
+                setUp.accept(false);
             }
-            serve(channel, link);
         });
     }
 

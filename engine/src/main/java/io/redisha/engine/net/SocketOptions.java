@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param source the address that outgoing connections come from
  * @param toPeers for {@link EventLoop#connect}
  * @param toMigrate for {@link EventLoop#connectToMigrate}
+ * @param toSource for {@link EventLoop#connectToSource}
  */
 public record SocketOptions(
         int keepAliveSeconds,
         @Nullable InetAddress source,
         @Nullable Encryption toPeers,
-        @Nullable Encryption toMigrate) {
-    static final SocketOptions PLAIN = new SocketOptions(0, null, null, null);
+        @Nullable Encryption toMigrate,
+        @Nullable OutgoingEncryption toSource) {
+    static final SocketOptions PLAIN = new SocketOptions(0, null, null, null, null);
 }

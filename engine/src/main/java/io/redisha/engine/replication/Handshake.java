@@ -76,7 +76,7 @@ public final class Handshake {
         if (announced != null && settings.members.get().contains(announced) && !announced.equals(dialled)) {
             throw CommandException.error("this node is " + announced + ", not " + dialled);
         }
-        return requireMember().receive(verb, sender, senderAddress);
+        return requireFreeMember().receive(verb, sender, senderAddress);
     }
 
     /** The node's part in the quorum, unless its state is just now being loaded or saved. */
@@ -88,6 +88,15 @@ public final class Handshake {
             throw CommandException.error("this node is shutting down");
         }
         return replication.member();
+    }
+
+    /** As {@link #requireMember}, for what could change the node's role. */
+    public Member requireFreeMember() {
+        Member member = requireMember();
+        if (replication.source().isSet()) {
+            throw CommandException.error("this node's role cannot change while it has a source");
+        }
+        return member;
     }
 
     private void requireGroup(String name) {

@@ -59,6 +59,7 @@ abstract sealed class Intake implements ByteSink {
         Direct(Node node, Listener listener) {
             super(node, listener);
             listener.onLoadStart();
+            dropData();
             loader = new RdbLoader(node.keyspace());
         }
 

@@ -31,6 +31,7 @@ final class MasterLink implements Link.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
     private static final Pattern CONTINUE = Pattern.compile("\\+CONTINUE(?: (\\w{40}))?");
     private static final Pattern FULL_RESYNC = Pattern.compile("\\+FULLRESYNC (\\w{40}) (\\d{1,18})");
+    private static final List<String> CAPABILITIES = List.of("REPLCONF", "capa", "eof", "capa", "psync2");
     private static final int MAX_LINE_BYTES = 64 * 1024;
 
     /** Shorter than repl-timeout, since a name may lead to an address that its pod has left. */
@@ -60,6 +61,7 @@ final class MasterLink implements Link.Listener {
     private final ReplicationStream stream;
     private final Member member;
     private final AppendLog log;
+    private final boolean toSource;
     private final Link link;
     private final RespWriter out;
     private final InputBuffer input = new InputBuffer();
@@ -83,7 +85,10 @@ final class MasterLink implements Link.Listener {
         this.node = node;
         this.stream = stream;
         heardAtMillis = node.nowMillis();
-        link = node.loop().connect(master, this);
+        toSource = upstream.followsSource();
+        link = toSource
+                ? node.loop().connectToSource(master, this)
+                : node.loop().connect(master, this);
         out = new RespWriter(link::write);
     }
 
@@ -98,6 +103,31 @@ final class MasterLink implements Link.Listener {
     @Override
     public void onOpen() {
         state = State.HANDSHAKE;
+        toldPriority = node.settings().priority.get();
+        if (toSource) {
+            greetSource();
+        } else {
+            greetMaster();
+        }
+        flush();
+    }
+
+    /** It is told no address, so that its own sentinels and clients cannot take this node for one of theirs. */
+    private void greetSource() {
+        if (!node.sourceAuthentication().isEmpty()) {
+            ask(this::requireOk, node.sourceAuthentication());
+        }
+        ask(
+                reply -> {
+                    requireOk(reply);
+                    if (state == State.HANDSHAKE) {
+                        requestStream();
+                    }
+                },
+                CAPABILITIES);
+    }
+
+    private void greetMaster() {
         Settings settings = node.settings();
         if (!node.authentication().isEmpty()) {
             ask(this::requireOk, node.authentication());
@@ -109,10 +139,8 @@ final class MasterLink implements Link.Listener {
         if (!settings.groupName.get().isEmpty()) {
             ask(this::requireOk, List.of("REPLCONF", "group-name", settings.groupName.get()));
         }
-        ask(this::requireOk, List.of("REPLCONF", "capa", "eof", "capa", "psync2"));
-        toldPriority = settings.priority.get();
+        ask(this::requireOk, CAPABILITIES);
         ask(this::checkSource, List.of("REPLCONF", "voter", member.status().toString()));
-        flush();
     }
 
     private void ask(Consumer<String> onReply, List<String> command) {
@@ -181,6 +209,17 @@ final class MasterLink implements Link.Listener {
     @Override
     public void onData(ByteBuf data) {
         heardAtMillis = node.nowMillis();
+        take(data);
+        // A replica evicts nothing, and a source knows nothing of this node's limit.
+        if (toSource && (state == State.RECEIVING || state == State.STREAMING) && node.isOverMemory()) {
+            failSync(
+                    "the data takes more than maxmemory ("
+                            + node.settings().maxMemory.get() + " bytes)",
+                    true);
+        }
+    }
+
+    private void take(ByteBuf data) {
         if (applier != null) {
             applier.feed(data);
             return;
@@ -234,7 +273,7 @@ final class MasterLink implements Link.Listener {
             fail("the master has been silent for " + patience + " ms");
         } else if (state == State.STREAMING
                 && now - spokeAtMillis >= (member.marker().hasVoters() ? KEEP_ALIVE_MILLIS : ACK_PERIOD_MILLIS)) {
-            if (toldPriority != node.settings().priority.get()) {
+            if (!toSource && toldPriority != node.settings().priority.get()) {
                 toldPriority = node.settings().priority.get();
                 out.array(3).bulk("REPLCONF").bulk("priority").bulk(toldPriority);
             }
@@ -288,6 +327,13 @@ final class MasterLink implements Link.Listener {
         fail(reason, false);
     }
 
+    private void failSync(String reason, boolean dataLost) {
+        if (state != State.CLOSED) {
+            upstream.onSyncFailed(reason);
+        }
+        fail(reason, dataLost);
+    }
+
     /** The data is accounted for first, since hearing of the broken link may let an election go on. */
     private void fail(String reason, boolean dataLost) {
         boolean wasOpen = state != State.CLOSED;
@@ -296,7 +342,7 @@ final class MasterLink implements Link.Listener {
             upstream.onDataLost();
         }
         if (wasOpen) {
-            upstream.onBroken(this, reason);
+            upstream.onBroken(this, toSource ? Source.withoutArguments(reason) : reason);
         }
     }
 
@@ -331,7 +377,7 @@ final class MasterLink implements Link.Listener {
         public void onLoaded(Map<String, String> aux) {
             LOG.info("Loaded the master's snapshot, taken at offset {}", offset);
             try {
-                upstream.onLoaded(historyId, offset, aux);
+                upstream.onLoaded(historyId, offset, toSource ? ReplicationStream.fromSource(aux) : aux);
             } catch (IllegalArgumentException e) {
                 onFailed(String.valueOf(e.getMessage()), true);
                 return;
@@ -345,10 +391,7 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onFailed(String reason, boolean dataLost) {
-            if (state != State.CLOSED) {
-                upstream.onSyncFailed();
-            }
-            fail("the full sync failed: " + reason, dataLost);
+            failSync("the full sync failed: " + reason, dataLost);
         }
 
         @Override
@@ -362,7 +405,9 @@ final class MasterLink implements Link.Listener {
     private final class ApplierEvents implements Applier.Listener {
         @Override
         public void onApplied(Bytes wire, int database) {
-            stream.copy(wire, database);
+            if (state == State.STREAMING) {
+                stream.copy(wire, database);
+            }
         }
 
         @Override
@@ -374,7 +419,12 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onMarker(Marker marker) {
-            member.onMarker(marker);
+            if (toSource) {
+                // In this node's stream, another group's marker would pass for its own.
+                fail("the source's voters have changed, so a full sync is needed", true);
+            } else {
+                member.onMarker(marker);
+            }
         }
 
         @Override
@@ -384,8 +434,7 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onDiverged(String reason) {
-            upstream.onSyncFailed();
-            fail("a command from the master failed here, so a full sync is needed: " + reason, true);
+            failSync("a command from the master failed here, so a full sync is needed: " + reason, true);
         }
 
         @Override

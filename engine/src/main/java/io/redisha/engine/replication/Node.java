@@ -23,11 +23,27 @@ public record Node(
 
     /** The command that opens a connection to another node, or nothing if there is no password. */
     List<String> authentication() {
-        String user = settings.masterUser.get();
-        String password = settings.masterPassword.get();
+        return authentication(settings.masterUser.get(), settings.masterPassword.get());
+    }
+
+    List<String> sourceAuthentication() {
+        return authentication(settings.source.user.get(), settings.source.password.get());
+    }
+
+    private static List<String> authentication(String user, String password) {
         return password.isEmpty()
                 ? List.of()
                 : user.isEmpty() ? List.of("AUTH", password) : List.of("AUTH", user, password);
+    }
+
+    /** Whether the data exceeds {@code maxmemory}, even without what is waiting to be freed. */
+    boolean isOverMemory() {
+        long limit = settings.maxMemory.get();
+        if (limit == 0 || keyspace.usedBytes() <= limit) {
+            return false;
+        }
+        keyspace.reclaimAll();
+        return keyspace.usedBytes() > limit;
     }
 
     long nowMillis() {

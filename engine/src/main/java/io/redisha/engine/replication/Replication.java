@@ -27,6 +27,7 @@ public final class Replication {
     private final Peers peers;
     private final ProofFile proofFile;
     private final AppendLog log;
+    private final Source source;
     private boolean started;
     private boolean master;
     private boolean ackRequested;
@@ -69,7 +70,8 @@ public final class Replication {
         member = new Member(new QuorumDriver(node, this, host), QuorumDriver.policy(node.settings()), node.random());
         stream = new ReplicationStream(node.random(), host::flushSoon);
         replicas = new Replicas(node, stream, member, this::aux, () -> log().neededOffset(), host::onReplicaProgress);
-        upstream = new Upstream(node, stream, replicas, member, this::log, host);
+        source = new Source(node, this);
+        upstream = new Upstream(node, stream, replicas, member, this::log, source::isSet, host);
         peers = new Peers(node);
         proofFile = new ProofFile(node);
         log = new AppendLog(node, this, host);
@@ -96,6 +98,10 @@ public final class Replication {
     private void takeUpRole() {
         started = true;
         node.settings().onChange(() -> member.setPolicy(QuorumDriver.policy(node.settings())));
+        source.start();
+        if (source.isSet()) {
+            return;
+        }
         Optional<Address> configuredMaster = node.settings().replicaOf.get();
         if (configuredMaster.isPresent()) {
             follow(configuredMaster.get());
@@ -144,6 +150,10 @@ public final class Replication {
 
     public AppendLog log() {
         return log;
+    }
+
+    public Source source() {
+        return source;
     }
 
     ProofFile proofFile() {
@@ -202,8 +212,10 @@ public final class Replication {
 
     /** Whether the data is worth serving and, where members vote, this one does. */
     public boolean isReady() {
-        boolean voting =
-                !member.needsElection() || node.settings().members.get().isEmpty() || member.isVoter();
+        boolean voting = !member.needsElection()
+                || node.settings().members.get().isEmpty()
+                || member.isVoter()
+                || source.isSet();
         return upstream.hasSynced() && !upstream.isSyncing() && voting;
     }
 
@@ -288,6 +300,7 @@ public final class Replication {
     public void tick(boolean quiet) {
         log.tick();
         upstream.tick();
+        source.tick();
         replicas.tick();
         peers.tick();
         member.tick();
@@ -304,6 +317,7 @@ public final class Replication {
         member.freeze();
         log.close();
         peers.close();
+        source.closeGauge();
         if (canChangeRole()) {
             stepDown();
         }

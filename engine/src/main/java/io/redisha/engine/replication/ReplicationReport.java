@@ -44,6 +44,7 @@ public record ReplicationReport(Settings settings, Replication replication) {
         if (!replication.isMaster()) {
             replication.upstream().describe(info);
         }
+        replication.source().describe(info);
         replication.replicas().describe(info);
         ReplicationStream stream = replication.stream();
         History history = stream.history();

@@ -127,10 +127,25 @@ public final class ReplicationStream {
     }
 
     void fork(String newId) {
-        history = history.fork(newId, offset());
+        forkTo(history.fork(newId, offset()));
+    }
+
+    /** A source has changed the history's name. That is no promotion in this group, so the generation stays. */
+    void followRenaming(String newId) {
+        History forked = history.fork(newId, offset());
+        forkTo(new History(newId, forked.previousId(), forked.forkOffset(), history.generation()));
+    }
+
+    private void forkTo(History next) {
+        history = next;
         if (listener != null) {
             listener.onForked();
         }
+    }
+
+    /** Of the fields of a source's snapshot, those that make no claim about this group. */
+    static Map<String, String> fromSource(Map<String, String> aux) {
+        return Map.of(AUX_DATABASE, aux.getOrDefault(AUX_DATABASE, "0"));
     }
 
     /** For a replay, which finds the names that the stream went by. */

@@ -10,6 +10,7 @@ import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.quorum.Member;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,11 +25,17 @@ final class Upstream {
     /** A full sync costs the master much, so one that keeps failing is tried less often. */
     private static final long LAST_SYNC_RETRY_MILLIS = 10_000;
 
+    /** A source serves production, and forks for each. */
+    private static final long FIRST_SOURCE_RETRY_MILLIS = 1000;
+
+    private static final long LAST_SOURCE_RETRY_MILLIS = 300_000;
+
     private final Node node;
     private final ReplicationStream stream;
     private final Replicas replicas;
     private final Member member;
     private final Supplier<AppendLog> log;
+    private final BooleanSupplier hasSource;
     private final Replication.Host host;
     private @Nullable Address master;
     private @Nullable MasterLink link;
@@ -38,6 +45,7 @@ final class Upstream {
     private long syncRetryMillis = FIRST_RETRY_MILLIS;
     private long nextSyncAtMillis;
     private String lastFailure = "";
+    private String syncFailure = "";
     private boolean loading;
     private boolean dataDropped;
     private boolean synced;
@@ -51,7 +59,9 @@ final class Upstream {
             Replicas replicas,
             Member member,
             Supplier<AppendLog> log,
+            BooleanSupplier hasSource,
             Replication.Host host) {
+        this.hasSource = hasSource;
         this.log = log;
         this.member = member;
         this.node = node;
@@ -101,6 +111,31 @@ final class Upstream {
         dataDropped = false;
     }
 
+    void markUnsynced() {
+        synced = false;
+    }
+
+    /** Whether the master is a {@link Source}, and so no member of the group. */
+    boolean followsSource() {
+        return hasSource.getAsBoolean();
+    }
+
+    /** Why the link last broke, or "" if it has been up since. */
+    String lastFailure() {
+        return lastFailure;
+    }
+
+    /** Why the master's data could not be taken, or "" if it has been since. */
+    String syncFailure() {
+        return syncFailure;
+    }
+
+    void forgetSyncFailures() {
+        failedSource = null;
+        syncFailure = "";
+        syncRetryMillis = FIRST_RETRY_MILLIS;
+    }
+
     void follow(Address master) {
         stop();
         this.master = master;
@@ -133,10 +168,18 @@ final class Upstream {
     }
 
     /** The delay outlasts {@link #stop}, since a master keeps inviting a voter that is not attached. */
-    void onSyncFailed() {
+    void onSyncFailed(String reason) {
         failedSource = master;
+        syncFailure = reason;
+        if (followsSource()) {
+            syncRetryMillis = Math.max(syncRetryMillis, FIRST_SOURCE_RETRY_MILLIS);
+        }
         nextSyncAtMillis = node.nowMillis() + syncRetryMillis;
-        syncRetryMillis = Math.min(2 * syncRetryMillis, LAST_SYNC_RETRY_MILLIS);
+        syncRetryMillis = Math.min(2 * syncRetryMillis, lastSyncRetryMillis());
+    }
+
+    private long lastSyncRetryMillis() {
+        return followsSource() ? LAST_SOURCE_RETRY_MILLIS : LAST_SYNC_RETRY_MILLIS;
     }
 
     void tick() {
@@ -151,13 +194,19 @@ final class Upstream {
         }
     }
 
+    /** A copy of a source is loaded straight from the link, where it can be stopped if it outgrows the memory. */
     boolean hasDataToLose() {
-        return !node.keyspace().isEmpty() || member.marker().hasVoters();
+        return !followsSource()
+                && (!node.keyspace().isEmpty() || member.marker().hasVoters());
     }
 
     void onContinued(String historyId) {
         if (!historyId.equals(stream.history().id())) {
-            stream.fork(historyId);
+            if (followsSource()) {
+                stream.followRenaming(historyId);
+            } else {
+                stream.fork(historyId);
+            }
             // They learn the new name by reconnecting.
             replicas.disconnectAll();
         }
@@ -197,7 +246,8 @@ final class Upstream {
     Applier onStreaming(Link connection, Applier.Listener listener) {
         synced = true;
         wasUp = true;
-        if (node.nowMillis() - nextSyncAtMillis > LAST_SYNC_RETRY_MILLIS) {
+        syncFailure = "";
+        if (node.nowMillis() - nextSyncAtMillis > lastSyncRetryMillis()) {
             syncRetryMillis = FIRST_RETRY_MILLIS;
         }
         downSinceMillis = -1;
@@ -241,10 +291,12 @@ final class Upstream {
         if (!isUp()) {
             info.field("master_link_down_since_seconds", wasUp ? (now - downSinceMillis) / 1000 : -1);
         }
-        // Sentinels must not choose a node that cannot write its promise down.
+        // Sentinels must not choose a node that cannot write its promise down, nor one that follows a source.
         info.field(
                         "slave_priority",
-                        log.get().failure() == null ? node.settings().priority.get() : 0)
+                        log.get().failure() == null && !followsSource()
+                                ? node.settings().priority.get()
+                                : 0)
                 .field("slave_read_only", node.settings().replicaReadOnly.get())
                 .field("replica_announced", node.settings().announced.get());
     }

@@ -15,6 +15,7 @@ import io.redisha.engine.command.Flag;
 import io.redisha.engine.config.AccessSettings;
 import io.redisha.engine.config.ConfigException;
 import io.redisha.engine.config.Configuration;
+import io.redisha.engine.config.Directive;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.resp.Request;
 import java.nio.file.Path;
@@ -62,15 +63,28 @@ final class Access implements Feature {
             if (file != null) {
                 file.loadInto(users);
             } else {
-                users.replaceAll(access.users().stream()
-                        .map(line -> new Users.Definition(
-                                line.origin(),
-                                line.arguments().stream().map(Slice::of).toList()))
-                        .toList());
+                users.replaceAll(definitions(access.users()));
             }
         } catch (RuleException e) {
             throw new ConfigException(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** @throws ConfigException if a line is wrong, and has then changed nothing */
+    void redeclare(List<Directive> before, List<Directive> after) {
+        try {
+            users.redeclare(definitions(before), definitions(after));
+        } catch (RuleException e) {
+            throw new ConfigException(String.valueOf(e.getMessage()));
+        }
+        onUsersChanged(null);
+    }
+
+    private static List<Users.Definition> definitions(List<Directive> lines) {
+        return lines.stream()
+                .map(line -> new Users.Definition(
+                        line.origin(), line.arguments().stream().map(Slice::of).toList()))
+                .toList();
     }
 
     @Nullable
@@ -203,14 +217,14 @@ final class Access implements Feature {
     }
 
     /** Closes the connections whose user has gone or may no longer hear what they are subscribed to. */
-    void onUsersChanged(Client caller) {
+    void onUsersChanged(@Nullable Client caller) {
         for (Client client : server.clients.all()) {
             client.login.refresh();
             User user = client.login.user();
             if (user.equals(users.find(user.name())) && mayKeepSubscriptions(client, user.profile())) {
                 continue;
             }
-            if (client.id == caller.id) {
+            if (caller != null && client.id == caller.id) {
                 client.closeAfterReply();
             } else {
                 client.close();

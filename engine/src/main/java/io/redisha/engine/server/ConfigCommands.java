@@ -62,6 +62,9 @@ final class ConfigCommands {
                 }
             });
         }
+        if (Client.of(call).login.user().profile().isConfined()) {
+            found.keySet().removeIf(Secrets::isSecret);
+        }
         call.reply().map(found.size());
         found.forEach((name, value) -> call.reply().bulk(name).bulk(value));
     }
@@ -71,7 +74,7 @@ final class ConfigCommands {
             return setting.print();
         }
         Address master = node.replication.masterAddress();
-        return master == null ? "" : master.host() + " " + master.port();
+        return master == null || node.replication.source().isSet() ? "" : master.host() + " " + master.port();
     }
 
     /** A node that is loading, or is between roles, is no master, and must not be made one by a restart. */
@@ -115,8 +118,7 @@ final class ConfigCommands {
         if (!setting.isMutable()) {
             throw failure(name, "can't set immutable config");
         }
-        // With these a client could have a snapshot written over any file.
-        if (setting.equals(settings.directory) || setting.equals(settings.snapshotName)) {
+        if (settings.isProtected(setting)) {
             if (!isPermitted(settings.protectedConfigs, call)) {
                 throw failure(name, "can't set protected config");
             }

@@ -3,12 +3,15 @@ package io.redisha.engine.server;
 import io.redisha.engine.config.Setting;
 import io.redisha.engine.config.SettingRefused;
 import io.redisha.engine.config.Settings;
+import io.redisha.engine.config.SourceSettings;
 import io.redisha.engine.config.TlsSettings;
-import io.redisha.engine.net.Encryption;
 import io.redisha.engine.net.HttpProbes;
 import io.redisha.engine.net.NettyLoop;
+import io.redisha.engine.net.OutgoingEncryption;
 import io.redisha.engine.net.Port;
+import io.redisha.engine.net.Reception;
 import io.redisha.engine.net.SocketOptions;
+import io.redisha.engine.net.tls.SourceTls;
 import io.redisha.engine.net.tls.Tls;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,9 +41,12 @@ final class Ports {
     private final Path folder;
     private final Map<Endpoint, Port> open = new HashMap<>();
     private @Nullable Tls tls;
+    private @Nullable OutgoingEncryption toSource;
+    /** The port that takes nothing but TLS, or 0. */
+    private int strictPort;
 
     /** @param host as the setting has it, so after a {@code -} if the machine may lack it */
-    private record Endpoint(Setting<Integer> kind, String host, int port) {}
+    private record Endpoint(boolean probes, String host, int port) {}
 
     /** @param folder is where relative paths start */
     Ports(NettyLoop loop, Server server, Path folder) {
@@ -58,24 +65,37 @@ final class Ports {
         }
         if (!settings.unixSocket.get().isEmpty()) {
             listenOnUnixSocket(folder.resolve(settings.unixSocket.get()));
-        } else if (open.keySet().stream().allMatch(endpoint -> endpoint.kind.equals(settings.httpPort))) {
+        } else if (open.keySet().stream().allMatch(Endpoint::probes)) {
             throw new IOException("there is nowhere to listen: see port, tls-port, bind and unixsocket");
         }
         settings.enforce(this::apply);
+        settings.onChange(this::dismissClearText);
+    }
+
+    private void dismissClearText() {
+        int port = settings.tls.optional.get() ? 0 : settings.tls.port.get();
+        if (port != 0 && port != strictPort) {
+            server.clients.all().stream()
+                    .filter(client -> client.link.cameInClearTextTo(port))
+                    .forEach(Client::closeAfterReply);
+        }
+        strictPort = port;
     }
 
     private void apply(Set<Setting<?>> changed) {
         Tls current = settings.tls.isOn() ? loadTls(changed) : null;
+        loadSourceTls(changed);
         String source = settings.sourceAddress.get();
         loop.configure(new SocketOptions(
                 settings.keepAliveSeconds.get(),
                 source.isEmpty() ? null : InetAddress.ofLiteral(source),
                 settings.tls.toPeers.get() ? current : null,
-                settings.tls.toMigrate.get() ? current : null));
+                settings.tls.toMigrate.get() ? current : null,
+                toSource));
         if (changed.isEmpty()
                 || changed.contains(settings.bind)
                 || kinds().stream().anyMatch(changed::contains)) {
-            listen(current, changed.contains(settings.bind));
+            listen(changed.contains(settings.bind));
         }
         if (current == null && tls != null) {
             tls.close();
@@ -101,7 +121,30 @@ final class Ports {
         }
     }
 
-    private void listen(@Nullable Encryption encryption, boolean rebinding) {
+    private void loadSourceTls(Set<Setting<?>> changed) {
+        SourceSettings source = settings.source;
+        if (!source.tls.get()) {
+            toSource = null;
+        } else if (toSource == null || changed.stream().anyMatch(SourceSettings::isAboutTls)) {
+            try {
+                toSource = new SourceTls(
+                        source.authorityFile(folder),
+                        source.identity(folder),
+                        source.checksName.get(),
+                        Instant.ofEpochMilli(loop.unixMillis()));
+            } catch (IOException e) {
+                throw new SettingRefused("source-tls", "Unable to set up TLS to the source: " + e.getMessage());
+            }
+        }
+    }
+
+    /** A port that only changes between clear text and TLS stays open, since a refusal would start a failover. */
+    private void listen(boolean rebinding) {
+        if (settings.port.get() != 0 && settings.port.get().equals(settings.tls.port.get())) {
+            throw new SettingRefused(
+                    "tls-port",
+                    "Unable to listen on this port: port and tls-port are the same. Set port 0, and tls-optional to take both");
+        }
         List<Endpoint> wanted = wanted();
         // The old go first, as a new address may overlap them.
         for (Endpoint endpoint : List.copyOf(open.keySet())) {
@@ -112,7 +155,7 @@ final class Ports {
         for (Endpoint endpoint : wanted) {
             try {
                 if (!open.containsKey(endpoint)) {
-                    open.put(endpoint, open(endpoint, encryption));
+                    open.put(endpoint, open(endpoint));
                 }
             } catch (IOException e) {
                 if (!endpoint.host.startsWith("-")
@@ -120,7 +163,7 @@ final class Ports {
                     throw rebinding
                             ? new SettingRefused("bind", "Failed to bind to specified addresses: " + e.getMessage())
                             : new SettingRefused(
-                                    endpoint.kind.name(), "Unable to listen on this port: " + e.getMessage());
+                                    kindOf(endpoint).name(), "Unable to listen on this port: " + e.getMessage());
                 }
                 LOG.debug("Going on without an optional address: {}", e.getMessage());
             }
@@ -135,7 +178,7 @@ final class Ports {
         for (Setting<Integer> kind : kinds()) {
             for (String host : hosts) {
                 if (kind.get() != 0 && !(dualStack && Set.of("::*", "::").contains(bare(host)))) {
-                    wanted.add(new Endpoint(kind, host, kind.get()));
+                    wanted.add(new Endpoint(kind.equals(settings.httpPort), host, kind.get()));
                 }
             }
         }
@@ -146,16 +189,29 @@ final class Ports {
         return List.of(settings.port, settings.tls.port, settings.httpPort);
     }
 
-    private Port open(Endpoint endpoint, @Nullable Encryption encryption) throws IOException {
+    private Setting<Integer> kindOf(Endpoint endpoint) {
+        if (endpoint.probes) {
+            return settings.httpPort;
+        }
+        return endpoint.port == settings.tls.port.get() ? settings.tls.port : settings.port;
+    }
+
+    private Reception receptionAt(Endpoint endpoint) {
+        return kindOf(endpoint).equals(settings.tls.port)
+                ? new Reception(tls, settings.tls.optional.get())
+                : Reception.CLEAR_TEXT;
+    }
+
+    private Port open(Endpoint endpoint) throws IOException {
         String host = bare(endpoint.host);
         InetSocketAddress address = host.equals(ANY)
                 ? new InetSocketAddress(endpoint.port)
                 : new InetSocketAddress(host.equals("::*") ? "::" : host, endpoint.port);
-        if (endpoint.kind.equals(settings.httpPort)) {
+        if (endpoint.probes) {
             return HttpProbes.listen(loop, address, server::isReady);
         }
-        boolean encrypted = endpoint.kind.equals(settings.tls.port);
-        return loop.listen(address, settings.tcpBacklog.get(), encrypted ? encryption : null, server::accept);
+
+        return loop.listen(address, settings.tcpBacklog.get(), () -> receptionAt(endpoint), server::accept);
     }
 
     private void listenOnUnixSocket(Path socket) throws IOException {

@@ -102,7 +102,7 @@ final class QuorumCommands {
 
     /** Holds an election. The caller waits for the outcome, unless it is in a transaction. */
     void stand(Call call, Candidacy candidacy, LongConsumer replyWithTerm) {
-        Member member = node.handshake.requireMember();
+        Member member = node.handshake.requireFreeMember();
         if (!member.needsElection()) {
             throw CommandException.error("this node is in no group of voters; promote it with REPLICAOF NO ONE");
         }
@@ -126,7 +126,7 @@ final class QuorumCommands {
     }
 
     private void leave(Call call) {
-        node.handshake.requireMember();
+        node.handshake.requireFreeMember();
         if (node.replication.isMaster()) {
             throw CommandException.error("a master cannot leave; hand over with FAILOVER first");
         }

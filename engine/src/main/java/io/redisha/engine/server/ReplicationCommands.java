@@ -57,7 +57,7 @@ final class ReplicationCommands {
     }
 
     private void replicaOf(Call call) {
-        Member member = node.handshake.requireMember();
+        Member member = node.handshake.requireFreeMember();
         if (node.handover.isUnderWay() || node.shutdown.isUnderWay()) {
             throw CommandException.error("REPLICAOF not allowed while failing over or shutting down.");
         }
@@ -137,7 +137,7 @@ final class ReplicationCommands {
             if (!replication.stream().history().id().equalsIgnoreCase(historyId)) {
                 throw CommandException.error("PSYNC FAILOVER replid must match my replid.");
             }
-            if (!replication.isMaster() && !node.handshake.requireMember().needsElection()) {
+            if (!replication.isMaster() && !node.handshake.requireFreeMember().needsElection()) {
                 replication.promoteWithoutElection();
             }
         }

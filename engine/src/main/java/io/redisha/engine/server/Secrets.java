@@ -17,6 +17,10 @@ final class Secrets {
 
     private Secrets() {}
 
+    static boolean isSecret(String setting) {
+        return SECRET_SETTING.matcher(setting).matches();
+    }
+
     /** The arguments of a request, which stay valid only as long as it does. */
     static List<Slice> redact(Command command, Request request) {
         List<Slice> words = new ArrayList<>(request.count());
@@ -31,10 +35,7 @@ final class Secrets {
             case "hello" -> hideAfter(words, 2, word -> word.is("auth") ? 2 : 0);
             case "migrate" -> hideAfter(words, 6, word -> word.is("auth") ? 1 : word.is("auth2") ? 2 : 0);
             case "config|set", "sentinel|set", "sentinel|config" ->
-                hideAfter(
-                        words,
-                        2,
-                        word -> SECRET_SETTING.matcher(word.toString()).matches() ? 1 : 0);
+                hideAfter(words, 2, word -> isSecret(word.toString()) ? 1 : 0);
             default -> {}
         }
         return words;

@@ -83,6 +83,7 @@ public final class Server implements AutoCloseable {
         features.addAll(
                 List.of(new ProcessInfo(this, configuration.file()), clients, statistics, access, pubSub, mode));
         features.addAll(mode.features());
+        features.add(new LiveInclude(this));
         for (Feature feature : features) {
             feature.register(commands);
             feature.describe(info);

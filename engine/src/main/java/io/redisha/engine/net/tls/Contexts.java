@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -131,8 +132,7 @@ final class Contexts {
         return authorities;
     }
 
-    private static TrustManager[] trust(List<X509Certificate> authorities)
-            throws GeneralSecurityException, IOException {
+    static TrustManager[] trust(List<X509Certificate> authorities) throws GeneralSecurityException, IOException {
         KeyStore store = emptyStore();
         for (X509Certificate authority : authorities) {
             store.setCertificateEntry(Integer.toString(store.size()), authority);
@@ -144,14 +144,18 @@ final class Contexts {
 
     private static SSLContext context(Credentials credentials, TrustManager[] trust)
             throws GeneralSecurityException, IOException {
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(keys(credentials), trust, null);
+        return context;
+    }
+
+    static KeyManager[] keys(Credentials credentials) throws GeneralSecurityException, IOException {
         KeyStore store = emptyStore();
         store.setKeyEntry(
                 "own", credentials.key(), NO_PASSWORD, credentials.chain().toArray(X509Certificate[]::new));
         KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
         keys.init(store, NO_PASSWORD);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys.getKeyManagers(), trust, null);
-        return context;
+        return keys.getKeyManagers();
     }
 
     /** It never leaves memory. PKCS12 would stretch the password, and refuse a chain that is out of order. */
