@@ -18,4 +18,11 @@ class StartUpTest {
                     .doesNotContain("[aot", "[cds", "[warning]", "[error]", "VM warning", "WARNING:");
         }
     }
+
+    /** Lua is native code, which needs libraries that the JVM does not and a place to be unpacked. */
+    @Test
+    void theImageRunsScripts(Group group) {
+        assertThat(group.call(group.master().ip(), "EVAL", "return cjson.encode({1, 2})", "0"))
+                .isEqualTo("[1,2]");
+    }
 }
