@@ -1,14 +1,19 @@
 package io.redisha.e2e.interop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -97,6 +102,61 @@ class ReplicationInteropTest {
             assertThat(master.info("slave0")).contains("port=" + peer.port()).endsWith("voter=0");
             assertSyncs(master, 2, 0);
         }
+    }
+
+    /** Redis 8.8's own replica is the measure, as its master does not pass on all that these commands do. */
+    @Test
+    void redisEightsWaysToRemoveStreamEntriesNeedNoFullSync() {
+        try (ServerProcess master = start(Program.REDIS);
+                ServerProcess replica = start(Program.REDISHA);
+                ServerProcess peer = start(Program.REDIS);
+                Jedis jedis = master.jedis()) {
+            follow(replica, master);
+            follow(peer, master);
+            await().atMost(PATIENCE).until(() -> isLinked(replica) && isLinked(peer));
+            Random random = new Random(1);
+            for (int stream = 0; stream < 100; stream++) {
+                Pipeline pipeline = jedis.pipelined();
+                for (String command : streamHistory("stream" + stream, random)) {
+                    String[] words = command.split(" ", -1);
+                    pipeline.sendCommand(() -> words[0].getBytes(UTF_8), Arrays.copyOfRange(words, 1, words.length));
+                }
+                assertThat(pipeline.syncAndReturnAll()).noneMatch(Exception.class::isInstance);
+            }
+            await().atMost(PATIENCE).until(() -> position(peer).equals(position(master)));
+            assertCatchesUp(replica, peer);
+            assertSyncs(master, 2, 0);
+
+            jedis.hset("hash", "field", "value");
+            jedis.hexpire("hash", 3600, "field");
+            await().atMost(PATIENCE)
+                    .untilAsserted(() -> assertThat(replica.log()).contains("HPEXPIREAT gave ERR unknown command"));
+        }
+    }
+
+    private static List<String> streamHistory(String key, Random random) {
+        List<String> commands = new ArrayList<>(List.of(
+                "CONFIG SET stream-node-max-entries 3",
+                "XGROUP CREATE " + key + " g0 0 MKSTREAM",
+                "XGROUP CREATE " + key + " g1 0"));
+        for (int last = 1; last <= 20; last++) {
+            String references = List.of("KEEPREF", "DELREF", "ACKED").get(random.nextInt(3));
+            String trim = (random.nextBoolean() ? " MAXLEN " : " MINID ") + (random.nextBoolean() ? "~ " : "")
+                    + random.nextInt(last) + " " + references;
+            String ids = "IDS 2 " + random.nextInt(1, last + 2) + " " + random.nextInt(1, last + 2);
+            String options = random.nextBoolean() ? references + " " + ids : ids + " " + references;
+            String group = "g" + random.nextInt(2);
+            commands.add("XADD " + key + (random.nextInt(8) == 0 ? trim : "") + " " + last + " name value");
+            commands.add("XREADGROUP GROUP " + group + " reader COUNT 2 STREAMS " + key + " >");
+            commands.add(
+                    switch (random.nextInt(6)) {
+                        case 0 -> "XTRIM " + key + trim;
+                        case 1 -> "XDELEX " + key + " " + options;
+                        case 2 -> "XACK " + key + " " + group + " " + random.nextInt(last) + " " + random.nextInt(last);
+                        default -> "XACKDEL " + key + " " + group + " " + options;
+                    });
+        }
+        return commands;
     }
 
     private static ServerProcess start(Program program, String... peerOptions) {

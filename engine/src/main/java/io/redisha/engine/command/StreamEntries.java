@@ -10,7 +10,7 @@ import io.redisha.engine.store.Streams;
 
 /** The commands that list, count and remove the entries of one stream. */
 final class StreamEntries {
-    private static final KeyEvent XDEL = new KeyEvent(KeyEvent.Kind.STREAM, "xdel");
+    static final KeyEvent XDEL = new KeyEvent(KeyEvent.Kind.STREAM, "xdel");
     private static final KeyEvent XSETID = new KeyEvent(KeyEvent.Kind.STREAM, "xsetid");
     private static final long UNCHANGED = -1;
 

@@ -3,6 +3,7 @@ package io.redisha.engine.command;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.config.TypeSettings;
 import io.redisha.engine.resp.RespWriter;
+import io.redisha.engine.store.StreamCursor;
 import io.redisha.engine.store.StreamId;
 import io.redisha.engine.store.Streams;
 
@@ -27,6 +28,7 @@ final class StreamTrim {
     private final TypeSettings settings;
     private final StreamId leastId = new StreamId();
     private Rule rule = Rule.NONE;
+    private StreamReferences references = StreamReferences.KEEPREF;
     private boolean approximate;
     private long length;
     private long limit;
@@ -37,6 +39,7 @@ final class StreamTrim {
 
     void reset() {
         rule = Rule.NONE;
+        references = StreamReferences.KEEPREF;
         approximate = false;
         limit = NO_LIMIT_GIVEN;
     }
@@ -44,6 +47,11 @@ final class StreamTrim {
     /** Returns the position after the option that starts here, which is the same one if none does. */
     int parseOption(Call call, int at) {
         Slice word = call.arg(at);
+        StreamReferences named = Strings.isFromMaster(call) ? StreamReferences.named(word) : null;
+        if (named != null) {
+            references = named;
+            return at + 1;
+        }
         if (at + 1 == call.count()) {
             return at;
         }
@@ -96,6 +104,15 @@ final class StreamTrim {
     /** Returns how many entries it removed. */
     long apply(Streams streams, long stream) {
         long before = streams.size(stream);
+        if (isWanted() && references != StreamReferences.KEEPREF) {
+            trimOneByOne(streams, stream);
+        } else {
+            trim(streams, stream);
+        }
+        return before - streams.size(stream);
+    }
+
+    private void trim(Streams streams, long stream) {
         switch (rule) {
             case NONE -> {}
             case MAXLEN -> {
@@ -113,7 +130,24 @@ final class StreamTrim {
                 }
             }
         }
-        return before - streams.size(stream);
+    }
+
+    /** Only a master asks for this, and has made the trim exact. */
+    private void trimOneByOne(Streams streams, long stream) {
+        StreamId maxDeleted = streams.maxDeletedId(stream, new StreamId());
+        StreamId id = new StreamId();
+        StreamCursor entries = streams.cursor().openAll(stream, false);
+        while (entries.next()
+                && (rule == Rule.MAXLEN
+                        ? streams.size(stream) > length
+                        : entries.id().isBefore(leastId))) {
+            if (references.release(streams.groups(), stream, id.set(entries.id()))) {
+                streams.delete(stream, id);
+                entries.openAfter(stream, id);
+            }
+        }
+        // What a trim removes does not count as deleted.
+        streams.setMaxDeletedId(stream, maxDeleted);
     }
 
     /** The option that brings a replica to the same entries. */

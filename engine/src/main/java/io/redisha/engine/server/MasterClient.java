@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import io.netty.buffer.ByteBuf;
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.bytes.Words;
 import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.replication.Applier;
 import io.redisha.engine.resp.Request;
@@ -44,7 +45,7 @@ final class MasterClient implements Applier {
             return;
         }
         if (error != null) {
-            diverge(error);
+            diverge(Words.quote(request.argument(0).toString()) + " gave " + error);
             return;
         }
         if (request.count() == 2
