@@ -17,7 +17,7 @@ public enum Flag {
     LOADING("loading"),
     /** Allowed on a replica that refuses to serve stale data. */
     STALE("stale"),
-    /** The command shows itself to monitors, or not at all. */
+    /** Monitors are shown it before it runs, not after. */
     SKIP_MONITOR("skip_monitor"),
     SKIP_SLOWLOG("skip_slowlog"),
     /** Only describes {@code RESTORE-ASKING}, as there is no cluster mode. */

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 public final class Saves {
     private static final Logger LOG = LoggerFactory.getLogger(Saves.class);
     private static final long RETRY_MILLIS = 5000;
+    private static final long NEVER = -1;
 
     private final EventLoop loop;
     private final Disk disk;
@@ -30,6 +31,8 @@ public final class Saves {
     private long triedAtUnixMillis;
     private boolean failed;
     private long hurriedChanges;
+    private long startedCount;
+    private long lastSeconds = NEVER;
 
     /**
      * @param aux gives the fields to store beside the data, at the snapshot's instant
@@ -69,6 +72,20 @@ public final class Saves {
         return failed;
     }
 
+    public long startedCount() {
+        return startedCount;
+    }
+
+    /** How long the running save has taken, or -1 if there is none. */
+    public long currentSeconds() {
+        return current == null ? NEVER : (loop.unixMillis() - triedAtUnixMillis) / 1000;
+    }
+
+    /** How long the last save took, or -1 if none has ended. */
+    public long lastSeconds() {
+        return lastSeconds;
+    }
+
     /** Makes any save point due until the changes so far have been saved. */
     public void hurry() {
         hurriedChanges = changeCount.getAsLong();
@@ -97,6 +114,7 @@ public final class Saves {
     public void save(Consumer<@Nullable IOException> done) {
         cancel();
         triedAtUnixMillis = loop.unixMillis();
+        startedCount++;
         current = new Save(done);
         snapshotter.submit(current);
     }
@@ -160,6 +178,7 @@ public final class Saves {
             if (cancelled) {
                 return;
             }
+            lastSeconds = currentSeconds();
             current = null;
             failed = failure != null;
             if (failure == null) {

@@ -1,6 +1,5 @@
 package io.redisha.engine.server;
 
-import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.Flag;
@@ -251,7 +250,7 @@ final class Dispatcher {
     private void execute(Client client, Command command, Request request, boolean shown) {
         boolean monitored = shown && !server.monitors.isEmpty();
         // A script is shown ahead of the commands that it runs.
-        if (monitored && command.isIn(Category.SCRIPTING)) {
+        if (monitored && command.has(Flag.SKIP_MONITOR)) {
             server.monitors.show(client, command, request);
             monitored = false;
         }

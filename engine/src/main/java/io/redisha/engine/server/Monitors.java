@@ -44,7 +44,7 @@ final class Monitors implements Feature {
     }
 
     void show(Client client, Command command, Request request) {
-        if (command.has(Flag.ADMIN) || command.has(Flag.SKIP_MONITOR)) {
+        if (command.has(Flag.ADMIN)) {
             return;
         }
         long millis = server.loop.unixMillis();

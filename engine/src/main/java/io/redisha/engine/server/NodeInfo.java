@@ -20,7 +20,10 @@ final class NodeInfo implements Feature {
     @Override
     public void describe(Info info) {
         info.add("stats", this::moreStats);
-        info.add("memory", out -> out.field("mem_total_replication_buffers", report.bufferBytes()));
+        info.add(
+                "memory",
+                out -> out.field("mem_replication_backlog", report.bufferBytes())
+                        .field("mem_total_replication_buffers", report.bufferBytes()));
         info.add("persistence", this::persistence);
         info.add("replication", this::replication);
         info.add("modules", out -> {});
@@ -36,7 +39,10 @@ final class NodeInfo implements Feature {
 
     private void moreStats(InfoWriter info) {
         node.replication.replicas().describeSyncs(info);
-        info.field("expired_keys", node.server.writes.expiredCount);
+        info.field("expired_keys", node.server.writes.expiredCount)
+                // Snapshots need no fork, but dashboards ask.
+                .field("latest_fork_usec", 0)
+                .field("total_forks", 0);
     }
 
     private void persistence(InfoWriter info) {
@@ -44,7 +50,10 @@ final class NodeInfo implements Feature {
                 .field("rdb_changes_since_last_save", node.saves.unsavedChanges())
                 .field("rdb_bgsave_in_progress", node.saves.isSaving())
                 .field("rdb_last_save_time", node.saves.savedAtUnixSeconds())
-                .field("rdb_last_bgsave_status", node.saves.hasFailed() ? "err" : "ok");
+                .field("rdb_last_bgsave_status", node.saves.hasFailed() ? "err" : "ok")
+                .field("rdb_last_bgsave_time_sec", node.saves.lastSeconds())
+                .field("rdb_current_bgsave_time_sec", node.saves.currentSeconds())
+                .field("rdb_saves", node.saves.startedCount());
     }
 
     private void replication(InfoWriter info) {
@@ -54,7 +63,6 @@ final class NodeInfo implements Feature {
     }
 
     private void keyspace(InfoWriter info) {
-
         for (Database database : keyspace.databases()) {
             if (database.size() > 0) {
                 info.field(

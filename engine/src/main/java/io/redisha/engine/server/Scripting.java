@@ -129,6 +129,7 @@ final class Scripting implements Feature {
                     .mapToLong(Slice::length)
                     .sum();
             out.field("used_memory_lua", lua)
+                    .field("used_memory_lua_human", MemoryFigures.human(lua))
                     .field("used_memory_vm_total", lua)
                     .field("used_memory_scripts_eval", scripts.sourceBytes())
                     .field("used_memory_functions", sources)
