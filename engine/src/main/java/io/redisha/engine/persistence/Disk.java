@@ -3,6 +3,7 @@ package io.redisha.engine.persistence;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The files of one folder. Nothing is durable until it has been synced. */
 public interface Disk {
@@ -26,11 +27,18 @@ public interface Disk {
     /** Makes creations, renames and deletions durable. */
     void syncFolder() throws IOException;
 
+    /** Takes a lock that lasts until it is closed or the process ends. Returns null if another process has it. */
+    @Nullable
+    Closeable tryLock(String name) throws IOException;
+
     /** The file's full name, for messages. */
     String describe(String name);
 
     interface File extends Closeable {
         void append(byte[] bytes, int offset, int length) throws IOException;
+
+        /** For a file that is not appended to. After a failure, any part may have been written. */
+        void write(long position, byte[] bytes, int offset, int length) throws IOException;
 
         /** Fills the target as far as the file goes. Returns how many bytes it read, or -1 at the end. */
         int read(long position, byte[] target) throws IOException;

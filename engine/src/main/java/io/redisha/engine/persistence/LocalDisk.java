@@ -5,14 +5,17 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public record LocalDisk(Path folder) implements Disk {
     @Override
@@ -55,6 +58,22 @@ public record LocalDisk(Path folder) implements Disk {
     }
 
     @Override
+    public @Nullable Closeable tryLock(String name) throws IOException {
+        FileChannel channel = FileChannel.open(folder.resolve(name), CREATE, WRITE);
+        boolean locked = false;
+        try {
+            locked = channel.tryLock() != null;
+            return locked ? channel : null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return null;
+        } finally {
+            if (!locked) {
+                channel.close();
+            }
+        }
+    }
+
+    @Override
     public String describe(String name) {
         return folder.resolve(name).toString();
     }
@@ -65,6 +84,14 @@ public record LocalDisk(Path folder) implements Disk {
             ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
             while (buffer.hasRemaining()) {
                 channel.write(buffer);
+            }
+        }
+
+        @Override
+        public void write(long position, byte[] bytes, int offset, int length) throws IOException {
+            ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
+            while (buffer.hasRemaining()) {
+                channel.write(buffer, position + buffer.position() - offset);
             }
         }
 

@@ -1,12 +1,14 @@
 package io.redisha.engine.replication;
 
+import static java.util.Objects.requireNonNull;
+
 import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.LogSettings;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.persistence.log.Entry;
 import io.redisha.engine.persistence.log.LogFiles;
 import io.redisha.engine.persistence.log.SegmentWriter;
-import java.io.IOException;
+import io.redisha.engine.quorum.Member;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,11 +20,18 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The replication stream on disk: a snapshot, and segments that go on from it. When the data stops following from the
- * log, as in a full sync, the log is broken, and nothing counts as durable until it has a new snapshot.
+ * log, as in a full sync, the log is broken, and nothing counts as durable until it has a new snapshot. A start finds
+ * the data from before the break meanwhile.
  */
 public final class AppendLog {
     private static final Logger LOG = LoggerFactory.getLogger(AppendLog.class);
-    private static final long RETRY_MILLIS = 5000;
+    private static final long MENDING_RETRY_MILLIS = 1000;
+
+    /** Each attempt may fill the disk for a moment, and the log can do without. */
+    private static final long COMPACTION_RETRY_MILLIS = 30_000;
+
+    /** Each write of a writable replica's own would throw the snapshot away. */
+    private static final long AFTER_OWN_WRITE_MILLIS = 10_000;
 
     /** The timer looks ten times a second, so this keeps the syncs less than a second apart. */
     private static final long EVERY_SECOND_MILLIS = 900;
@@ -30,14 +39,11 @@ public final class AppendLog {
     /** Under {@code appendfsync no}. The kernel would write it out by then anyway. */
     private static final long LONGEST_UNSYNCED_MILLIS = 30_000;
 
-    /** Past this, a master's writes wait. */
+    /** Past this, a master's writes wait, and a replica stops reading. */
     private static final long BEHIND_BYTES = 8 * 1024 * 1024;
 
-    /** A replica cannot hold its master up, so it breaks the log rather than keep more for a slow disk. */
-    private static final long REPLICA_LIMIT_BYTES = 4 * BEHIND_BYTES;
-
-    /** Each start of the process adds one. */
-    private static final int MAX_SEGMENTS = 16;
+    /** No more is kept for a disk that has failed. The log starts afresh once that is over. */
+    private static final long LIMIT_BYTES = 4 * BEHIND_BYTES;
 
     private enum State {
         OFF,
@@ -48,8 +54,12 @@ public final class AppendLog {
         WHOLE
     }
 
-    /** What a start has found on disk. */
-    record Found(long lastNumber, boolean whole, int segmentCount, long snapshotBytes, long segmentBytes) {}
+    /**
+     * The log that a start has loaded.
+     *
+     * @param whole false if it was broken, so that it cannot be continued
+     */
+    record Loaded(long snapshotNumber, boolean whole, LogGrowth.Size size, Member.@Nullable Proof proof) {}
 
     private record Waiter(BooleanSupplier satisfied, Consumer<Boolean> listener) {}
 
@@ -62,6 +72,8 @@ public final class AppendLog {
     private final Events events = new Events();
     private final LogFeed feed;
     private final Vouching vouching;
+    private final Segments segments;
+    private final LogGrowth growth;
     private final List<Waiter> waiters = new ArrayList<>();
     private State state = State.OFF;
 
@@ -70,20 +82,18 @@ public final class AppendLog {
 
     private boolean syncWanted;
     private long syncedAtMillis;
-    private long number;
-    private long lastWholeNumber;
-    private long retiredNumber;
     private long startNote;
     private long wholeNote;
     private @Nullable Compaction compaction;
     private @Nullable String compactionFailure;
+
+    /** The fault that has broken the log, until that is whole again. */
+    private @Nullable String breakage;
+
     private @Nullable String reportedFailure;
-    private long nextCompactionMillis;
+    private long nextCompactionMillis = Long.MIN_VALUE;
+    private long quietAtMillis = Long.MIN_VALUE;
     private long compactionCount;
-    private int segmentCount;
-    private long snapshotBytes;
-    private long takenBytesAtSnapshot;
-    private long takenBytesAtSegment;
 
     AppendLog(Node node, Replication replication, Replication.Host host) {
         this.node = node;
@@ -93,7 +103,9 @@ public final class AppendLog {
         stream = replication.stream();
         files = new LogFiles(node.disk(), settings.fileName.get());
         feed = new LogFeed(node.loop(), stream, new SegmentWriter(files), events);
-        vouching = new Vouching(feed, replication.member());
+        vouching = new Vouching(feed, replication.member(), node.settings());
+        segments = new Segments(node.loop(), files);
+        growth = new LogGrowth(settings, feed);
         stream.setListener(events);
     }
 
@@ -101,19 +113,21 @@ public final class AppendLog {
         return files;
     }
 
-    /** Goes on from what was loaded. */
-    void open(Found found) {
-
-        number = found.lastNumber();
-        lastWholeNumber = number;
-        established = settings.enabled.get();
+    /** @param loaded null if the data came from elsewhere */
+    void open(long lastNumber, @Nullable Loaded loaded) {
+        segments.resume(lastNumber);
+        established = settings.enabled.get() || loaded != null;
         node.settings().onChange(this::applySettings);
-        if (established && found.whole()) {
-            segmentCount = found.segmentCount();
-            snapshotBytes = found.snapshotBytes();
-            takenBytesAtSnapshot = -found.segmentBytes();
-            feed.follow();
-            becomeWhole();
+        if (loaded != null) {
+            vouching.resume(loaded.proof());
+            growth.resume(loaded.size());
+            segments.tidyUp(loaded.snapshotNumber());
+            if (loaded.whole()) {
+                feed.follow();
+                becomeWhole();
+            } else {
+                breakOff();
+            }
         }
         applySettings();
     }
@@ -124,26 +138,26 @@ public final class AppendLog {
 
     /** Whether nothing may be acknowledged before it is on disk. */
     public boolean isStrict() {
-        return isOn() && vouching.binds();
+        return isOn() && (syncsAlways() || vouching.binds());
     }
 
-    /** How much of the stream a restart would find. */
+    /** How much of the stream a restart would find, or -1 if it would find other data. */
     public long durableOffset() {
-        return isWhole() ? feed.syncedOffset() : 0;
+        return isWhole() ? feed.syncedOffset() : -1;
     }
 
     /** How much of the stream this node may say that it has. */
     long safeOffset() {
-        return isStrict() ? durableOffset() : stream.offset();
+        return isStrict() ? Math.max(0, durableOffset()) : stream.offset();
     }
 
     long neededOffset() {
-        return feed.neededOffset();
+        return stream.offset() - feed.waitingBytes();
     }
 
     /** Whether writes should wait for the disk to catch up. */
     public boolean isBehind() {
-        return isOn() && failure() == null && stream.offset() - feed.neededOffset() > BEHIND_BYTES;
+        return isOn() && failure() == null && feed.waitingBytes() > BEHIND_BYTES;
     }
 
     /** Why writes do not reach the disk, or null. */
@@ -156,7 +170,7 @@ public final class AppendLog {
         if (isOn()) {
             vouching.update(vouches());
         }
-        return !isStrict() || feed.isSynced(vouching.latestNote());
+        return vouching.isPromiseKept();
     }
 
     /** The listener hears, perhaps at once, whether that has come true or a failure has come first. */
@@ -166,12 +180,20 @@ public final class AppendLog {
 
     /** The listener hears, perhaps at once, whether the log holds all of the data or a failure has come first. */
     public void whenComplete(Consumer<Boolean> listener) {
-        await(() -> isWhole() && feed.syncedOffset() == stream.offset(), listener);
+        await(() -> durableOffset() == stream.offset(), listener);
     }
 
     public void syncSoon() {
         syncWanted = true;
         host.flushSoon();
+    }
+
+    /** A writable replica is about to change its data, which no stream records. */
+    public void beforeOwnWrite() {
+        quietAtMillis = node.nowMillis() + AFTER_OWN_WRITE_MILLIS;
+        if (isOn() && (state != State.BROKEN || compaction != null)) {
+            breakOff();
+        }
     }
 
     /** Returns false if a compaction is running already. */
@@ -183,20 +205,22 @@ public final class AppendLog {
         return true;
     }
 
+    /** One that the log needs starts again by itself. */
+    public void giveUpCompaction() {
+        cancelCompaction();
+        if (state == State.MENDING) {
+            breakOff();
+        }
+    }
+
     /** Whether the log has been turned off, and its files stay until a snapshot holds their data. */
     public boolean isRetiring() {
-        return retiredNumber > 0;
+        return segments.isRetiring();
     }
 
     /** What is to be done once a snapshot that begins now has been saved. */
     public EventLoop.DiskWork afterSnapshot() {
-        long retired = retiredNumber;
-        return () -> {
-            if (retired > 0) {
-                files.deleteBefore(retired + 1);
-                node.loop().execute(() -> retiredNumber = retiredNumber == retired ? 0 : retiredNumber);
-            }
-        };
+        return segments.afterSnapshot();
     }
 
     /** Call it between commands. */
@@ -204,15 +228,17 @@ public final class AppendLog {
         if (state == State.OFF) {
             return;
         }
-        if (!replication.isMaster() && stream.offset() - feed.neededOffset() > REPLICA_LIMIT_BYTES) {
-            LOG.warn("The disk cannot keep up with the master, so the log starts again from a new snapshot");
+        if (failure() != null && feed.waitingBytes() > LIMIT_BYTES) {
+            breakage = failure();
             breakOff();
         }
-        if (state == State.BROKEN && node.nowMillis() >= nextCompactionMillis) {
+        if (state == State.BROKEN
+                && mayCompact()
+                && (replication.isMaster() || !waiters.isEmpty() || node.nowMillis() >= quietAtMillis)) {
             compact();
         }
         vouching.update(vouches());
-        if (feed.flush(syncWanted || vouching.binds() || !waiters.isEmpty())) {
+        if (feed.flush(syncWanted || isStrict() || !waiters.isEmpty())) {
             syncWanted = false;
             syncedAtMillis = node.nowMillis();
         }
@@ -224,7 +250,7 @@ public final class AppendLog {
         }
         long period = settings.fsync.get().equals("no") ? LONGEST_UNSYNCED_MILLIS : EVERY_SECOND_MILLIS;
         syncWanted |= node.nowMillis() - syncedAtMillis >= period;
-        if (node.nowMillis() >= nextCompactionMillis && isWorthCompacting()) {
+        if (isWhole() && mayCompact() && growth.isWorthCompacting()) {
             compact();
         }
         feed.trim();
@@ -245,9 +271,8 @@ public final class AppendLog {
                 .field("aof_rewrites", compactionCount)
                 .field("aof_last_write_status", failure() == null ? "ok" : "err");
         if (isOn()) {
-            info.field("aof_current_size", snapshotBytes + segmentBytes())
-                    .field("aof_base_size", snapshotBytes)
-                    .field("aof_buffer_length", stream.offset() - feed.neededOffset())
+            growth.describe(info);
+            info.field("aof_buffer_length", feed.waitingBytes())
                     .field("aof_durable_offset", durableOffset())
                     .field("aof_last_error", Objects.toString(failure() == null ? compactionFailure : failure(), ""));
         }
@@ -257,25 +282,23 @@ public final class AppendLog {
         return state == State.WHOLE && feed.isSynced(wholeNote);
     }
 
-    private boolean vouches() {
+    private boolean syncsAlways() {
         return established && settings.syncsAlways();
     }
 
-    private long segmentBytes() {
-        return feed.takenBytes() - takenBytesAtSnapshot;
+    /** A broken log still holds all that its voter has acknowledged, but knows nothing of what any other has. */
+    private boolean vouches() {
+        Member member = replication.member();
+        boolean mayVote = member.needsElection() || member.policy().w() > 0;
+        return syncsAlways() && (vouching.isUnderWay() || (mayVote && state == State.WHOLE));
     }
 
-    private boolean isWorthCompacting() {
-        int percent = settings.growthPercent.get();
-        return percent > 0
-                && (segmentCount > MAX_SEGMENTS
-                        || (snapshotBytes + segmentBytes() > settings.leastBytesToCompact.get()
-                                && segmentBytes() >= snapshotBytes / 100.0 * percent));
+    private boolean mayCompact() {
+        return feed.failure() == null && node.nowMillis() >= nextCompactionMillis;
     }
 
     private void applySettings() {
         if (settings.enabled.get() && state == State.OFF) {
-            nextCompactionMillis = 0;
             breakOff();
         }
         if (isOn()) {
@@ -288,11 +311,11 @@ public final class AppendLog {
 
     /** Files that still vouch for a voter would bring it back without what it has acknowledged since. */
     private void turnOffIfAsked() {
-        if (!settings.enabled.get()
-                && !(vouching.binds() && replication.member().marker().hasVoters())) {
+        if (!settings.enabled.get() && !vouching.binds()) {
             close();
+            segments.retire();
             established = false;
-            retiredNumber = number;
+            breakage = null;
             reportedFailure = null;
             answerWaiters();
         }
@@ -318,16 +341,19 @@ public final class AppendLog {
     }
 
     private void review() {
-        String failure = feed.failure();
-        failure = failure == null && established && state != State.WHOLE ? compactionFailure : failure;
+        String failure = feed.failure() == null && established ? breakage : feed.failure();
         if (failure != null && reportedFailure == null) {
-            LOG.error("Cannot write {}: {}", node.disk().describe(files.segment(number)), failure);
+            LOG.error("Cannot write {}: {}", node.disk().describe(files.segment(segments.newest())), failure);
         } else if (failure == null && reportedFailure != null) {
             LOG.info("The log is being written again");
         }
         reportedFailure = failure;
-        if (compaction != null && feed.isSynced(startNote)) {
-            compaction.commitIfWritten();
+        if (feed.isSynced(startNote)) {
+            segments.onNewestOnDisk();
+            if (compaction != null && compaction.isReadyToCommit()) {
+                segments.beforeCommit();
+                compaction.commit();
+            }
         }
         turnOffIfAsked();
         flush();
@@ -336,14 +362,10 @@ public final class AppendLog {
     }
 
     private void startSegment(boolean continues) {
-        number++;
-        segmentCount++;
-        takenBytesAtSegment = feed.takenBytes() + stream.offset() - feed.neededOffset();
-        lastWholeNumber = continues ? number : lastWholeNumber;
-        feed.note(new Entry.Start(number, continues, stream.offset()));
+        growth.onSegmentStarted();
+        feed.note(new Entry.Start(segments.add(continues), continues, stream.offset()));
         feed.note(new Entry.History(stream.history().text()));
-        vouching.note(vouches());
-        startNote = vouching.latestNote();
+        startNote = vouching.note(vouches());
         host.flushSoon();
     }
 
@@ -351,22 +373,19 @@ public final class AppendLog {
     private void becomeWhole() {
         state = State.WHOLE;
         established = true;
+        breakage = null;
         startSegment(true);
         wholeNote = startNote;
     }
 
     private void breakOff() {
+        if (state == State.WHOLE || state == State.OFF) {
+            nextCompactionMillis = Long.MIN_VALUE;
+        }
         cancelCompaction();
         feed.drop();
         state = State.BROKEN;
         startSegment(false);
-        long first = lastWholeNumber + 1;
-        long last = number - 1;
-        await(() -> feed.isSynced(startNote), synced -> {
-            if (synced && isOn()) {
-                delete(() -> files.deleteSegments(first, last));
-            }
-        });
     }
 
     private void cancelCompaction() {
@@ -374,14 +393,6 @@ public final class AppendLog {
             compaction.cancel();
             compaction = null;
         }
-    }
-
-    private void delete(EventLoop.DiskWork deletion) {
-        node.loop().offload(deletion, failure -> {
-            if (failure != null) {
-                LOG.warn("Cannot remove an old file of the log: {}", failure.toString());
-            }
-        });
     }
 
     private final class Events implements ReplicationStream.Listener, LogFeed.Listener, Compaction.Owner {
@@ -407,9 +418,15 @@ public final class AppendLog {
         }
 
         @Override
-        public void onSyncFailed() {
-            nextCompactionMillis = node.nowMillis() + RETRY_MILLIS;
-            onRestarted();
+        public void onWriteFailed(boolean dataLost) {
+            if (dataLost) {
+                breakage = feed.failure();
+                breakOff();
+                nextCompactionMillis = node.nowMillis() + MENDING_RETRY_MILLIS;
+            } else if (compaction != null) {
+                // It may be what has filled the disk.
+                onCompactionFailed(requireNonNull(feed.failure()));
+            }
         }
 
         @Override
@@ -418,31 +435,31 @@ public final class AppendLog {
             feed.follow();
             state = state == State.WHOLE ? state : State.MENDING;
             startSegment(state == State.WHOLE);
-            return number;
+            return segments.newest();
         }
 
         @Override
-        public void onCompacted(long snapshotNumber, long bytes, @Nullable IOException failure) {
+        public void onCompacted(long bytes) {
+            LOG.info("The log starts from {}", node.disk().describe(files.snapshot(segments.newest())));
             compaction = null;
-            compactionFailure = failure == null ? null : Objects.toString(failure.getMessage(), failure.toString());
-            if (failure != null) {
-                LOG.error(
-                        "Cannot write {}: {}", node.disk().describe(files.snapshot(snapshotNumber)), compactionFailure);
-                nextCompactionMillis = node.nowMillis() + RETRY_MILLIS;
-                if (state == State.MENDING) {
-                    breakOff();
-                }
-            } else {
-                LOG.info("The log starts from {}", node.disk().describe(files.snapshot(snapshotNumber)));
-                compactionCount++;
-                segmentCount = 1;
-                snapshotBytes = bytes;
-                takenBytesAtSnapshot = takenBytesAtSegment;
-                delete(() -> files.deleteBefore(snapshotNumber));
-                if (state == State.MENDING) {
-                    becomeWhole();
-                }
+            compactionFailure = null;
+            compactionCount++;
+            growth.onCompacted(bytes);
+            segments.onCommitted();
+            if (state == State.MENDING) {
+                becomeWhole();
             }
+            review();
+        }
+
+        @Override
+        public void onCompactionFailed(String reason) {
+            LOG.error("Cannot write {}: {}", node.disk().describe(files.unfinishedSnapshot()), reason);
+            compactionFailure = reason;
+            breakage = state == State.WHOLE ? null : reason;
+            giveUpCompaction();
+            nextCompactionMillis =
+                    node.nowMillis() + (state == State.WHOLE ? COMPACTION_RETRY_MILLIS : MENDING_RETRY_MILLIS);
             review();
         }
     }

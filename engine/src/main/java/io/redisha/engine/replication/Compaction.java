@@ -16,7 +16,10 @@ final class Compaction implements Snapshotter.Job {
 
         void onProgress();
 
-        void onCompacted(long number, long bytes, @Nullable IOException failure);
+        void onCompacted(long bytes);
+
+        /** The owner is to cancel it. */
+        void onCompactionFailed(String reason);
     }
 
     private final Node node;
@@ -62,11 +65,13 @@ final class Compaction implements Snapshotter.Job {
         node.loop().execute(owner::onProgress);
     }
 
-    void commitIfWritten() {
-        if (written && !committing) {
-            committing = true;
-            file.commit(files.snapshot(number), this::committed);
-        }
+    boolean isReadyToCommit() {
+        return written && !committing;
+    }
+
+    void commit() {
+        committing = true;
+        file.commit(files.snapshot(number), this::committed);
     }
 
     void cancel() {
@@ -76,11 +81,13 @@ final class Compaction implements Snapshotter.Job {
     }
 
     private void committed(@Nullable IOException failure) {
-        if (!cancelled) {
-            if (failure != null) {
-                file.discard();
-            }
-            owner.onCompacted(number, bytes, failure);
+        if (cancelled) {
+            return;
+        }
+        if (failure == null) {
+            owner.onCompacted(bytes);
+        } else {
+            owner.onCompactionFailed(LogFeed.reasonOf(failure));
         }
     }
 }

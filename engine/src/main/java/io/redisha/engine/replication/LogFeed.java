@@ -4,6 +4,7 @@ import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.persistence.log.Entry;
 import io.redisha.engine.persistence.log.SegmentWriter;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,8 +26,8 @@ final class LogFeed {
         /** A batch has ended, well or not. */
         void onProgress();
 
-        /** What was written since the last sync may be gone. */
-        void onSyncFailed();
+        /** @param dataLost whether what was written since the last sync may be gone. If not, the write is tried again. */
+        void onWriteFailed(boolean dataLost);
     }
 
     private record Note(long offset, Entry entry) {}
@@ -61,6 +62,13 @@ final class LogFeed {
         this.listener = listener;
     }
 
+    /** Some exceptions have only a file's name for a message. The reason goes into replies, so it is one line. */
+    static String reasonOf(IOException problem) {
+        boolean nameOnly = problem instanceof FileSystemException failure && failure.getReason() == null;
+        String reason = nameOnly ? null : problem.getMessage();
+        return Objects.toString(reason, problem.toString()).replaceAll("\\R", " ");
+    }
+
     /** Takes the stream from its present end on, unless it does so already. */
     void follow() {
         if (!following) {
@@ -92,12 +100,12 @@ final class LogFeed {
         return syncedOffset;
     }
 
-    /** The backlog must keep the stream from here on. */
-    long neededOffset() {
-        return following ? takenOffset : stream.offset();
+    /** How much of the stream's end the backlog must keep. */
+    long waitingBytes() {
+        return following ? stream.offset() - takenOffset : 0;
     }
 
-    /** How much of the stream has gone to the log since the process started. */
+    /** About how much has gone to the log since the process started. */
     long takenBytes() {
         return takenBytes;
     }
@@ -116,7 +124,7 @@ final class LogFeed {
         }
         boolean fresh = goal == null;
         if (goal == null) {
-            if (neededOffset() == stream.offset() && notes.isEmpty() && !(sync && unsynced)) {
+            if (waitingBytes() == 0 && notes.isEmpty() && !(sync && unsynced)) {
                 return !unsynced;
             }
             goal = new Goal(following ? stream.offset() : 0, noteCount, sync || !notes.isEmpty());
@@ -166,7 +174,7 @@ final class LogFeed {
         }
         stream.backlog().copy(takenOffset, chunks.get(index), Entry.Data.ROOM, length);
         takenOffset += length;
-        takenBytes += length;
+        takenBytes += Entry.Data.ROOM + length;
         return new Entry.Data(chunks.get(index), Entry.Data.ROOM, length);
     }
 
@@ -182,17 +190,18 @@ final class LogFeed {
     }
 
     private void onWritten(@Nullable Goal ends, long sentInRestart, @Nullable IOException problem) {
-        failure = problem == null ? null : Objects.toString(problem.getMessage(), problem.toString());
+        failure = problem == null ? null : reasonOf(problem);
         if (problem == null) {
             busy = false;
             unsynced = ends == null || !ends.syncs();
+            takenBytes += unsynced ? 0 : Entry.Data.ROOM;
             if (ends != null && ends.syncs() && sentInRestart == restarts) {
                 syncedOffset = ends.offset();
                 syncedNoteCount = ends.noteCount();
             }
         } else {
-            if (problem instanceof SegmentWriter.SyncFailed && sentInRestart == restarts) {
-                listener.onSyncFailed();
+            if (sentInRestart == restarts) {
+                listener.onWriteFailed(problem instanceof SegmentWriter.SyncFailed);
             }
             loop.schedule(RETRY, () -> retry(ends, sentInRestart));
         }

@@ -11,6 +11,7 @@ import io.redisha.engine.persistence.log.SegmentReader;
 import io.redisha.engine.quorum.Member;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Queue;
@@ -22,37 +23,42 @@ import org.slf4j.LoggerFactory;
 /** Replays the segments that follow a loaded snapshot. It changes no file until all of them have proved good. */
 final class LogLoad {
     private static final Logger LOG = LoggerFactory.getLogger(LogLoad.class);
+    private static final int PIECE_BYTES = 16 * 1024;
 
-    /** @param whole false if the data was about to be replaced, which the segments that were left out hold part of */
-    record Result(Member.@Nullable Proof proof, boolean whole, long bytes) {}
+    private record Segment(String name, long syncedBytes, long goodBytes, boolean torn) {}
 
     private final Node node;
     private final Replication replication;
     private final Replication.Host host;
     private final LogFiles files;
     private final long firstNumber;
+    private final long snapshotBytes;
     private final Queue<Long> numbers;
-    private final Consumer<Result> done;
+    private final Consumer<AppendLog.Loaded> done;
     private final Consumer<@Nullable IOException> failed;
+    private final List<Segment> read = new ArrayList<>();
     private long number;
     private @Nullable SegmentReader reader;
-    private List<Entry> entries = List.of();
+    private List<SegmentReader.Placed> entries = List.of();
     private @Nullable Replay replay;
-    private Member.@Nullable Proof proof;
+    private Vouching.@Nullable Claim claim;
+
+    /** False from a segment on that was waiting for a snapshot of its own. Such a one gives only the promise. */
     private boolean whole = true;
-    private long bytes;
 
     LogLoad(
             Node node,
             Replication replication,
             Replication.Host host,
             NavigableSet<Long> numbers,
-            Consumer<Result> done,
+            long snapshotBytes,
+            Consumer<AppendLog.Loaded> done,
             Consumer<@Nullable IOException> failed) {
         this.node = node;
         this.replication = replication;
         this.host = host;
         this.numbers = new ArrayDeque<>(numbers);
+        this.snapshotBytes = snapshotBytes;
         this.done = done;
         this.failed = failed;
         files = replication.log().files();
@@ -66,52 +72,69 @@ final class LogLoad {
 
     private void read() {
         SegmentReader segment = requireNonNull(reader);
-        long position = segment.position();
         step(() -> entries = segment.next(), () -> {
-            try {
-                applyEntries(segment);
-            } catch (IllegalArgumentException e) {
-                failed.accept(new DamagedFile(describe() + ": after byte " + position + ", " + e.getMessage()));
+            if (entries.isEmpty()) {
+                endSegment(segment);
+                return;
             }
+            try {
+                applyEntries();
+            } catch (IOException e) {
+                failed.accept(e);
+                return;
+            }
+            read();
         });
     }
 
-    private void applyEntries(SegmentReader segment) {
-        for (Entry entry : entries) {
-            if (entry instanceof Entry.Start start && !start.continues() && number != firstNumber) {
-                whole = false;
+    private void applyEntries() throws IOException {
+        for (SegmentReader.Placed placed : entries) {
+            try {
+                apply(placed.entry());
+            } catch (IllegalArgumentException e) {
+                throw new DamagedFile(node.disk().describe(files.segment(number)) + ": at byte " + placed.position()
+                        + ", " + e.getMessage());
             }
-            if (whole) {
-                apply(entry);
-            } else if (entry instanceof Entry.Start start && start.continues()) {
-                throw new IllegalArgumentException("the log goes on from a snapshot that is missing");
-            }
-        }
-        if (whole && !entries.isEmpty()) {
-            read();
-        } else {
-            endSegment(segment);
         }
     }
 
-    private void apply(Entry entry) {
-        ReplicationStream stream = replication.stream();
+    private void apply(Entry entry) throws IOException {
         switch (entry) {
-            case Entry.Start start -> {
-                if (start.offset() != stream.offset()) {
-                    throw new IllegalArgumentException("the segment starts at offset " + start.offset()
-                            + ", but the files before it end at " + stream.offset());
-                }
-                replay = new Replay(replication, host, true);
-            }
-            case Entry.Data data -> {
+            case Entry.Start start -> begin(start);
+            case Entry.Data data
+            when whole -> {
                 String failure = requireNonNull(replay).feed(data.bytes(), data.offset(), data.length());
                 if (failure != null) {
                     throw new IllegalArgumentException("a command fails: " + failure);
                 }
             }
-            case Entry.History history -> stream.rename(History.parse(history.text()));
-            case Entry.Voter voter -> proof = Vouching.parse(voter);
+            case Entry.History history when whole -> replication.stream().rename(History.parse(history.text()));
+            case Entry.Voter voter -> {
+                Vouching.Claim later = Vouching.Claim.parse(voter);
+                boolean same = claim != null
+                        && later != null
+                        && claim.proof().id() == later.proof().id();
+                claim = whole || same ? later : null;
+            }
+            case Entry.Data _, Entry.History _ -> {}
+        }
+    }
+
+    private void begin(Entry.Start start) {
+        long offset = replication.stream().offset();
+        if (!start.continues() && number != firstNumber) {
+            whole = false;
+        } else if (!whole) {
+            throw new IllegalArgumentException("the log goes on from a snapshot that is missing");
+        } else if (start.offset() != offset) {
+            String before = read.isEmpty()
+                    ? files.snapshot(number)
+                    : read.getLast().name() + ", which is good up to byte "
+                            + read.getLast().goodBytes() + ",";
+            throw new IllegalArgumentException(
+                    "the stream goes on from offset " + start.offset() + ", but " + before + " ends at " + offset);
+        } else {
+            replay = new Replay(replication, host, true);
         }
     }
 
@@ -120,29 +143,52 @@ final class LogLoad {
             replay.close();
             replay = null;
         }
-        bytes += segment.position();
-        if (!numbers.isEmpty()) {
-            step(segment::close, this::start);
-        } else if (!whole) {
-            LOG.warn("The log holds the data from before a sync or a snapshot that did not finish");
-            step(segment::close, () -> done.accept(new Result(null, false, bytes)));
-        } else if (segment.isTorn() && !node.settings().log.loadsTornTail.get()) {
-            failed.accept(new DamagedFile(
-                    describe() + " is cut off after byte " + segment.position() + ", and aof-load-truncated is no"));
-        } else {
-            if (segment.isTorn()) {
-                LOG.warn("Cutting off the torn end of {}, after byte {}", describe(), segment.position());
-            }
-            step(() -> settle(segment), () -> done.accept(new Result(proof, true, bytes)));
-        }
+        read.add(new Segment(files.segment(number), segment.syncedBytes(), segment.position(), segment.isTorn()));
+        step(segment::close, numbers.isEmpty() ? this::finish : this::start);
     }
 
-    /** What a killed process wrote may be in the kernel's cache alone, and the next segment will build on it. */
-    private void settle(SegmentReader segment) throws IOException {
-        segment.close();
-        try (Disk.File file = node.disk().edit(files.segment(number))) {
-            file.truncate(segment.position());
-            file.sync();
+    private void finish() {
+        for (Segment segment : read.stream().filter(Segment::torn).toList()) {
+            String name = node.disk().describe(segment.name());
+            if (!node.settings().log.loadsTornTail.get()) {
+                failed.accept(new DamagedFile(
+                        name + ": at byte " + segment.goodBytes() + ", the end is torn, and aof-load-truncated is no"));
+                return;
+            }
+            LOG.warn("Cutting off the torn end of {}, at byte {}", name, segment.goodBytes());
+        }
+        if (!whole) {
+            LOG.warn("The log holds the data from before a sync or a snapshot that did not finish");
+        }
+        LogGrowth.Size size = new LogGrowth.Size(
+                snapshotBytes,
+                read.size(),
+                read.stream().mapToLong(Segment::goodBytes).sum());
+        step(this::settle, () -> done.accept(new AppendLog.Loaded(firstNumber, whole, size, proof())));
+    }
+
+    private Member.@Nullable Proof proof() {
+        if (claim != null && !claim.home().equals(Vouching.homeOf(node.settings()))) {
+            LOG.warn("The log was written at the address '{}', so its voter is not this node", claim.home());
+            return null;
+        }
+        return claim == null ? null : claim.proof();
+    }
+
+    /**
+     * What a killed process wrote may be in the kernel's cache alone, and the next segment will build on it. After a
+     * failed sync the kernel takes it for written, so it is written again.
+     */
+    private void settle() throws IOException {
+        byte[] piece = new byte[PIECE_BYTES];
+        for (Segment segment : read) {
+            try (Disk.File file = node.disk().edit(segment.name())) {
+                file.truncate(segment.goodBytes());
+                for (long at = segment.syncedBytes(); at < segment.goodBytes(); at += piece.length) {
+                    file.write(at, piece, 0, file.read(at, piece));
+                }
+                file.sync();
+            }
         }
     }
 
@@ -154,9 +200,5 @@ final class LogLoad {
                 failed.accept(failure);
             }
         });
-    }
-
-    private String describe() {
-        return node.disk().describe(files.segment(number));
     }
 }

@@ -74,6 +74,7 @@ final class MasterLink implements Link.Listener {
     private long heardAtMillis;
     private long spokeAtMillis;
     private boolean ackWanted;
+    private boolean awaitsDisk;
     private long ackedOffset;
     private long ackedDurableOffset;
     private int toldPriority;
@@ -284,10 +285,18 @@ final class MasterLink implements Link.Listener {
         }
     }
 
-    void acknowledgeIfDue() {
-        boolean news = (ackableOffset() != ackedOffset && member.marker().hasVoters())
-                || log.durableOffset() != ackedDurableOffset;
-        if (state == State.STREAMING && (ackWanted || news)) {
+    /** Acknowledges what is new. While the disk is far behind, the stream waits in the master's backlog. */
+    void keepPace() {
+        if (state != State.STREAMING) {
+            return;
+        }
+        if (awaitsDisk != log.isBehind()) {
+            awaitsDisk = !awaitsDisk;
+            link.setReading(!awaitsDisk);
+        }
+        if (ackWanted
+                || (ackableOffset() != ackedOffset && member.marker().hasVoters())
+                || log.durableOffset() != ackedDurableOffset) {
             acknowledge();
         }
     }
@@ -413,7 +422,7 @@ final class MasterLink implements Link.Listener {
         @Override
         public void onDrained() {
             log.flush();
-            acknowledgeIfDue();
+            keepPace();
             member.onCaughtUp();
         }
 

@@ -24,16 +24,17 @@ import org.slf4j.LoggerFactory;
 /** Loads what a data node finds at its start: its log, or else a log of Redis', or else its snapshot, or else a seed. */
 final class Recovery {
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
+    private static final Duration LOCK_RETRY = Duration.ofMillis(50);
 
     private final Node node;
     private final Replication replication;
     private final Replication.Host host;
     private final LogFiles files;
     private final Consumer<@Nullable IOException> done;
-    private NavigableSet<Long> snapshots = new TreeSet<>();
-    private NavigableSet<Long> segments = new TreeSet<>();
+    private LogFiles.Listing log = new LogFiles.Listing(new TreeSet<>(), new TreeSet<>(), 0);
     private List<String> redisFiles = List.of();
     private boolean hasSeed;
+    private boolean locked;
 
     Recovery(Node node, Replication replication, Replication.Host host, Consumer<@Nullable IOException> done) {
         this.node = node;
@@ -44,39 +45,59 @@ final class Recovery {
     }
 
     void start() {
-        node.loop().offload(this::look, unlessFailed(this::load));
+        lock(true);
+    }
+
+    /** A pod that was deleted by force can still be at work on the volume when its successor starts. */
+    private void lock(boolean firstAttempt) {
+        boolean wanted = node.settings().log.enabled.get();
+        node.loop().offloadUrgent(() -> locked = wanted && files.tryLock(), unlessFailed(() -> {
+            if (locked || !wanted) {
+                node.loop().offload(this::look, unlessFailed(this::load));
+                return;
+            }
+            if (firstAttempt) {
+                LOG.warn(
+                        "Waiting for the process that has locked {}",
+                        node.disk().describe(files.lockName()));
+            }
+            node.loop().schedule(LOCK_RETRY, () -> lock(false));
+        }));
     }
 
     private void look() throws IOException {
         LogSettings settings = node.settings().log;
-        snapshots = files.snapshots();
-        segments = files.segments();
+        log = files.list();
         hasSeed = node.disk().list().contains(seedName());
-        if (!snapshots.isEmpty()) {
-            requireUsableLog(snapshots.last());
-        } else if (settings.enabled.get()) {
-            for (long number : segments) {
+        if (!log.snapshots().isEmpty()) {
+            requireUsableLog(log.snapshots().last());
+        } else if (locked) {
+            for (long number : log.segments()) {
                 requireNoSnapshotWasWritten(number);
             }
-            redisFiles = RedisManifest.files(node.disk(), settings.redisFolderName.get(), settings.fileName.get());
+            // What Redis left is older than any log that was kept here since.
+            redisFiles = files.wasTurnedOff()
+                    ? List.of()
+                    : RedisManifest.files(node.disk(), settings.redisFolderName.get(), settings.fileName.get());
         }
     }
 
     private void requireUsableLog(long number) throws IOException {
-        if (!node.settings().log.enabled.get()) {
+        if (!locked) {
             throw new IOException("appendonly is no, but " + node.disk().describe(files.snapshot(number))
                     + " and the log after it hold the newest data. Start with appendonly yes, and turn it off with"
                     + " CONFIG SET. Or delete " + files.prefix() + ".* to start from "
                     + node.settings().snapshotName.get());
         }
-        if (!segments.contains(number)) {
+        if (!log.segments().contains(number)) {
             throw new DamagedFile(node.disk().describe(files.segment(number)) + " is missing");
         }
     }
 
     private void requireNoSnapshotWasWritten(long number) throws IOException {
         try (SegmentReader reader = new SegmentReader(files, number)) {
-            if (reader.next().stream().anyMatch(entry -> entry instanceof Entry.Start start && start.continues())) {
+            if (reader.next().stream()
+                    .anyMatch(placed -> placed.entry() instanceof Entry.Start start && start.continues())) {
                 throw new DamagedFile(
                         node.disk().describe(files.segment(number)) + " goes on from a snapshot that is missing");
             }
@@ -84,8 +105,8 @@ final class Recovery {
     }
 
     private void load() {
-        if (!snapshots.isEmpty()) {
-            loadSnapshot(files.snapshot(snapshots.last()), this::replay);
+        if (!log.snapshots().isEmpty()) {
+            loadSnapshot(files.snapshot(log.snapshots().last()), this::replay);
         } else if (!redisFiles.isEmpty()) {
             new RedisLogLoad(node, () -> new Replay(replication, host, false), redisFiles, unlessFailed(this::finish))
                     .start();
@@ -137,23 +158,20 @@ final class Recovery {
     }
 
     private void replay(long snapshotBytes) {
-        NavigableSet<Long> numbers = segments.tailSet(snapshots.last(), true);
-        Consumer<LogLoad.Result> loaded = result -> finish(
-                new AppendLog.Found(segments.last(), result.whole(), numbers.size(), snapshotBytes, result.bytes()),
-                result.proof());
-        new LogLoad(node, replication, host, numbers, loaded, done).start();
+        NavigableSet<Long> numbers = log.segments().tailSet(log.snapshots().last(), true);
+        new LogLoad(node, replication, host, numbers, snapshotBytes, this::finish, done).start();
     }
 
     private void finish() {
-        finish(new AppendLog.Found(segments.isEmpty() ? 0 : segments.last(), false, 0, 0, 0), null);
+        finish(null);
     }
 
     /** The proof of a clean stop is used up only now, so that a node that is stopped during the load keeps it. */
-    private void finish(AppendLog.Found found, Member.@Nullable Proof logProof) {
+    private void finish(AppendLog.@Nullable Loaded loaded) {
         replication.proofFile().consume(unlessFailed(() -> {
             Member.Proof stopProof = replication.proofFile().proofOf(replication.stream());
-            replication.member().restore(stopProof == null ? logProof : stopProof);
-            replication.log().open(found);
+            replication.member().restore(stopProof == null && loaded != null ? loaded.proof() : stopProof);
+            replication.log().open(log.lastNumber(), loaded);
             // With a disk that takes no writes, the node still serves reads and says why it refuses the rest.
             replication.log().whenComplete(complete -> {
                 if (hasSeed && complete) {

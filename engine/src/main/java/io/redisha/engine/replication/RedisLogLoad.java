@@ -87,7 +87,13 @@ final class RedisLogLoad {
         }
         commandsPosition += taken;
         position += pieceLength;
-        String failure = commands.feed(piece, taken, pieceLength - taken);
+        String failure;
+        try {
+            failure = commands.feed(piece, taken, pieceLength - taken);
+        } catch (IOException e) {
+            done.accept(e);
+            return;
+        }
         if (failure == null) {
             read();
         } else {

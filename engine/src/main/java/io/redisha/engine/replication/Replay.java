@@ -4,7 +4,7 @@ import io.netty.buffer.Unpooled;
 import io.redisha.engine.bytes.Bytes;
 import io.redisha.engine.net.NoLink;
 import io.redisha.engine.quorum.Marker;
-import java.util.Objects;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs commands that were read from a file, as if they came from a master. */
@@ -13,6 +13,7 @@ final class Replay implements Applier.Listener {
     private final Applier applier;
     private final boolean ownStream;
     private long appliedBytes;
+    private boolean closed;
     private @Nullable String failure;
 
     /** @param ownStream whether the commands are this node's replication stream, whose offset they then advance */
@@ -25,7 +26,10 @@ final class Replay implements Applier.Listener {
 
     /** Returns why a command failed, or null. */
     @Nullable
-    String feed(byte[] bytes, int offset, int length) {
+    String feed(byte[] bytes, int offset, int length) throws IOException {
+        if (closed) {
+            throw new IOException("CLIENT KILL has stopped the load");
+        }
         applier.feed(Unpooled.wrappedBuffer(bytes, offset, length));
         return failure;
     }
@@ -60,7 +64,7 @@ final class Replay implements Applier.Listener {
 
     @Override
     public void onKilled() {
-        failure = Objects.requireNonNullElse(failure, "the load was stopped");
+        closed = true;
     }
 
     @Override

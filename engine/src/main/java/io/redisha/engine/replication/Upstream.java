@@ -190,7 +190,7 @@ final class Upstream {
 
     void onDurable() {
         if (link != null) {
-            link.acknowledgeIfDue();
+            link.keepPace();
         }
     }
 

@@ -85,7 +85,9 @@ final class Admission {
         if (node.pauses.holdsAll() || (replicates && node.pauses.holdsWrites())) {
             return true;
         }
-        if (heldReplies.isFull() && waitsForRoom(client, command)) {
+        if (heldReplies.isFull()
+                && waitsForRoom(client, command)
+                && !heldReplies.isFreeRead(client, command, request)) {
             return true;
         }
         return client.hasFlag(command, Flag.READONLY)
@@ -152,6 +154,9 @@ final class Admission {
         if (refusesStaleData() && (!command.has(Flag.STALE) || (usesData && !command.isIn(Category.SCRIPTING)))) {
             return "MASTERDOWN Link with MASTER is down and replica-serve-stale-data is set to 'no'.";
         }
+        if (writes) {
+            replication.log().beforeOwnWrite();
+        }
         return null;
     }
 
@@ -181,7 +186,8 @@ final class Admission {
                 : cannotSave() ? SAVE_FAILED : null;
     }
 
-    private boolean cannotSave() {
+    /** Whether writes are refused until a save works. */
+    boolean cannotSave() {
         return node.saves.hasFailed()
                 && settings.stopWritesOnSaveError.get()
                 && !settings.savePoints.get().isEmpty();

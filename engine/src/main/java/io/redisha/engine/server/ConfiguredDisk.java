@@ -3,11 +3,13 @@ package io.redisha.engine.server;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.persistence.Disk;
 import io.redisha.engine.persistence.LocalDisk;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The folder that {@code dir} names now. A file that is being written when that changes stays where it was begun. */
 final class ConfiguredDisk implements Disk {
@@ -56,6 +58,11 @@ final class ConfiguredDisk implements Disk {
     @Override
     public void syncFolder() throws IOException {
         current.syncFolder();
+    }
+
+    @Override
+    public @Nullable Closeable tryLock(String name) throws IOException {
+        return current.tryLock(name);
     }
 
     @Override

@@ -192,7 +192,7 @@ final class DataNode implements Mode, Replication.Host {
 
         if (!replication.isLoading()) {
             if (!shutdown.isUnderWay() && replication.isWorthSaving()) {
-                saves.tick(replication.log().isRetiring());
+                saves.tick(replication.log().isRetiring() || admission.cannotSave());
             }
             housekeeping.start();
             if (server.blocking.hasChanges()) {

@@ -8,17 +8,14 @@ import io.redisha.engine.command.Keys;
 import io.redisha.engine.resp.Request;
 import io.redisha.engine.store.Database;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
  * Works out how much of the replication stream must be committed before each reply may go. A write waits for every
- * write so far. A read waits only for the last write to its own keys, which are tracked by hash: a collision costs a
- * needless wait and nothing else.
+ * write so far. A read waits only for the last write to its own keys.
  */
 final class HeldReplies {
     private static final long NOT_HOLDING = Long.MAX_VALUE;
-    private static final int SLOT_BITS = 14;
 
     /** Past these, commands wait unread, so a master that cannot commit does not run out of memory. */
     private static final long MAX_UNCOMMITTED_BYTES = 8 * 1024 * 1024;
@@ -27,9 +24,7 @@ final class HeldReplies {
 
     private final Server server;
     private final List<Client> waiting = new ArrayList<>();
-    private long[] offsetBySlot = {};
-    private int[] changedSlots = new int[16];
-    private int changedCount;
+    private final UncommittedKeys uncommitted = new UncommittedKeys();
     private boolean everythingChanged;
     private long committedOffset = NOT_HOLDING;
     private long beganAtOffset;
@@ -58,14 +53,14 @@ final class HeldReplies {
     boolean isFull() {
         return isHolding()
                 && (heldBytes > MAX_HELD_BYTES
+                        || uncommitted.isCrowded()
                         || streamOffset() - Math.max(committedOffset, beganAtOffset) > MAX_UNCOMMITTED_BYTES);
     }
 
     /** @param doubtful whether what the node holds now counts as committed only once the stream is, up to its present end */
     void begin(boolean doubtful) {
         if (!isHolding()) {
-            offsetBySlot = new long[1 << SLOT_BITS];
-            changedCount = 0;
+            uncommitted.start();
             server.clients.all().forEach(client -> client.requiredOffset = 0);
         }
         committedOffset = 0;
@@ -76,6 +71,7 @@ final class HeldReplies {
 
     void onCommitted(long offset) {
         committedOffset = offset;
+        uncommitted.onCommitted(offset);
         for (int i = 0; i < waiting.size(); i++) {
             waiting.get(i).awaitsCommit = false;
             waiting.get(i).flushSoon();
@@ -110,15 +106,7 @@ final class HeldReplies {
     }
 
     void keyChanged(Database database, Slice key) {
-        if (!isHolding()) {
-            return;
-        }
-        if (changedCount < offsetBySlot.length) {
-            if (changedCount == changedSlots.length) {
-                changedSlots = Arrays.copyOf(changedSlots, 2 * changedCount);
-            }
-            changedSlots[changedCount++] = slotOf(database, key);
-        } else {
+        if (isHolding() && !uncommitted.add(hashOf(database, key))) {
             everythingChanged = true;
         }
     }
@@ -139,7 +127,8 @@ final class HeldReplies {
         } else if (command.has(Flag.READONLY)) {
             required = lastWriteOffset <= committedOffset ? 0 : lastWriteTo(client.call.db(), command.keys(), request);
         } else if (command.has(Flag.WRITE) || Transaction.isExec(command)) {
-            required = lastWriteOffset;
+            // A write that changes nothing still tells its client that the data is so.
+            required = Math.max(lastWriteOffset, beganAtOffset);
         } else {
             return;
         }
@@ -151,6 +140,17 @@ final class HeldReplies {
             required = streamOffset() + 1;
         }
         client.require(required);
+    }
+
+    /** Whether the command only reads, and its reply could go at once. */
+    boolean isFreeRead(Client client, Command command, Request request) {
+        stampChanges();
+        return command.has(Flag.READONLY)
+                && !command.isIn(Category.SCRIPTING)
+                && !server.settings.linearizableReads.get()
+                && !client.holdsReplies()
+                && Math.max(client.requiredOffset, lastWriteTo(client.call.db(), command.keys(), request))
+                        <= committedOffset;
     }
 
     /** What a message that this client publishes now could reveal. */
@@ -166,13 +166,10 @@ final class HeldReplies {
 
     /** Keys are reported as they change, but their offset is known only once the command has been recorded. */
     private void stampChanges() {
-        if (changedCount > 0 || everythingChanged) {
+        if (uncommitted.awaitsOffset() || everythingChanged) {
             lastWriteOffset = streamOffset();
-            for (int i = 0; i < changedCount; i++) {
-                offsetBySlot[changedSlots[i]] = lastWriteOffset;
-            }
+            uncommitted.setOffset(lastWriteOffset);
             everyKeyOffset = everythingChanged ? lastWriteOffset : everyKeyOffset;
-            changedCount = 0;
             everythingChanged = false;
         }
     }
@@ -183,13 +180,13 @@ final class HeldReplies {
         }
         long offset = everyKeyOffset;
         for (int at = keys.first(); at <= keys.lastOf(request.count()); at += keys.step()) {
-            offset = Math.max(offset, offsetBySlot[slotOf(database, request.argument(at))]);
+            offset = Math.max(offset, uncommitted.lastWriteTo(hashOf(database, request.argument(at))));
         }
         return offset;
     }
 
-    private static int slotOf(Database database, Slice key) {
-        return (int) (database.hash(key) >>> (Long.SIZE - SLOT_BITS));
+    private static long hashOf(Database database, Slice key) {
+        return database.hash(key) + database.id();
     }
 
     long streamOffset() {

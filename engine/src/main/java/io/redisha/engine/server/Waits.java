@@ -20,6 +20,8 @@ final class Waits implements Feature {
     static final String DEMOTED =
             "UNBLOCKED force unblock from blocking operation, instance state changed (master -> replica?)";
 
+    private static final String NO_LOG = "ERR WAITAOF cannot be used when numlocal is set but appendonly is disabled.";
+
     private record Wait(BooleanSupplier satisfied, Runnable answer, Runnable resume, EventLoop.@Nullable Timer timer) {}
 
     private final EventLoop loop;
@@ -56,18 +58,20 @@ final class Waits implements Feature {
         long timeoutMillis = call.timeoutMillis(3);
         requireMaster("WAITAOF");
         AppendLog log = replication.log();
-        if (local > 0 && !log.isOn()) {
-            throw CommandException.error("WAITAOF cannot be used when numlocal is set but appendonly is disabled.");
-        }
         long offset = Client.of(call).writtenOffset;
-        LongSupplier here = () -> log.isOn() && log.durableOffset() >= offset ? 1 : 0;
+        LongSupplier here = () -> log.durableOffset() >= offset ? 1 : 0;
         LongSupplier there = () -> replication.replicas().countDurableAt(offset);
         log.syncSoon();
-        await(
-                call,
-                timeoutMillis,
-                () -> here.getAsLong() >= local && there.getAsLong() >= replicas,
-                () -> call.reply().array(2).integer(here.getAsLong()).integer(there.getAsLong()));
+        BooleanSupplier hopeless = () -> local > 0 && !log.isOn();
+        BooleanSupplier over =
+                () -> hopeless.getAsBoolean() || (here.getAsLong() >= local && there.getAsLong() >= replicas);
+        await(call, timeoutMillis, over, () -> {
+            if (hopeless.getAsBoolean()) {
+                call.reply().error(NO_LOG);
+            } else {
+                call.reply().array(2).integer(here.getAsLong()).integer(there.getAsLong());
+            }
+        });
     }
 
     private void requireMaster(String command) {

@@ -67,7 +67,7 @@ class AppendLogTest extends WithNodes {
         node.stop();
         node.configure("appendonly yes").start().ask("SET b 2");
         node.set("appendonly no");
-        eventually(() -> assertThat(node.folder).isDirectoryNotContaining("glob:**/appendonly.aof.*"));
+        eventually(() -> assertThat(node.folder).isDirectoryNotContaining("glob:**.{log,snapshot}"));
         node.crash();
 
         assertThat(node.configure("appendonly no").start().ask("MGET a b")).isEqualTo("[1, 2]");

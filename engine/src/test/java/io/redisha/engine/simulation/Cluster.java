@@ -6,7 +6,6 @@ import io.redisha.engine.config.Configuration;
 import io.redisha.engine.config.Directive;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Link;
-import io.redisha.engine.quorum.Fields;
 import io.redisha.engine.quorum.Member;
 import io.redisha.engine.resp.Reply;
 import io.redisha.engine.resp.RespClient;
@@ -39,6 +38,10 @@ final class Cluster implements AutoCloseable {
     // What a node that starts now is configured with.
     final List<Host> members;
     int w;
+    final List<String> moreSettings = new ArrayList<>();
+
+    /** Whether any disk has been made to fail. */
+    boolean disksFail;
 
     Consumer<Host> onExit = host -> {};
 
@@ -61,6 +64,8 @@ final class Cluster implements AutoCloseable {
 
     void start(Host host) {
         host.powered = true;
+        host.disk.failsSyncs = false;
+        host.disk.obeysSync = world.obeysSync;
         Program program = new Program(world, host);
         world.trace.note(program, () -> "starts");
         Configuration configuration = host.kind == Host.Kind.DATA ? dataNode(host) : sentinel(host);
@@ -101,6 +106,15 @@ final class Cluster implements AutoCloseable {
         } else if (host != dataHosts.getFirst()) {
             directives.add(directive("replicaof", dataHosts.getFirst() + " " + Host.PORT));
         }
+        if (setup.log() != Setup.Log.NONE) {
+            boolean always = setup.log() == Setup.Log.ALWAYS || world.dice.chance(0.5);
+            directives.add(directive("appendonly", "yes"));
+            directives.add(directive("appendfsync", always ? "always" : "everysec"));
+            directives.add(directive("auto-aof-rewrite-min-size", world.dice.spread(1000, 100_000)));
+        }
+        for (String line : moreSettings) {
+            directives.add(directive(line.split(" ", 2)[0], line.split(" ", 2)[1]));
+        }
         Settings settings = new Settings();
         directives.forEach(settings::apply);
         return new Configuration(settings, null, false, List.of());
@@ -137,7 +151,7 @@ final class Cluster implements AutoCloseable {
     void kill(Program program) {
         world.trace.note(program, () -> "is killed");
         if (program == program.host.program()) {
-            program.host.voterId = Fields.NO_ID;
+            program.host.onCrash();
         }
         program.end(false);
     }
@@ -145,9 +159,21 @@ final class Cluster implements AutoCloseable {
     void cutPower(Host host) {
         world.trace.note(host, () -> "loses power");
         host.powered = false;
-        host.voterId = Fields.NO_ID;
+        host.onCrash();
         List.copyOf(host.programs).forEach(program -> program.end(true));
-        host.disk.cutPower();
+        host.disk.cutPower(world.dice);
+    }
+
+    /** Leaves the disk little or no room, or has its syncs fail, until {@link MemoryDisk#repair}. */
+    void breakDisk(Host host) {
+        disksFail = true;
+        if (world.dice.chance(0.6)) {
+            world.trace.note(host, () -> "runs out of disk");
+            host.disk.leaveRoomFor(world.dice.spread(1, 8000) - 1);
+        } else {
+            world.trace.note(host, () -> "fails every sync");
+            host.disk.failsSyncs = true;
+        }
     }
 
     void terminate(Program program) {

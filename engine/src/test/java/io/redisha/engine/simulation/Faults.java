@@ -25,9 +25,15 @@ final class Faults {
         PAUSE,
         KILL,
         CUT_POWER,
+        /** A power cut on every host at once. */
+        BLACKOUT,
+        /** A kill or a power cut between two of the host's next few changes to its disk. */
+        CRASH_AT_DISK,
+        BREAK_DISK,
         TERMINATE,
         TWIN,
         SAVE,
+        CHANGE_LOG,
         HAND_OVER,
         STRAY_TAKEOVER,
         STRAY_REPLICAOF,
@@ -52,6 +58,7 @@ final class Faults {
     private boolean stopped;
 
     int count;
+    int blackouts;
 
     Faults(Cluster cluster, Caretaker caretaker, Workload workload) {
         this.cluster = cluster;
@@ -93,6 +100,7 @@ final class Faults {
         world.network.heal();
         for (Host host : hosts()) {
             endTwin(host);
+            host.disk.repair();
             if (host.isUp()) {
                 host.program().resume();
             } else if (host.starts > 0) {
@@ -150,6 +158,18 @@ final class Faults {
                         .forEach(Socket::reset);
             case PAUSE -> pause(program);
             case KILL, CUT_POWER -> crash(host, kind == Kind.CUT_POWER);
+            case BLACKOUT -> blackOut();
+            case CRASH_AT_DISK -> {
+                boolean cutPower = dice.chance(0.7);
+                host.disk.interruptAfter(dice.between(0, 12), () -> mayCrash(host), () -> crash(host, cutPower));
+            }
+            case BREAK_DISK -> {
+                // A node that cannot sync what it has loaded rightly exits.
+                if (host.kind == Host.Kind.DATA && host.program().replication.hasStarted()) {
+                    cluster.breakDisk(host);
+                    later(duration(), host.disk::repair);
+                }
+            }
             case TERMINATE -> {
                 if (host.programs.size() == 1 && mayRestart(host)) {
                     cluster.terminate(program);
@@ -158,7 +178,7 @@ final class Faults {
             case TWIN -> startTwin(host);
             case CHANGE_MEMBERS -> changeMembers(host);
             case CHANGE_W -> changeW();
-            case SAVE, HAND_OVER, STRAY_TAKEOVER, STRAY_REPLICAOF -> command(host, kind);
+            case SAVE, CHANGE_LOG, HAND_OVER, STRAY_TAKEOVER, STRAY_REPLICAOF -> command(host, kind);
         }
     }
 
@@ -203,8 +223,18 @@ final class Faults {
         });
     }
 
+    /** It spares only the hosts whose loss the guarantee would not cover. */
+    private void blackOut() {
+        hosts().forEach(host -> crash(host, true));
+        blackouts += cluster.nodes().isEmpty() ? 1 : 0;
+    }
+
+    private boolean mayCrash(Host host) {
+        return host.programs.size() == 1 && mayRestart(host) && (host.keepsVoterInACrash() || mayLoseState(host));
+    }
+
     private void crash(Host host, boolean cutPower) {
-        if (host.programs.size() > 1 || !mayRestart(host) || !mayLoseState(host)) {
+        if (!mayCrash(host)) {
             return;
         }
         if (cutPower) {
@@ -225,8 +255,8 @@ final class Faults {
     }
 
     private void restartLater(Host host) {
-        if (!stopped && dice.chance(0.4) && mayLoseState(host)) {
-            host.voterId = 0;
+        if (!stopped && dice.chance(host.keepsVoterInACrash() ? 0.1 : 0.4) && mayLoseState(host)) {
+            host.forgetVoter();
             if (dice.chance(0.5)) {
                 world.trace.note(host, () -> "loses its disk");
                 host.disk.erase();
@@ -250,7 +280,7 @@ final class Faults {
                 && mayLoseState(host)
                 && cluster.dataHosts.stream().allMatch(other -> other.programs.size() < 2)) {
             host.disk = dice.chance(0.5) ? new MemoryDisk() : host.disk.copyOfSnapshot();
-            host.voterId = 0;
+            host.forgetVoter();
             cluster.start(host);
             later(duration(), () -> endTwin(host));
         }
@@ -265,6 +295,11 @@ final class Faults {
     private void command(Host host, Kind kind) {
         if (host.kind == Host.Kind.SENTINEL) {
             cluster.command(host, "SENTINEL", "FAILOVER", Cluster.GROUP);
+        } else if (kind == Kind.CHANGE_LOG && cluster.setup.log() == Setup.Log.CHANGING) {
+            String on = dice.chance(0.7) ? "yes" : "no";
+            cluster.command(host, "CONFIG", "SET", "appendonly", on, "appendfsync", dice.pick(List.of("always", "no")));
+        } else if (kind == Kind.CHANGE_LOG) {
+            cluster.command(host, "BGREWRITEAOF");
         } else if (kind == Kind.SAVE) {
             cluster.command(host, "BGSAVE");
         } else if (kind == Kind.HAND_OVER) {

@@ -1,6 +1,7 @@
 package io.redisha.engine.simulation;
 
 import io.redisha.engine.net.Address;
+import io.redisha.engine.quorum.Fields;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,8 +25,14 @@ final class Host {
     boolean powered = true;
     int starts;
 
-    /** The voter whose state is here, in memory or saved by a clean stop. */
+    /** The voter whose state is here, in memory or on disk. */
     long voterId;
+
+    /** The voter that a log under {@code always} must bring back after any crash. */
+    long loggedVoterId;
+
+    /** The voter that has run with no log, and so must not come back after a crash. */
+    long spentVoterId;
 
     Host(String name, Kind kind) {
         this.kind = kind;
@@ -34,6 +41,21 @@ final class Host {
 
     boolean isUp() {
         return !programs.isEmpty();
+    }
+
+    boolean keepsVoterInACrash() {
+        return voterId != Fields.NO_ID && voterId == loggedVoterId;
+    }
+
+    void onCrash() {
+        if (!keepsVoterInACrash()) {
+            forgetVoter();
+        }
+    }
+
+    void forgetVoter() {
+        voterId = Fields.NO_ID;
+        loggedVoterId = Fields.NO_ID;
     }
 
     Program program() {

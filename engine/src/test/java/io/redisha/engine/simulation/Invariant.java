@@ -8,6 +8,8 @@ enum Invariant {
     NO_REPLY_SHOWS_A_ROLLED_BACK_WRITE,
     REFUSED_WRITES_DO_NOT_HAPPEN,
     LINEARIZABLE_READS_ARE_FRESH,
+    /** A voter comes back from a crash if its log is synced always, and never if it has none. */
+    VOTERS_RETURN_ONLY_WITH_THEIR_STATE,
     /** Once the faults stop, a master commits writes and every member votes again. */
     WRITES_RESUME,
     /** No server throws, fails to start, or gives a reply that a client cannot expect. */

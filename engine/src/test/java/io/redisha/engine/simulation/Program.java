@@ -100,6 +100,9 @@ final class Program implements EventLoop {
         } else if (alive) {
             try {
                 task.run();
+            } catch (MemoryDisk.Interruption interruption) {
+                interruption.crash.run();
+                return;
             } catch (RuntimeException e) {
                 throw new Invariant.Violation(Invariant.NO_INTERNAL_ERROR, this + " threw " + e, e);
             } finally {
@@ -165,7 +168,8 @@ final class Program implements EventLoop {
 
     /** Returns when the work will be done. */
     private long offloadAfter(long idleMicros, DiskWork work, Consumer<IOException> done) {
-        long doneMicros = Math.max(idleMicros, world.clock.nowMicros()) + world.diskMicros();
+        long doneMicros = Math.max(Math.max(idleMicros, host.disk.stalledUntilMicros), world.clock.nowMicros())
+                + world.diskMicros();
         Runnable onDiskThread = () -> {
             try {
                 work.run();

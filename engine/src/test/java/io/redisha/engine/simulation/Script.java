@@ -31,7 +31,7 @@ final class Script implements AutoCloseable {
 
     /** Starts a group with w = 1 whose master is the first node, in term 1. One more host stands by. */
     Script(int nodes) {
-        cluster = new Cluster(world, new Setup(nodes, 1, true, false, 1 << 20, 10, false));
+        cluster = new Cluster(world, new Setup(nodes, 1, true, false, 1 << 20, 10, false, Setup.Log.NONE));
         cluster.members.forEach(cluster::start);
         settle();
         elect(host(0));

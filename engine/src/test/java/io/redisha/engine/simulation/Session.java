@@ -136,7 +136,8 @@ final class Session implements RespClient.Listener {
         client.send(command, reply -> {
             if (reply instanceof Reply.Failure(String message)) {
                 refused = true;
-                if (!EXPECTED_ERROR.matcher(message).matches()) {
+                if (!EXPECTED_ERROR.matcher(message).matches()
+                        && !(cluster.disksFail && message.startsWith("MISCONF "))) {
                     throw Invariant.NO_INTERNAL_ERROR.violated(host + " answered " + command + " with " + message);
                 }
             }

@@ -1,5 +1,7 @@
 package io.redisha.engine.simulation;
 
+import java.util.List;
+
 /**
  * How a group is configured at first.
  *
@@ -13,7 +15,15 @@ record Setup(
         boolean linearizable,
         int backlogBytes,
         int maxLagSeconds,
-        boolean sentinels) {
+        boolean sentinels,
+        Log log) {
+
+    enum Log {
+        NONE,
+        ALWAYS,
+        /** Each start picks {@code always} or {@code everysec}, and orders change that or turn the log off and on. */
+        CHANGING
+    }
 
     static Setup random(int nodes, Dice dice) {
         return new Setup(
@@ -23,6 +33,7 @@ record Setup(
                 dice.chance(0.3),
                 dice.chance(0.5) ? (int) dice.spread(16, 2000) : 1 << 20,
                 dice.chance(0.6) ? 1 : 10,
-                dice.chance(0.04));
+                dice.chance(0.04),
+                dice.pick(List.of(Log.NONE, Log.NONE, Log.ALWAYS, Log.ALWAYS, Log.CHANGING)));
     }
 }

@@ -12,13 +12,15 @@ final class Simulation {
     record Result(Invariant.Violation violation, String trace, Tally tally) {}
 
     /** How much happened, which shows that runs do not pass by doing nothing. */
-    record Tally(long events, long faults, long terms, long writes, long reportedLosses, long newGroups) {
-        static final Tally NONE = new Tally(0, 0, 0, 0, 0, 0);
+    record Tally(
+            long events, long faults, long blackouts, long terms, long writes, long reportedLosses, long newGroups) {
+        static final Tally NONE = new Tally(0, 0, 0, 0, 0, 0, 0);
 
         Tally plus(Tally other) {
             return new Tally(
                     events + other.events,
                     faults + other.faults,
+                    blackouts + other.blackouts,
                     terms + other.terms,
                     writes + other.writes,
                     reportedLosses + other.reportedLosses,
@@ -47,6 +49,7 @@ final class Simulation {
             Tally tally = new Tally(
                     world.clock.eventCount(),
                     faults.count,
+                    faults.blackouts,
                     watcher.termsWon,
                     cluster.ledger.acknowledgedCount,
                     Math.min(1, watcher.lossesForgiven),

@@ -23,6 +23,7 @@ class SimulationTest {
             tally = tally.plus(result.tally());
         }
         assertThat(tally.terms()).isGreaterThan(2 * SEEDS);
+        assertThat(tally.blackouts()).isPositive();
         assertThat(tally.writes()).isGreaterThan(10 * SEEDS);
     }
 

@@ -76,6 +76,7 @@ final class Watcher {
             private Marker seen = Marker.NONE;
             private long start;
             private long committed;
+            private boolean started;
 
             @Override
             @SuppressWarnings(
@@ -83,7 +84,11 @@ final class Watcher {
             public void run() {
                 Member member = node.member();
                 if (node.replication.hasStarted() && node == node.host.program()) {
-                    node.host.voterId = member.id();
+                    if (!started) {
+                        started = true;
+                        checkReturn(node);
+                    }
+                    noteVoter(node);
                 }
                 if (node.replication.isMaster() != (node.roleChanges % 2 == 1)) {
                     node.roleChanges++;
@@ -107,6 +112,30 @@ final class Watcher {
                 }
             }
         };
+    }
+
+    private static void checkReturn(Program node) {
+        Host host = node.host;
+        long id = node.member().id();
+        if (id == host.spentVoterId) {
+            throw Invariant.VOTERS_RETURN_ONLY_WITH_THEIR_STATE.violated(node + " is the voter that crashed");
+        }
+        if (host.keepsVoterInACrash() && id != host.voterId) {
+            throw Invariant.VOTERS_RETURN_ONLY_WITH_THEIR_STATE.violated(node + " is not the voter in its log");
+        }
+    }
+
+    private void noteVoter(Program node) {
+        Host host = node.host;
+        Member member = node.member();
+        host.voterId = member.id();
+        if (cluster.setup.log() == Setup.Log.NONE) {
+            host.spentVoterId = member.isFrozen() ? Fields.NO_ID : member.id();
+        } else if (cluster.setup.log() == Setup.Log.ALWAYS
+                && cluster.w > 0
+                && node.replication.log().durableOffset() >= 0) {
+            host.loggedVoterId = member.id();
+        }
     }
 
     private void onTermWon(Marker marker) {

@@ -2,6 +2,8 @@ package io.redisha.engine.simulation;
 
 import static io.redisha.engine.simulation.Clock.MILLI;
 
+import java.util.function.BooleanSupplier;
+
 /** What all programs of a run share. */
 final class World {
     final Clock clock = new Clock();
@@ -11,6 +13,9 @@ final class World {
 
     /** How often a packet or a disk operation takes far longer than usual. */
     double slowness;
+
+    /** Asked at each sync of a file or a folder, which does nothing if the answer is no. */
+    BooleanSupplier obeysSync = () -> true;
 
     World(long seed, Trace.Detail detail) {
         dice = new Dice(seed);

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
- * The form of a segment: a line that gives the version, then frames. A frame's header is its kind (1 byte), the
+ * The form of a segment: a line that gives the version, then frames, then perhaps zeros. A frame's header is its kind (1 byte), the
  * payload's length (3), how much of the file was on disk when it was written (8), the payload's CRC-32C (4), and a
  * CRC-32C of those and of the header's own position (4), so that a value which holds a log is never taken for a frame.
  */
@@ -16,6 +16,9 @@ final class Frame {
     static final byte DATA = 'D';
     static final byte HISTORY = 'H';
     static final byte VOTER = 'V';
+
+    /** Empty. It follows each sync, so that damage to the last frames that were synced is not taken for a torn end. */
+    static final byte SYNCED = 'K';
 
     private static final int SYNCED_AT = 4;
     private static final int PAYLOAD_SUM_AT = 12;

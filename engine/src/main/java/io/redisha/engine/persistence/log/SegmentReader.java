@@ -1,6 +1,6 @@
 package io.redisha.engine.persistence.log;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.redisha.engine.persistence.DamagedFile;
 import io.redisha.engine.persistence.Disk;
@@ -23,7 +23,11 @@ public final class SegmentReader implements Closeable {
     private final byte[] window = new byte[2 * (Frame.HEADER_BYTES + Entry.Data.MAX_BYTES)];
     private int windowLength;
     private long position;
+    private long syncedBytes;
     private boolean torn;
+
+    /** An entry, and where its frame starts. */
+    public record Placed(long position, Entry entry) {}
 
     public SegmentReader(LogFiles files, long number) throws IOException {
         this.number = number;
@@ -36,29 +40,31 @@ public final class SegmentReader implements Closeable {
         return position;
     }
 
-    /** Whether the part of a frame follows the last entry. */
+    /** How many of those are known to have reached the disk. */
+    public long syncedBytes() {
+        return syncedBytes;
+    }
+
+    /** Whether anything but zeros follows the last whole frame. */
     public boolean isTorn() {
         return torn;
     }
 
     /** The next few entries, which are valid until the next call. None at the end. */
-    public List<Entry> next() throws IOException {
+    public List<Placed> next() throws IOException {
         fill(position);
         if (position == 0 && !skipFirstLine()) {
             return List.of();
         }
-        List<Entry> entries = new ArrayList<>();
-        int at = 0;
-        while (holdsFrame(at) && Frame.hasItsPayload(window, at)) {
-            int length = Frame.length(window, at);
-            entries.add(decode(window[at], at + Frame.HEADER_BYTES, length));
-            at += Frame.HEADER_BYTES + length;
-            position += Frame.HEADER_BYTES + length;
+        List<Placed> entries = new ArrayList<>();
+        while (decodeWindow(entries)) {
+            if (!entries.isEmpty()) {
+                return entries;
+            }
+            fill(position);
         }
-        if (entries.isEmpty() && windowLength > 0) {
-            boolean hasHeader = windowLength >= Frame.HEADER_BYTES && Frame.isHeader(window, 0, position);
-            requireTorn(Frame.HEADER_BYTES + (hasHeader ? Frame.length(window, 0) : 0));
-        }
+        boolean hasHeader = windowLength >= Frame.HEADER_BYTES && Frame.isHeader(window, 0, position);
+        requireEnd(Frame.HEADER_BYTES + (hasHeader ? Frame.length(window, 0) : 0));
         return entries;
     }
 
@@ -69,19 +75,32 @@ public final class SegmentReader implements Closeable {
 
     private boolean skipFirstLine() throws IOException {
         int length = Frame.FIRST_LINE.length();
-        String line = new String(window, 0, Math.min(length, windowLength), US_ASCII);
+        String line = new String(window, 0, Math.min(length, windowLength), UTF_8);
         if (line.equals(Frame.FIRST_LINE)) {
             position = length;
             fill(position);
             return true;
         }
         if (line.matches(Frame.FORMAT_NAME + "([2-9]|1\\d)[\\s\\d]?")) {
-            throw new IOException(description + " has the format " + line.strip() + ", which needs a newer server");
+            throw new IOException(description + ": at byte 0, the format " + line.strip() + " needs a newer server");
         }
-        if (windowLength > 0) {
-            requireTorn(length);
-        }
+        requireEnd(length);
         return false;
+    }
+
+    /** Returns whether the window starts with a good frame. */
+    private boolean decodeWindow(List<Placed> entries) throws DamagedFile {
+        int at = 0;
+        while (holdsFrame(at) && Frame.hasItsPayload(window, at)) {
+            int length = Frame.length(window, at);
+            if (window[at] != Frame.SYNCED) {
+                entries.add(new Placed(position, decode(window[at], at + Frame.HEADER_BYTES, length)));
+            }
+            syncedBytes = Frame.syncedBytes(window, at);
+            at += Frame.HEADER_BYTES + length;
+            position += Frame.HEADER_BYTES + length;
+        }
+        return at > 0;
     }
 
     private boolean holdsFrame(int at) {
@@ -97,7 +116,7 @@ public final class SegmentReader implements Closeable {
         if (kind == Frame.DATA) {
             return new Entry.Data(window, at, length);
         }
-        String text = new String(window, at, length, US_ASCII);
+        String text = new String(window, at, length, UTF_8);
         Matcher start = START.matcher(text);
         if (kind == Frame.START && start.matches()) {
             return new Entry.Start(number, start.group(1).equals("continues"), Long.parseLong(start.group(2)));
@@ -110,10 +129,9 @@ public final class SegmentReader implements Closeable {
     }
 
     /** A crash leaves the file short, or with zeros in sectors that were never synced. Anything else is damage. */
-    private void requireTorn(int frameBytes) throws IOException {
-        torn = windowLength < frameBytes || (hasUnwrittenSector(frameBytes) && !wasSynced());
-        if (!torn) {
-            throw damage("the frame does not match its checksum");
+    private void requireEnd(int frameBytes) throws IOException {
+        if ((windowLength >= frameBytes && !hasUnwrittenSector(frameBytes)) || wasSynced()) {
+            throw damage(position == 0 ? "the file is no segment of a log" : "the frame does not match its checksum");
         }
     }
 
@@ -129,16 +147,20 @@ public final class SegmentReader implements Closeable {
         return false;
     }
 
-    /** Whether a later frame was written after this one had reached the disk. */
+    /** Whether a later frame was written after this one had reached the disk. It finds out if the end is torn, too. */
     private boolean wasSynced() throws IOException {
-        for (long start = position; windowLength >= Frame.HEADER_BYTES; fill(start)) {
-            int last = windowLength - Frame.HEADER_BYTES;
-            for (int at = 0; at <= last; at++) {
-                if (Frame.isHeader(window, at, start + at) && Frame.syncedBytes(window, at) > position) {
+        for (long start = position; windowLength > 0; fill(start)) {
+            int lastHeader = windowLength - Frame.HEADER_BYTES;
+            int end = windowLength == window.length ? lastHeader + 1 : windowLength;
+            for (int at = 0; at < end; at++) {
+                torn |= window[at] != 0;
+                if (at <= lastHeader
+                        && Frame.isHeader(window, at, start + at)
+                        && Frame.syncedBytes(window, at) > position) {
                     return true;
                 }
             }
-            start += last + 1;
+            start += end;
         }
         return false;
     }
