@@ -117,6 +117,11 @@ public final class Cluster {
                 .run();
     }
 
+    /** Runs a program that is no pod, at the API server's address. Empty if the provider has no such place. */
+    public Optional<Command> besideApiServer() {
+        return provider instanceof NamespaceProvider ? Optional.of(INSIDE) : Optional.empty();
+    }
+
     /** Empty if the provider cannot cut a node's power. */
     public Optional<PowerSwitch> powerSwitch() {
         return provider.powerSwitch();

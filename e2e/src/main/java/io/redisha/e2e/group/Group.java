@@ -28,13 +28,18 @@ public final class Group implements AutoCloseable {
 
     /** Applies the manifest of one RedisHA, and returns when the group is healthy. */
     public static Group apply(Namespace namespace, String manifest) {
+        Group group = applyUntilReady(namespace, manifest);
+        group.awaitHealthy();
+        return group;
+    }
+
+    /** For a group that is ready with no master, as it follows a source. */
+    public static Group applyUntilReady(Namespace namespace, String manifest) {
         String resource = namespace.apply(manifest);
         namespace
                 .kubectl("wait", resource, "--for=condition=Ready", "--timeout=3m")
                 .run();
-        var group = new Group(namespace, resource.substring(resource.indexOf('/') + 1));
-        group.awaitHealthy();
-        return group;
+        return new Group(namespace, resource.substring(resource.indexOf('/') + 1));
     }
 
     /** Polls, and takes an exception for "not yet", as pods come and go meanwhile. */

@@ -17,10 +17,11 @@ import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A certificate authority in a folder, run by {@code openssl} so that the files are what users have. */
-record Authority(Path folder) {
+public record Authority(Path folder) {
+    private static final String LOOPBACK = "IP:127.0.0.1";
     static final String NEW_EC_KEY = "genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256";
 
-    static Authority create(Path folder) {
+    public static Authority create(Path folder) {
         Authority authority = new Authority(folder);
         authority.openssl(NEW_EC_KEY + " -out ca.key");
         authority.openssl("req -x509 -key ca.key -subj /CN=" + folder.getFileName() + " -out ca.crt");
@@ -29,18 +30,27 @@ record Authority(Path folder) {
 
     /** Makes {@code NAME.key} and {@code NAME.crt}. */
     Authority issue(String name) {
+        return issue(name, LOOPBACK);
+    }
+
+    /** @param hosts as openssl's subjectAltName */
+    public Authority issue(String name, String hosts) {
         openssl(NEW_EC_KEY + " -out " + name + ".key");
-        return certify(name, "ca", false);
+        return certify(name, "ca", false, hosts);
     }
 
     /** Makes {@code NAME.crt} for a key that exists. */
     Authority certify(String name, String issuer, boolean mayIssue) {
-        return openssl("req -x509 -CA %s.crt -CAkey %s.key -key %s.key -subj /CN=%s -out %s.crt"
-                        .formatted(issuer, issuer, name, name, name)
-                + " -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:" + mayIssue);
+        return certify(name, issuer, mayIssue, LOOPBACK);
     }
 
-    Path file(String name) {
+    private Authority certify(String name, String issuer, boolean mayIssue, String hosts) {
+        return openssl("req -x509 -CA %s.crt -CAkey %s.key -key %s.key -subj /CN=%s -out %s.crt"
+                        .formatted(issuer, issuer, name, name, name)
+                + " -addext subjectAltName=" + hosts + " -addext basicConstraints=CA:" + mayIssue);
+    }
+
+    public Path file(String name) {
         return folder.resolve(name);
     }
 
