@@ -105,6 +105,27 @@ spec:
                 - message: "names one setting twice, in different letter case"
                   rule: "self.all(k, self.exists_one(j, j.lowerAscii() == k.lowerAscii()))"
                 default: {}
+              image:
+                description: "The engine's image, for data pods and sentinels. Default:\
+                  \ the operator's choice."
+                maxLength: 512
+                minLength: 1
+                pattern: "^[^[:space:]]+$"
+                type: "string"
+              imagePullPolicy:
+                description: "Always, IfNotPresent or Never. Default: the operator's\
+                  \ choice."
+                pattern: "^(Always|IfNotPresent|Never)$"
+                type: "string"
+              imagePullSecrets:
+                description: "Secrets with which the group's pods pull their images."
+                items:
+                  properties:
+                    name:
+                      type: "string"
+                      description: "As in pod.spec.imagePullSecrets."
+                  type: "object"
+                type: "array"
               maxMemory:
                 anyOf:
                 - type: "integer"
@@ -120,6 +141,633 @@ spec:
                     \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
                     \ >= 16.0 * 1048576.0 && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
                     \ <= 1024.0 * 1073741824.0"
+              maxValueSize:
+                anyOf:
+                - type: "integer"
+                - type: "string"
+                description: "The longest string in a request, which sizes the JVM.\
+                  \ Default: maxMemory / 8, from 8Mi to 512Mi. The default does not\
+                  \ rise when maxMemory is raised, as that would need a restart."
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: "must be a quantity of bytes from 1Mi to 512Mi, such as\
+                    \ 64Mi"
+                  rule: "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))\
+                    \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                    \ >= 1048576.0 && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                    \ <= 512.0 * 1048576.0"
+              paused:
+                default: false
+                description: "Stops all changes to the group. Failover and the status\
+                  \ go on."
+                type: "boolean"
+              pod:
+                description: "The data pods' resources, placement and metadata."
+                properties:
+                  affinity:
+                    description: "As in a Pod. Unless it has a podAntiAffinity, the\
+                      \ pods still prefer separate nodes."
+                    properties:
+                      nodeAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                preference:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                  description: "As in pod.spec.affinity."
+                                weight:
+                                  type: "integer"
+                                  description: "As in pod.spec.affinity."
+                              type: "object"
+                            type: "array"
+                            description: "As in pod.spec.affinity."
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            properties:
+                              nodeSelectorTerms:
+                                items:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                type: "array"
+                                description: "As in pod.spec.affinity."
+                            type: "object"
+                            description: "As in pod.spec.affinity."
+                        type: "object"
+                        description: "As in pod.spec.affinity."
+                      podAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    topologyKey:
+                                      type: "string"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                  description: "As in pod.spec.affinity."
+                                weight:
+                                  type: "integer"
+                                  description: "As in pod.spec.affinity."
+                              type: "object"
+                            type: "array"
+                            description: "As in pod.spec.affinity."
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                  description: "As in pod.spec.affinity."
+                                matchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                  description: "As in pod.spec.affinity."
+                                mismatchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                  description: "As in pod.spec.affinity."
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                  description: "As in pod.spec.affinity."
+                                namespaces:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                  description: "As in pod.spec.affinity."
+                                topologyKey:
+                                  type: "string"
+                                  description: "As in pod.spec.affinity."
+                              type: "object"
+                            type: "array"
+                            description: "As in pod.spec.affinity."
+                        type: "object"
+                        description: "As in pod.spec.affinity."
+                      podAntiAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    topologyKey:
+                                      type: "string"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                  description: "As in pod.spec.affinity."
+                                weight:
+                                  type: "integer"
+                                  description: "As in pod.spec.affinity."
+                              type: "object"
+                            type: "array"
+                            description: "As in pod.spec.affinity."
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                  description: "As in pod.spec.affinity."
+                                matchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                  description: "As in pod.spec.affinity."
+                                mismatchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                  description: "As in pod.spec.affinity."
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          operator:
+                                            type: "string"
+                                            description: "As in pod.spec.affinity."
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                            description: "As in pod.spec.affinity."
+                                        type: "object"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                  description: "As in pod.spec.affinity."
+                                namespaces:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                  description: "As in pod.spec.affinity."
+                                topologyKey:
+                                  type: "string"
+                                  description: "As in pod.spec.affinity."
+                              type: "object"
+                            type: "array"
+                            description: "As in pod.spec.affinity."
+                        type: "object"
+                        description: "As in pod.spec.affinity."
+                    type: "object"
+                  annotations:
+                    additionalProperties:
+                      type: "string"
+                    description: "More annotations."
+                    maxProperties: 64
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "the operator owns the keys under redisha.io"
+                      rule: "self.all(k, !k.contains('redisha.io/'))"
+                  labels:
+                    additionalProperties:
+                      type: "string"
+                    description: "More labels."
+                    maxProperties: 64
+                    type: "object"
+                    x-kubernetes-validations:
+                    - message: "the operator owns the keys under redisha.io, and app.kubernetes.io/name,\
+                        \ instance, component and managed-by"
+                      rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
+                        \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
+                        \ + k) in self)"
+                  nodeSelector:
+                    additionalProperties:
+                      type: "string"
+                    description: "Labels that a node must have."
+                    type: "object"
+                  priorityClassName:
+                    description: "The pods' PriorityClass."
+                    type: "string"
+                  resources:
+                    description: "The engine's CPU and memory."
+                    properties:
+                      limits:
+                        description: "Default: no CPU limit, and the memory that the\
+                          \ engine needs. Less is refused."
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "Cores, such as 2 or 500m."
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: "must be a quantity of cores, such as 2 or\
+                                \ 500m"
+                              rule: "type(self) == int ? self >= 0 : self.matches('^([0-9]{1,7}m|[0-9]{1,4}([.][0-9]{1,3})?)$')"
+                          memory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "Bytes, such as 1Gi."
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: "must be a quantity of bytes up to 64Ti, such\
+                                \ as 1Gi"
+                              rule: "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))\
+                                \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                                \ > 0.0 && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                                \ <= 65536.0 * 1073741824.0"
+                        type: "object"
+                      requests:
+                        description: "What the scheduler reserves. Default: a little\
+                          \ CPU, and the memory limit."
+                        properties:
+                          cpu:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "Cores, such as 2 or 500m."
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: "must be a quantity of cores, such as 2 or\
+                                \ 500m"
+                              rule: "type(self) == int ? self >= 0 : self.matches('^([0-9]{1,7}m|[0-9]{1,4}([.][0-9]{1,3})?)$')"
+                          memory:
+                            anyOf:
+                            - type: "integer"
+                            - type: "string"
+                            description: "Bytes, such as 1Gi."
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: "must be a quantity of bytes up to 64Ti, such\
+                                \ as 1Gi"
+                              rule: "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))\
+                                \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                                \ > 0.0 && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                                \ <= 65536.0 * 1073741824.0"
+                        type: "object"
+                    type: "object"
+                  tolerations:
+                    description: "As in a Pod."
+                    items:
+                      properties:
+                        effect:
+                          type: "string"
+                          description: "As in pod.spec.tolerations."
+                        key:
+                          type: "string"
+                          description: "As in pod.spec.tolerations."
+                        operator:
+                          type: "string"
+                          description: "As in pod.spec.tolerations."
+                        tolerationSeconds:
+                          type: "integer"
+                          description: "As in pod.spec.tolerations."
+                        value:
+                          type: "string"
+                          description: "As in pod.spec.tolerations."
+                      type: "object"
+                    type: "array"
+                  topologySpreadConstraints:
+                    description: "As in a Pod. Default: over nodes and zones, where\
+                      \ there is room."
+                    items:
+                      properties:
+                        labelSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: "string"
+                                    description: "As in pod.spec.topologySpreadConstraints."
+                                  operator:
+                                    type: "string"
+                                    description: "As in pod.spec.topologySpreadConstraints."
+                                  values:
+                                    items:
+                                      type: "string"
+                                    type: "array"
+                                    description: "As in pod.spec.topologySpreadConstraints."
+                                type: "object"
+                              type: "array"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            matchLabels:
+                              additionalProperties:
+                                type: "string"
+                              type: "object"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                          type: "object"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                        matchLabelKeys:
+                          items:
+                            type: "string"
+                          type: "array"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                        maxSkew:
+                          type: "integer"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                        minDomains:
+                          type: "integer"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                        nodeAffinityPolicy:
+                          type: "string"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                        nodeTaintsPolicy:
+                          type: "string"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                        topologyKey:
+                          type: "string"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                        whenUnsatisfiable:
+                          type: "string"
+                          description: "As in pod.spec.topologySpreadConstraints."
+                      type: "object"
+                    type: "array"
+                type: "object"
+              replaceAfter:
+                default: "5m"
+                description: "How long a node may be unreachable before its pod, and\
+                  \ any volume that is tied to it, are replaced. That happens only\
+                  \ while a master commits without the pod."
+                maxLength: 32
+                type: "string"
+                x-kubernetes-validations:
+                - message: "must be a duration of at least 1s, such as 5m"
+                  rule: "self.matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h)){1,3}$')\
+                    \ && duration(self) >= duration('1s')"
               replicas:
                 default: 3
                 description: "Data pods, the master included."
@@ -165,6 +813,17 @@ spec:
                       \ Two pods must state it."
                     minimum: 0.0
                     type: "integer"
+                  priorities:
+                    description: "The replica-priority of each data pod, in the order\
+                      \ of their numbers. The lowest is preferred as the next master,\
+                      \ and 0 is never promoted. A pod beyond the list has 100."
+                    items:
+                      type: "integer"
+                    maxItems: 15
+                    type: "array"
+                    x-kubernetes-validations:
+                    - message: "must each be from 0 to 1000000"
+                      rule: "self.all(p, p >= 0 && p <= 1000000)"
                   reconnectTime:
                     default: "30s"
                     description: "How long a replica may be away and still resume\
@@ -232,6 +891,604 @@ spec:
                       rule: "self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')"
                     - message: "cannot be changed, as clients find the master by it"
                       rule: "self == oldSelf"
+                  pod:
+                    description: "The sentinel pods' resources, placement and metadata."
+                    properties:
+                      affinity:
+                        description: "As in a Pod. Unless it has a podAntiAffinity,\
+                          \ the pods still prefer separate nodes."
+                        properties:
+                          nodeAffinity:
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                items:
+                                  properties:
+                                    preference:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchFields:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    weight:
+                                      type: "integer"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                type: "array"
+                                description: "As in pod.spec.affinity."
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                properties:
+                                  nodeSelectorTerms:
+                                    items:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchFields:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                    type: "array"
+                                    description: "As in pod.spec.affinity."
+                                type: "object"
+                                description: "As in pod.spec.affinity."
+                            type: "object"
+                            description: "As in pod.spec.affinity."
+                          podAffinity:
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                items:
+                                  properties:
+                                    podAffinityTerm:
+                                      properties:
+                                        labelSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  operator:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                    description: "As in pod.spec.affinity."
+                                                type: "object"
+                                              type: "array"
+                                              description: "As in pod.spec.affinity."
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                              description: "As in pod.spec.affinity."
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        mismatchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        namespaceSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  operator:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                    description: "As in pod.spec.affinity."
+                                                type: "object"
+                                              type: "array"
+                                              description: "As in pod.spec.affinity."
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                              description: "As in pod.spec.affinity."
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                        namespaces:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        topologyKey:
+                                          type: "string"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    weight:
+                                      type: "integer"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                type: "array"
+                                description: "As in pod.spec.affinity."
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                items:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    topologyKey:
+                                      type: "string"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                type: "array"
+                                description: "As in pod.spec.affinity."
+                            type: "object"
+                            description: "As in pod.spec.affinity."
+                          podAntiAffinity:
+                            properties:
+                              preferredDuringSchedulingIgnoredDuringExecution:
+                                items:
+                                  properties:
+                                    podAffinityTerm:
+                                      properties:
+                                        labelSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  operator:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                    description: "As in pod.spec.affinity."
+                                                type: "object"
+                                              type: "array"
+                                              description: "As in pod.spec.affinity."
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                              description: "As in pod.spec.affinity."
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        mismatchLabelKeys:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        namespaceSelector:
+                                          properties:
+                                            matchExpressions:
+                                              items:
+                                                properties:
+                                                  key:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  operator:
+                                                    type: "string"
+                                                    description: "As in pod.spec.affinity."
+                                                  values:
+                                                    items:
+                                                      type: "string"
+                                                    type: "array"
+                                                    description: "As in pod.spec.affinity."
+                                                type: "object"
+                                              type: "array"
+                                              description: "As in pod.spec.affinity."
+                                            matchLabels:
+                                              additionalProperties:
+                                                type: "string"
+                                              type: "object"
+                                              description: "As in pod.spec.affinity."
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                        namespaces:
+                                          items:
+                                            type: "string"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        topologyKey:
+                                          type: "string"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    weight:
+                                      type: "integer"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                type: "array"
+                                description: "As in pod.spec.affinity."
+                              requiredDuringSchedulingIgnoredDuringExecution:
+                                items:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              operator:
+                                                type: "string"
+                                                description: "As in pod.spec.affinity."
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                                description: "As in pod.spec.affinity."
+                                            type: "object"
+                                          type: "array"
+                                          description: "As in pod.spec.affinity."
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                          description: "As in pod.spec.affinity."
+                                      type: "object"
+                                      description: "As in pod.spec.affinity."
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                      description: "As in pod.spec.affinity."
+                                    topologyKey:
+                                      type: "string"
+                                      description: "As in pod.spec.affinity."
+                                  type: "object"
+                                type: "array"
+                                description: "As in pod.spec.affinity."
+                            type: "object"
+                            description: "As in pod.spec.affinity."
+                        type: "object"
+                      annotations:
+                        additionalProperties:
+                          type: "string"
+                        description: "More annotations."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io"
+                          rule: "self.all(k, !k.contains('redisha.io/'))"
+                      labels:
+                        additionalProperties:
+                          type: "string"
+                        description: "More labels."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io, and\
+                            \ app.kubernetes.io/name, instance, component and managed-by"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
+                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
+                            \ + k) in self)"
+                      nodeSelector:
+                        additionalProperties:
+                          type: "string"
+                        description: "Labels that a node must have."
+                        type: "object"
+                      priorityClassName:
+                        description: "The pods' PriorityClass."
+                        type: "string"
+                      resources:
+                        description: "The engine's CPU and memory."
+                        properties:
+                          limits:
+                            description: "Default: no CPU limit, and the memory that\
+                              \ the engine needs. Less is refused."
+                            properties:
+                              cpu:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                description: "Cores, such as 2 or 500m."
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: "must be a quantity of cores, such as 2\
+                                    \ or 500m"
+                                  rule: "type(self) == int ? self >= 0 : self.matches('^([0-9]{1,7}m|[0-9]{1,4}([.][0-9]{1,3})?)$')"
+                              memory:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                description: "Bytes, such as 1Gi."
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: "must be a quantity of bytes up to 64Ti,\
+                                    \ such as 1Gi"
+                                  rule: "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))\
+                                    \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                                    \ > 0.0 && (type(self) == int ? double(self) :\
+                                    \ quantity(self).asApproximateFloat()) <= 65536.0\
+                                    \ * 1073741824.0"
+                            type: "object"
+                          requests:
+                            description: "What the scheduler reserves. Default: a\
+                              \ little CPU, and the memory limit."
+                            properties:
+                              cpu:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                description: "Cores, such as 2 or 500m."
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: "must be a quantity of cores, such as 2\
+                                    \ or 500m"
+                                  rule: "type(self) == int ? self >= 0 : self.matches('^([0-9]{1,7}m|[0-9]{1,4}([.][0-9]{1,3})?)$')"
+                              memory:
+                                anyOf:
+                                - type: "integer"
+                                - type: "string"
+                                description: "Bytes, such as 1Gi."
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: "must be a quantity of bytes up to 64Ti,\
+                                    \ such as 1Gi"
+                                  rule: "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))\
+                                    \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
+                                    \ > 0.0 && (type(self) == int ? double(self) :\
+                                    \ quantity(self).asApproximateFloat()) <= 65536.0\
+                                    \ * 1073741824.0"
+                            type: "object"
+                        type: "object"
+                      tolerations:
+                        description: "As in a Pod."
+                        items:
+                          properties:
+                            effect:
+                              type: "string"
+                              description: "As in pod.spec.tolerations."
+                            key:
+                              type: "string"
+                              description: "As in pod.spec.tolerations."
+                            operator:
+                              type: "string"
+                              description: "As in pod.spec.tolerations."
+                            tolerationSeconds:
+                              type: "integer"
+                              description: "As in pod.spec.tolerations."
+                            value:
+                              type: "string"
+                              description: "As in pod.spec.tolerations."
+                          type: "object"
+                        type: "array"
+                      topologySpreadConstraints:
+                        description: "As in a Pod. Default: over nodes and zones,\
+                          \ where there is room."
+                        items:
+                          properties:
+                            labelSelector:
+                              properties:
+                                matchExpressions:
+                                  items:
+                                    properties:
+                                      key:
+                                        type: "string"
+                                        description: "As in pod.spec.topologySpreadConstraints."
+                                      operator:
+                                        type: "string"
+                                        description: "As in pod.spec.topologySpreadConstraints."
+                                      values:
+                                        items:
+                                          type: "string"
+                                        type: "array"
+                                        description: "As in pod.spec.topologySpreadConstraints."
+                                    type: "object"
+                                  type: "array"
+                                  description: "As in pod.spec.topologySpreadConstraints."
+                                matchLabels:
+                                  additionalProperties:
+                                    type: "string"
+                                  type: "object"
+                                  description: "As in pod.spec.topologySpreadConstraints."
+                              type: "object"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            matchLabelKeys:
+                              items:
+                                type: "string"
+                              type: "array"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            maxSkew:
+                              type: "integer"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            minDomains:
+                              type: "integer"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            nodeAffinityPolicy:
+                              type: "string"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            nodeTaintsPolicy:
+                              type: "string"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            topologyKey:
+                              type: "string"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                            whenUnsatisfiable:
+                              type: "string"
+                              description: "As in pod.spec.topologySpreadConstraints."
+                          type: "object"
+                        type: "array"
+                    type: "object"
                   quorum:
                     description: "Sentinels that must agree that the master is down.\
                       \ Default: a majority."
@@ -239,14 +1496,10 @@ spec:
                     type: "integer"
                   replicas:
                     default: 3
-                    description: "Sentinel pods. Three survive the loss of one. Fixed\
-                      \ at creation."
+                    description: "Sentinel pods. Three survive the loss of one."
                     maximum: 9.0
                     minimum: 1.0
                     type: "integer"
-                    x-kubernetes-validations:
-                    - message: "cannot be changed, as two majorities could then exist"
-                      rule: "self == oldSelf"
                 type: "object"
                 x-kubernetes-validations:
                 - fieldPath: ".quorum"
@@ -257,6 +1510,148 @@ spec:
                   downAfter: "2s"
                   masterName: "mymaster"
                   replicas: 3
+              services:
+                description: "Options of the Services that clients use."
+                properties:
+                  master:
+                    description: "The Service NAME-master."
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: "string"
+                        description: "More annotations."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io"
+                          rule: "self.all(k, !k.contains('redisha.io/'))"
+                      externalTrafficPolicy:
+                        description: "Cluster or Local, for a NodePort or a LoadBalancer."
+                        pattern: "^(Cluster|Local)$"
+                        type: "string"
+                      labels:
+                        additionalProperties:
+                          type: "string"
+                        description: "More labels."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io, and\
+                            \ app.kubernetes.io/name, instance, component and managed-by"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
+                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
+                            \ + k) in self)"
+                      loadBalancerClass:
+                        description: "Which controller serves a LoadBalancer."
+                        type: "string"
+                      loadBalancerSourceRanges:
+                        description: "The CIDR ranges that may reach a LoadBalancer."
+                        items:
+                          type: "string"
+                        type: "array"
+                      trafficDistribution:
+                        description: "As in a Service, such as PreferClose for reads\
+                          \ in the client's zone."
+                        type: "string"
+                      type:
+                        description: "ClusterIP, NodePort or LoadBalancer. Default:\
+                          \ ClusterIP."
+                        pattern: "^(ClusterIP|NodePort|LoadBalancer)$"
+                        type: "string"
+                    type: "object"
+                  replicas:
+                    description: "The Service NAME-replicas."
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: "string"
+                        description: "More annotations."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io"
+                          rule: "self.all(k, !k.contains('redisha.io/'))"
+                      externalTrafficPolicy:
+                        description: "Cluster or Local, for a NodePort or a LoadBalancer."
+                        pattern: "^(Cluster|Local)$"
+                        type: "string"
+                      labels:
+                        additionalProperties:
+                          type: "string"
+                        description: "More labels."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io, and\
+                            \ app.kubernetes.io/name, instance, component and managed-by"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
+                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
+                            \ + k) in self)"
+                      loadBalancerClass:
+                        description: "Which controller serves a LoadBalancer."
+                        type: "string"
+                      loadBalancerSourceRanges:
+                        description: "The CIDR ranges that may reach a LoadBalancer."
+                        items:
+                          type: "string"
+                        type: "array"
+                      trafficDistribution:
+                        description: "As in a Service, such as PreferClose for reads\
+                          \ in the client's zone."
+                        type: "string"
+                      type:
+                        description: "ClusterIP, NodePort or LoadBalancer. Default:\
+                          \ ClusterIP."
+                        pattern: "^(ClusterIP|NodePort|LoadBalancer)$"
+                        type: "string"
+                    type: "object"
+                  sentinel:
+                    description: "The Service NAME-sentinel."
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: "string"
+                        description: "More annotations."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io"
+                          rule: "self.all(k, !k.contains('redisha.io/'))"
+                      externalTrafficPolicy:
+                        description: "Cluster or Local, for a NodePort or a LoadBalancer."
+                        pattern: "^(Cluster|Local)$"
+                        type: "string"
+                      labels:
+                        additionalProperties:
+                          type: "string"
+                        description: "More labels."
+                        maxProperties: 64
+                        type: "object"
+                        x-kubernetes-validations:
+                        - message: "the operator owns the keys under redisha.io, and\
+                            \ app.kubernetes.io/name, instance, component and managed-by"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
+                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
+                            \ + k) in self)"
+                      loadBalancerClass:
+                        description: "Which controller serves a LoadBalancer."
+                        type: "string"
+                      loadBalancerSourceRanges:
+                        description: "The CIDR ranges that may reach a LoadBalancer."
+                        items:
+                          type: "string"
+                        type: "array"
+                      trafficDistribution:
+                        description: "As in a Service, such as PreferClose for reads\
+                          \ in the client's zone."
+                        type: "string"
+                      type:
+                        description: "ClusterIP, NodePort or LoadBalancer. Default:\
+                          \ ClusterIP."
+                        pattern: "^(ClusterIP|NodePort|LoadBalancer)$"
+                        type: "string"
+                    type: "object"
+                type: "object"
               storage:
                 description: "Where each data pod keeps its data."
                 properties:
@@ -282,13 +1677,18 @@ spec:
                     - type: "integer"
                     - type: "string"
                     description: "Each pod's volume. Default: 5 x maxMemory + 128Mi,\
-                      \ rounded up to Gi. Fixed at creation."
+                      \ rounded up to Gi. It never shrinks."
                     x-kubernetes-int-or-string: true
                     x-kubernetes-validations:
                     - message: "must be a quantity of bytes up to 64Ti, such as 1Gi"
                       rule: "(type(self) == int || self.matches('^[0-9]{1,15}([.][0-9]{1,3})?([KMGT]i|[kMGT])?$'))\
                         \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
                         \ <= 65536.0 * 1073741824.0"
+                  storageClassName:
+                    description: "The volumes' storage class. Default: the cluster's\
+                      \ default. Fixed at creation."
+                    maxLength: 253
+                    type: "string"
                   whenDeleted:
                     default: "Retain"
                     description: "Whether deleting the RedisHA deletes its volume\
@@ -303,6 +1703,10 @@ spec:
                   message: "sizes a volume claim, and spec.storage.ephemeral asks\
                     \ for none"
                   rule: "!(self.ephemeral && has(self.size))"
+                - fieldPath: ".storageClassName"
+                  message: "cannot be changed"
+                  rule: "has(self.storageClassName) ? has(oldSelf.storageClassName)\
+                    \ && self.storageClassName == oldSelf.storageClassName : !has(oldSelf.storageClassName)"
                 default:
                   ephemeral: false
                   fsync: "Always"
@@ -327,24 +1731,18 @@ spec:
                 \ : 0.0) >= ((type(self.maxMemory) == int ? double(self.maxMemory)\
                 \ : isQuantity(self.maxMemory) ? quantity(self.maxMemory).asApproximateFloat()\
                 \ : 0.0) * 3.0 + 128.0 * 1048576.0)"
-            - fieldPath: ".storage.size"
-              message: "volumes cannot be resized; if this is unset it follows spec.maxMemory,\
-                \ so state their present size"
-              rule: "self.storage.ephemeral || oldSelf.storage.ephemeral || (has(self.storage.size)\
-                \ ? (type(self.storage.size) == int ? double(self.storage.size) :\
-                \ isQuantity(self.storage.size) ? quantity(self.storage.size).asApproximateFloat()\
-                \ : 0.0) : double(int((((type(self.maxMemory) == int ? double(self.maxMemory)\
-                \ : isQuantity(self.maxMemory) ? quantity(self.maxMemory).asApproximateFloat()\
-                \ : 0.0) * 5.0 + 128.0 * 1048576.0) + 1073741824.0 - 1.0) / 1073741824.0))\
-                \ * 1073741824.0) == (has(oldSelf.storage.size) ? (type(oldSelf.storage.size)\
-                \ == int ? double(oldSelf.storage.size) : quantity(oldSelf.storage.size).asApproximateFloat())\
-                \ : double(int((((type(oldSelf.maxMemory) == int ? double(oldSelf.maxMemory)\
-                \ : quantity(oldSelf.maxMemory).asApproximateFloat()) * 5.0 + 128.0\
-                \ * 1048576.0) + 1073741824.0 - 1.0) / 1073741824.0)) * 1073741824.0)"
+            - fieldPath: ".replication.priorities"
+              message: "must leave one of the spec.replicas pods above 0, or none\
+                \ could be master"
+              rule: "!has(self.replication.priorities) || [0, 1, 2, 3, 4, 5, 6, 7,\
+                \ 8, 9, 10, 11, 12, 13, 14].exists(i, i < self.replicas && (i >= size(self.replication.priorities)\
+                \ || self.replication.priorities[i] > 0))"
             description: "The group that is wanted. Every field has a safe default."
             default:
               config: {}
               maxMemory: "256Mi"
+              paused: false
+              replaceAfter: "5m"
               replicas: 3
               replication:
                 acknowledge: "Quorum"
@@ -370,10 +1768,18 @@ spec:
                     description: "Seconds of writes that the backlog holds at that\
                       \ rate. Absent when idle."
                     type: "integer"
+                  fullSyncs:
+                    description: "Replicas that were sent all the data, since the\
+                      \ master's process started."
+                    type: "integer"
                   observedWriteRate:
-                    description: "Bytes of writes a second over the last reconnectTime,\
-                      \ rounded down to Ki."
+                    description: "The peak in the last hour: bytes of writes a second\
+                      \ over one reconnectTime, rounded down to Ki."
                     type: "string"
+                  partialSyncs:
+                    description: "Replicas that resumed from the backlog, since the\
+                      \ master's process started."
+                    type: "integer"
                   size:
                     description: "The master's repl-backlog-size."
                     type: "string"
@@ -469,8 +1875,15 @@ spec:
                 description: "Healthy, or the reason of the condition that most needs\
                   \ attention."
                 type: "string"
+              volumeSize:
+                description: "The size of the smallest volume. Absent while there\
+                  \ is none."
+                maxLength: 32
+                type: "string"
             type: "object"
             description: "What the operator last saw of the group."
+            default:
+              observedGeneration: -1
         type: "object"
         x-kubernetes-validations:
         - message: "metadata.name must have at most 43 characters, to leave room in\
@@ -482,6 +1895,14 @@ spec:
         - message: "metadata.name must not end in -sentinel, which names the sentinels\
             \ of another RedisHA"
           rule: "!self.metadata.name.endsWith('-sentinel')"
+        - fieldPath: ".spec.storage.size"
+          message: "volumes never shrink"
+          messageExpression: "'volumes never shrink, and these have ' + oldSelf.status.volumeSize"
+          rule: "!has(self.spec.storage.size) || !has(oldSelf.status) || !has(oldSelf.status.volumeSize)\
+            \ || (has(oldSelf.spec.storage.size) && self.spec.storage.size == oldSelf.spec.storage.size)\
+            \ || (type(self.spec.storage.size) == int ? double(self.spec.storage.size)\
+            \ : isQuantity(self.spec.storage.size) ? quantity(self.spec.storage.size).asApproximateFloat()\
+            \ : 0.0) >= quantity(oldSelf.status.volumeSize).asApproximateFloat()"
     served: true
     storage: true
     subresources:

@@ -30,13 +30,28 @@ rules:
   - apiGroups: [""]
     resources: [pods]
     verbs: [list, watch, patch, delete]
+  - apiGroups: [""]
+    resources: [pods/resize]
+    verbs: [patch]
+  # Patch grows a volume; delete gives up one whose node is gone.
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list, watch, patch, delete]
+  # Read only when a pod is silent, to learn whether its node is gone. Without them no member is replaced.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [get]
   # The operator asks for each group's Secret by name, and can neither list nor change Secrets.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, create]
+  # List finds why a StatefulSet cannot create a pod.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create]
+    verbs: [create, list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

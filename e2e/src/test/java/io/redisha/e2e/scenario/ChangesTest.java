@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class ChangesTest {
     @Test
     void aRolloutLosesNoWrite(Group group) {
-        Expect.noLostWrite(group, () -> group.edit("{maxMemory: 300Mi}"));
+        Expect.noLostWrite(group, () -> group.edit("{maxMemory: 300Mi, maxValueSize: 33Mi}"));
 
         assertThat(group.dataPods())
                 .extracting(pod -> group.info(pod.ip()).number("maxmemory"))

@@ -42,6 +42,12 @@ class ValidationTest {
             {storage: {size: x}}                   | spec.storage.size                   | must be a quantity of bytes
             {storage: {size: -1}}                  | spec.storage.size                   | at least 3 x spec.maxMemory
             {storage: {size: 1Gi, ephemeral: true}} | spec.storage.size                   | asks for none
+            {maxValueSize: 1Gi}                    | spec.maxValueSize                   | from 1Mi to 512Mi
+            {replication: {priorities: [0,0,0,1]}} | spec.replication.priorities         | none could be master
+            {pod: {labels: {redisha.io/role: x}}}  | spec.pod.labels                     | the operator owns
+            {pod: {labels: {app.kubernetes.io/instance: x}}} | spec.pod.labels           | the operator owns
+            {pod: {resources: {limits: {cpu: x}}}} | spec.pod.resources.limits.cpu       | quantity of cores
+            {services: {master: {type: Magic}}}    | spec.services.master.type           | should match
             """)
     void anImpossibleSpecIsRefusedWithItsFieldAndReason(String spec, String field, String reason, Cluster cluster) {
         assertThatThrownBy(() -> apply(cluster, "cache", spec)).hasMessageContainingAll(field + ":", reason);
@@ -69,10 +75,9 @@ class ValidationTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {maxMemory: 1Gi}             | spec.storage.size                   | volumes cannot be resized
-            {storage: {size: 3Gi}}       | spec.storage.size                   | volumes cannot be resized
+            {storage: {size: 1Gi}}       | spec.storage.size                   | never shrink, and these have 2Gi
+            {storage: {storageClassName: x}} | spec.storage.storageClassName   | cannot be changed
             {storage: {ephemeral: true}} | spec.storage.ephemeral              | cannot be changed
-            {sentinel: {replicas: 5}}    | spec.sentinel.replicas              | two majorities
             {sentinel: {masterName: x}}  | spec.sentinel.masterName            | clients find the master by it
             """)
     void anImpossibleEditIsRefusedWithItsFieldAndReason(String spec, String field, String reason, Group group) {
@@ -80,8 +85,8 @@ class ValidationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{maxMemory: 380Mi}", "{storage: {size: 2Gi}}"})
-    void anEditThatKeepsTheVolumesSizeIsAccepted(String spec, Group group) {
+    @ValueSource(strings = {"{maxMemory: 1Gi}", "{storage: {size: 2Gi}}"})
+    void anEditThatKeepsOrGrowsTheVolumesIsAccepted(String spec, Group group) {
         assertThat(edit(group, spec)).contains("patched");
     }
 

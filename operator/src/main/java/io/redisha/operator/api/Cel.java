@@ -21,21 +21,18 @@ final class Cel {
             + " : isQuantity(self.writeRate) ? quantity(self.writeRate).asApproximateFloat() : 0.0)";
     private static final String MAX_MEMORY = "(type(self.maxMemory) == int ? double(self.maxMemory)"
             + " : isQuantity(self.maxMemory) ? quantity(self.maxMemory).asApproximateFloat() : 0.0)";
-    private static final String OLD_MAX_MEMORY = "(type(oldSelf.maxMemory) == int ? double(oldSelf.maxMemory)"
-            + " : quantity(oldSelf.maxMemory).asApproximateFloat())";
     static final String STATED_VOLUME = "(type(self.storage.size) == int ? double(self.storage.size)"
             + " : isQuantity(self.storage.size) ? quantity(self.storage.size).asApproximateFloat() : 0.0)";
-    private static final String OLD_STATED_VOLUME = "(type(oldSelf.storage.size) == int ? double(oldSelf.storage.size)"
-            + " : quantity(oldSelf.storage.size).asApproximateFloat())";
 
-    // These repeat RedisHASpec.volumeBytes for the API server.
-    private static final String FIVE_COPIES = " * 5.0 + 128.0 * " + MI + ")";
-    private static final String ROUNDED_UP = " + " + GI + " - 1.0) / " + GI + ")) * " + GI;
+    // This repeats RedisHASpec.leastVolumeBytes for the API server.
     static final String NEEDED_VOLUME = "(" + MAX_MEMORY + " * 3.0 + 128.0 * " + MI + ")";
-    static final String VOLUME = "(has(self.storage.size) ? " + STATED_VOLUME + " : double(int(((" + MAX_MEMORY
-            + FIVE_COPIES + ROUNDED_UP + ")";
-    static final String OLD_VOLUME = "(has(oldSelf.storage.size) ? " + OLD_STATED_VOLUME + " : double(int((("
-            + OLD_MAX_MEMORY + FIVE_COPIES + ROUNDED_UP + ")";
+
+    static final String HAS_NO_OWNED_ANNOTATION = "self.all(k, !k.contains('redisha.io/'))";
+    static final String HAS_NO_OWNED_LABEL = HAS_NO_OWNED_ANNOTATION
+            + " && self.all(k, !k.matches('^app[.]kubernetes[.]io/(name|instance|component|managed-by)$'))";
+    static final String OWNED_ANNOTATIONS = "the operator owns the keys under redisha.io";
+    static final String OWNED_LABELS =
+            OWNED_ANNOTATIONS + ", and app.kubernetes.io/name, instance, component and managed-by";
 
     /** Whether the config key {@code k} is the operator's: topology, identity, access, files or memory. */
     static final String IS_OWNED_KEY = "k.lowerAscii().replace('slave', 'replica') in ["

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import org.jspecify.annotations.Nullable;
 
 @Group("redisha.io")
 @Version("v1alpha1")
@@ -25,6 +26,16 @@ import io.fabric8.kubernetes.model.annotation.Version;
 @ValidationRule(
         value = "!self.metadata.name.endsWith('-sentinel')",
         message = "metadata.name must not end in -sentinel, which names the sentinels of another RedisHA")
+// Against the claims and not the old spec, so that a size which they never reached can be taken back.
+@ValidationRule(
+        value = "!has(self.spec.storage.size) || !has(oldSelf.status) || !has(oldSelf.status.volumeSize)"
+                + " || (has(oldSelf.spec.storage.size) && self.spec.storage.size == oldSelf.spec.storage.size)"
+                + " || (type(self.spec.storage.size) == int ? double(self.spec.storage.size)"
+                + " : isQuantity(self.spec.storage.size) ? quantity(self.spec.storage.size).asApproximateFloat() : 0.0)"
+                + " >= quantity(oldSelf.status.volumeSize).asApproximateFloat()",
+        fieldPath = ".spec.storage.size",
+        message = "volumes never shrink",
+        messageExpression = "'volumes never shrink, and these have ' + oldSelf.status.volumeSize")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Master", jsonPath = ".status.master")
 @AdditionalPrinterColumn(name = "Pods", jsonPath = ".spec.replicas", type = AdditionalPrinterColumn.Type.INTEGER)
@@ -42,4 +53,13 @@ import io.fabric8.kubernetes.model.annotation.Version;
         name = "Age",
         jsonPath = ".metadata.creationTimestamp",
         type = AdditionalPrinterColumn.Type.DATE)
-public final class RedisHA extends CustomResource<RedisHASpec, RedisHAStatus> implements Namespaced {}
+public final class RedisHA extends CustomResource<RedisHASpec, RedisHAStatus> implements Namespaced {
+    /** The API server gives a new resource this, so that GitOps tools do not take the lack of a status for health. */
+    static final long UNOBSERVED = -1;
+
+    /** Null until the operator has written one. */
+    @Override
+    public @Nullable RedisHAStatus getStatus() {
+        return status == null || status.observedGeneration() == UNOBSERVED ? null : status;
+    }
+}

@@ -5,16 +5,20 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.model.annotation.SpecReplicas;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The API server fills in every default that does not depend on another field. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -32,9 +36,11 @@ import java.util.TreeMap;
         fieldPath = ".storage.size",
         message = "must be at least 3 x spec.maxMemory + 128Mi, to hold the log while it is compacted")
 @ValidationRule(
-        value = "self.storage.ephemeral || oldSelf.storage.ephemeral || " + Cel.VOLUME + " == " + Cel.OLD_VOLUME,
-        fieldPath = ".storage.size",
-        message = "volumes cannot be resized; if this is unset it follows spec.maxMemory, so state their present size")
+        value = "!has(self.replication.priorities) || [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14].exists(i,"
+                + " i < self.replicas && (i >= size(self.replication.priorities)"
+                + " || self.replication.priorities[i] > 0))",
+        fieldPath = ".replication.priorities",
+        message = "must leave one of the spec.replicas pods above 0, or none could be master")
 public record RedisHASpec(
         @JsonPropertyDescription("Data pods, the master included.") @Default("3") @Min(1) @Max(15) @SpecReplicas
         int replicas,
@@ -47,6 +53,15 @@ public record RedisHASpec(
                 message = "must be a quantity of bytes from 16Mi to 1Ti, such as 256Mi")
         Quantity maxMemory,
 
+        @JsonPropertyDescription("The longest string in a request, which sizes the JVM. Default: maxMemory / 8, from"
+                + " 8Mi to 512Mi. The default does not rise when maxMemory is raised, as that would need a restart.")
+        @ValidationRule(
+                value = Cel.IS_BYTES + " && " + Cel.BYTES + " >= " + Cel.MI + " && " + Cel.BYTES + " <= 512.0 * "
+                        + Cel.MI,
+                message = "must be a quantity of bytes from 1Mi to 512Mi, such as 64Mi")
+        @Nullable
+        Quantity maxValueSize,
+
         @JsonPropertyDescription("How replicas follow the master, and when a write is acknowledged.")
         ReplicationSpec replication,
 
@@ -55,6 +70,38 @@ public record RedisHASpec(
 
         @JsonPropertyDescription("Where each data pod keeps its data.")
         StorageSpec storage,
+
+        @JsonPropertyDescription("The engine's image, for data pods and sentinels. Default: the operator's choice.")
+        @Size(min = 1, max = 512)
+        @Pattern("^[^[:space:]]+$")
+        @Nullable
+        String image,
+
+        @JsonPropertyDescription("Always, IfNotPresent or Never. Default: the operator's choice.")
+        @Pattern("^(Always|IfNotPresent|Never)$")
+        @Nullable
+        String imagePullPolicy,
+
+        @JsonPropertyDescription("Secrets with which the group's pods pull their images.")
+        List<LocalObjectReference> imagePullSecrets,
+
+        @JsonPropertyDescription("The data pods' resources, placement and metadata.")
+        PodOptions pod,
+
+        @JsonPropertyDescription("Options of the Services that clients use.")
+        ServiceOptions.ByService services,
+
+        @JsonPropertyDescription("How long a node may be unreachable before its pod, and any volume that is tied to"
+                + " it, are replaced. That happens only while a master commits without the pod.")
+        @Default("5m")
+        @Size(max = 32)
+        @ValidationRule(
+                value = Cel.IS_DURATION + " && duration(self) >= duration('1s')",
+                message = "must be a duration of at least 1s, such as 5m")
+        String replaceAfter,
+
+        @JsonPropertyDescription("Stops all changes to the group. Failover and the status go on.") @Default("false")
+        boolean paused,
 
         @JsonPropertyDescription("Other redis.conf settings for the data pods. Quote yes and no.")
         @Size(max = 64)
@@ -71,6 +118,12 @@ public record RedisHASpec(
                 message = "names one setting twice, in different letter case")
         Map<String, IntOrString> config) {
 
+    public RedisHASpec {
+        imagePullSecrets = Objects.requireNonNullElse(imagePullSecrets, List.of());
+        pod = Objects.requireNonNullElse(pod, PodOptions.NONE);
+        services = Objects.requireNonNullElse(services, ServiceOptions.ByService.NONE);
+    }
+
     public long maxMemoryBytes() {
         return Units.bytes(maxMemory);
     }
@@ -79,13 +132,17 @@ public record RedisHASpec(
         return Objects.requireNonNullElse(replication.minReplicasToWrite(), replicas / 2);
     }
 
-    /**
-     * A compaction writes a snapshot beside the old one and a log as long as that. The default has room for two more
-     * copies: the writes that arrive meanwhile, or damaged files that were set aside.
-     */
+    /** A compaction writes a snapshot beside the old one and a log as long as that. */
+    public long leastVolumeBytes() {
+        return 3 * maxMemoryBytes() + 128 * Units.MI;
+    }
+
+    /** The default has room for two more copies: the writes during a compaction, or files that were set aside. */
     public long volumeBytes() {
         Quantity stated = storage.size();
-        return stated == null ? Units.roundUp(5 * maxMemoryBytes() + 128 * Units.MI, Units.GI) : Units.bytes(stated);
+        return stated == null
+                ? Units.roundUp(leastVolumeBytes() + 2 * maxMemoryBytes(), Units.GI)
+                : Units.bytes(stated);
     }
 
     /** {@link #config} as text, under lower-case names. */

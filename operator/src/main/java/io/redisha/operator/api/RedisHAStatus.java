@@ -3,6 +3,7 @@ package io.redisha.operator.api;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Size;
 import io.fabric8.kubernetes.model.annotation.LabelSelector;
 import io.fabric8.kubernetes.model.annotation.StatusReplicas;
 import java.util.List;
@@ -37,6 +38,11 @@ public record RedisHAStatus(
 
         @JsonPropertyDescription("The master's replication backlog. Absent while there is no master.") @Nullable
         Backlog backlog,
+
+        @JsonPropertyDescription("The size of the smallest volume. Absent while there is none.")
+        @Size(max = 32)
+        @Nullable
+        String volumeSize,
 
         @JsonPropertyDescription(
                 "What the operator remembers in order to notice a loss. Absent until there is a quorum.")
@@ -77,12 +83,19 @@ public record RedisHAStatus(
             @JsonPropertyDescription("The master's repl-backlog-size.")
             String size,
 
-            @JsonPropertyDescription("Bytes of writes a second over the last reconnectTime, rounded down to Ki.")
+            @JsonPropertyDescription(
+                    "The peak in the last hour: bytes of writes a second over one reconnectTime, rounded down to Ki.")
             String observedWriteRate,
 
             @JsonPropertyDescription("Seconds of writes that the backlog holds at that rate. Absent when idle.")
             @Nullable
-            Long coversSeconds) {}
+            Long coversSeconds,
+
+            @JsonPropertyDescription("Replicas that resumed from the backlog, since the master's process started.")
+            long partialSyncs,
+
+            @JsonPropertyDescription("Replicas that were sent all the data, since the master's process started.")
+            long fullSyncs) {}
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record History(

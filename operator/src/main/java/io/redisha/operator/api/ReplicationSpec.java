@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -58,13 +59,25 @@ public record ReplicationSpec(
                 "Quorum replies once minReplicasToWrite replicas have a write, so no failover loses it."
                         + " Async replies at once, as Redis does.")
         @Default("Quorum")
-        Acknowledge acknowledge) {
+        Acknowledge acknowledge,
+
+        @JsonPropertyDescription("The replica-priority of each data pod, in the order of their numbers. The lowest is"
+                + " preferred as the next master, and 0 is never promoted. A pod beyond the list has 100.")
+        @Size(max = 15)
+        @ValidationRule(value = "self.all(p, p >= 0 && p <= 1000000)", message = "must each be from 0 to 1000000")
+        @Nullable
+        List<Integer> priorities) {
+    public static final int USUAL_PRIORITY = 100;
 
     public enum Acknowledge {
         @JsonProperty("Quorum")
         QUORUM,
         @JsonProperty("Async")
         ASYNC
+    }
+
+    public int priority(int ordinal) {
+        return priorities == null || ordinal >= priorities.size() ? USUAL_PRIORITY : priorities.get(ordinal);
     }
 
     public Duration reconnectWindow() {

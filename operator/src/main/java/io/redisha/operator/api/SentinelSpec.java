@@ -16,11 +16,7 @@ import org.jspecify.annotations.Nullable;
         fieldPath = ".quorum",
         message = "must not exceed spec.sentinel.replicas, or no failover could start")
 public record SentinelSpec(
-        @JsonPropertyDescription("Sentinel pods. Three survive the loss of one. Fixed at creation.")
-        @Default("3")
-        @Min(1)
-        @Max(9)
-        @ValidationRule(value = "self == oldSelf", message = "cannot be changed, as two majorities could then exist")
+        @JsonPropertyDescription("Sentinel pods. Three survive the loss of one.") @Default("3") @Min(1) @Max(9)
         int replicas,
 
         @JsonPropertyDescription("Sentinels that must agree that the master is down. Default: a majority.")
@@ -43,18 +39,34 @@ public record SentinelSpec(
                 value = "self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')",
                 message = "must be letters, digits, hyphens, dots and underscores, and start with a letter or digit")
         @ValidationRule(value = "self == oldSelf", message = "cannot be changed, as clients find the master by it")
-        String masterName) {
+        String masterName,
+
+        @JsonPropertyDescription("The sentinel pods' resources, placement and metadata.")
+        PodOptions pod) {
+
+    public SentinelSpec {
+        pod = Objects.requireNonNullElse(pod, PodOptions.NONE);
+    }
 
     public int effectiveQuorum() {
-        return Objects.requireNonNullElse(quorum, majority());
+        return quorumAmong(replicas);
+    }
+
+    /** @param peers the sentinels that vote, which during a scaling are not {@link #replicas} */
+    public int quorumAmong(int peers) {
+        return quorum == null ? majority(peers) : Math.min(quorum, peers);
+    }
+
+    public int neededForFailover() {
+        return neededAmong(replicas);
     }
 
     /** How many sentinels must be up for a failover: enough to agree on it and to elect its leader. */
-    public int neededForFailover() {
-        return Math.max(effectiveQuorum(), majority());
+    public int neededAmong(int peers) {
+        return Math.max(quorumAmong(peers), majority(peers));
     }
 
-    private int majority() {
-        return replicas / 2 + 1;
+    private static int majority(int peers) {
+        return peers / 2 + 1;
     }
 }

@@ -19,18 +19,21 @@ import java.util.TreeMap;
 public record Admission(RedisHASpec spec, Names names, Topology topology, ConfigLedger ledger) {
 
     public InForce next(InForce previous) {
-        if (!topology.current()) {
+        if (!topology.current() || spec.paused()) {
             return previous;
         }
         SortedMap<String, String> config = config(previous.config());
         int members = spec.replicas() >= previous.members() || mayShrink() ? spec.replicas() : previous.members();
+        var memory = new MemoryPlan(spec, topology, ledger);
+        var sentinels = new SentinelScaling(new Settings(spec, names, previous), topology);
         return new InForce(
                 members >= previous.replicas() || mayRemovePodsFrom(members) ? members : previous.replicas(),
                 members,
                 Math.min(spec.minReplicasToWrite(), Math.max(previous.minReplicasToWrite(), affordableMinReplicas())),
-                spec.maxMemoryBytes() >= previous.maxMemoryBytes() || dataFits()
-                        ? spec.maxMemoryBytes()
-                        : previous.maxMemoryBytes(),
+                memory.nextMaxMemory(previous),
+                memory.nextSizing(previous),
+                sentinels.nextPods(),
+                sentinels.nextPeers(),
                 config,
                 previous.configRevision() + (needsRestart(previous.config(), config) ? 1 : 0));
     }
@@ -80,13 +83,6 @@ public record Admission(RedisHASpec spec, Names names, Topology topology, Config
                                 report.activity() == NodeReport.Activity.AWAITING_MASTER && report.offset() == 0)
                         || (node.pod().ordinal() >= spec.replicas()
                                 && node.pod().trouble() != null));
-    }
-
-    private boolean dataFits() {
-        return topology.master()
-                .map(master -> master.says(report -> report.usedMemory() <= spec.maxMemoryBytes()))
-                .orElseGet(() ->
-                        topology.nodes().stream().allMatch(node -> node.pod().ip() == null));
     }
 
     /** An entry reaches the pods' file only after a node has seen it, so that a typo cannot keep pods from starting. */

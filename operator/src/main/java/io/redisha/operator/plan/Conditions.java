@@ -66,7 +66,7 @@ final class Conditions {
         Topology topology = situation.topology();
         String details = Health.describe(ailing);
         long answering = topology.sentinels().stream().filter(Member::answers).count();
-        int needed = situation.spec().sentinel().neededForFailover();
+        int needed = situation.spec().sentinel().neededAmong(situation.inForce().peers());
         if (answering < needed) {
             return failoverImpossible(answering + " of the " + needed + " sentinels that it needs answer", details);
         }
@@ -84,14 +84,14 @@ final class Conditions {
         Long covered = backlog.coversSeconds();
         if (covered == null || covered >= replication.reconnectWindow().toSeconds()) {
             return new Finding(
-                    true, "CoversReconnectTime", "The backlog covers reconnectTime at the observed write rate");
+                    true, "CoversReconnectTime", "The backlog covers reconnectTime at the last hour's peak write rate");
         }
         // The next power of two, so that the message does not change with every sample.
         String rate = Units.format(2 * Long.highestOneBit(writeRate));
         return new Finding(
                 false,
                 "WriteRateTooHigh",
-                "The backlog does not cover reconnectTime at the observed write rate."
+                "The backlog does not cover reconnectTime at the last hour's peak write rate."
                         + " Raise spec.replication.writeRate to " + rate);
     }
 

@@ -1,10 +1,11 @@
 package io.redisha.operator.plan;
 
-import io.redisha.operator.api.Units;
+import io.redisha.operator.resources.PodTemplates;
 import io.redisha.operator.topology.Topology;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,13 +26,18 @@ public final class Obstacles {
         return situation
                 .volumes()
                 .damaged()
+                .or(situation.claims()::obstacle)
                 .or(situation.volumes()::failing)
                 .or(() ->
                         blockedElection(situation.topology()).filter(_ -> unreadyFor.compareTo(ELECTION_PATIENCE) >= 0))
                 .or(() -> refusedConfig(situation))
                 .or(() -> failingPod(situation.topology()))
-                .or(() -> dataTooLarge(situation))
-                .or(() -> restartWouldLoseData(situation));
+                .or(() -> situation.surroundings().creationFailure().map(why -> new Cause("PodCannotRun", why)))
+                .or(() -> situation.memory().obstacle(situation.inForce()))
+                .or(() -> PodTemplates.sentinelShortfall(situation.spec().sentinel())
+                        .map(MemoryPlan::tooSmall))
+                .or(() -> restartWouldLoseData(situation))
+                .or(() -> noSuccessor(situation));
     }
 
     /** A node of the latest term speaks, as it knows the voters best. */
@@ -73,16 +79,17 @@ public final class Obstacles {
                         "PodCannotRun", member.name() + " " + member.pod().trouble()));
     }
 
-    private static Optional<Cause> dataTooLarge(Situation situation) {
-        long wanted = situation.spec().maxMemoryBytes();
+    private static Optional<Cause> noSuccessor(Situation situation) {
         return situation
                 .topology()
                 .master()
-                .filter(_ -> situation.inForce().maxMemoryBytes() != wanted)
-                .map(_ -> new Cause(
-                        "DataTooLarge",
-                        "The data does not fit in spec.maxMemory (" + Units.format(wanted)
-                                + "). Delete keys, or raise it again"));
+                .filter(master -> situation.inForce().replicas() > 1
+                        && situation.outdatedPods().equals(List.of(master.pod()))
+                        && !situation.hasSuccessor(master.pod()))
+                .map(master -> new Cause(
+                        "NoSuccessor",
+                        master.name() + " must restart, but spec.replication.priorities lets no other pod be master."
+                                + " Raise one above 0, or delete the pod to accept a pause in writes"));
     }
 
     private static Optional<Cause> restartWouldLoseData(Situation situation) {

@@ -14,8 +14,9 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
-/** Chooses the one next safe step: live settings first, then scaling down, then restarts. */
+/** Chooses the one next safe step: what disturbs nothing first, then repairs, scaling down and restarts. */
 public final class Planner {
     private final Situation situation;
     private final Topology topology;
@@ -26,11 +27,18 @@ public final class Planner {
     }
 
     public static Step next(Situation situation) {
+        if (situation.spec().paused()) {
+            return new Step.Paused();
+        }
         var planner = new Planner(situation);
         return planner.correctNodes()
                 .or(planner::correctSentinels)
                 .or(planner::tryNewConfig)
                 .or(planner::applyConfig)
+                .or(situation.claims()::next)
+                .or(new Resizing(situation)::next)
+                .or(() -> situation.memory().compact(situation.inForce()))
+                .or(planner::replaceLostMember)
                 .or(planner::replaceStuckPod)
                 .or(situation.volumes()::rebuild)
                 .or(planner::scaleDown)
@@ -43,8 +51,9 @@ public final class Planner {
         List<Member<NodeReport>> masterFirst = topology.nodes().stream()
                 .sorted(Comparator.comparing(node -> !topology.isMaster(node)))
                 .toList();
+        Map<String, String> limits = situation.memory().liveSettings(situation.inForce());
         return firstStep(masterFirst, (pod, report) -> {
-            var wanted = new TreeMap<>(pod.sizedSettings());
+            var wanted = new TreeMap<>(limits);
             wanted.putAll(situation.settings().liveOnNode(pod.ordinal()));
             return drift(wanted, report).map(settings -> new Step.Configure(pod, settings));
         });
@@ -81,6 +90,16 @@ public final class Planner {
                         : Optional.of(new Step.ApplyConfig(pod, report.runId(), config)));
     }
 
+    /** Such a master has every acknowledged write, so the member holds nothing that the group needs. */
+    private Optional<Step> replaceLostMember() {
+        return Stream.concat(topology.nodes().stream(), topology.sentinels().stream())
+                .filter(topology::commitsWithout)
+                .flatMap(member -> Stream.ofNullable(
+                                situation.surroundings().losses().get(member.name()))
+                        .<Step>map(loss -> new Step.Replace(member.pod(), loss)))
+                .findFirst();
+    }
+
     /** A pod with no process loses nothing, as its volume stays, and would never be healthy enough for its turn. */
     private Optional<Step> replaceStuckPod() {
         return situation.outdatedPods().stream()
@@ -106,7 +125,7 @@ public final class Planner {
 
     private Optional<Step> rollOut() {
         List<PodState> outdated = situation.outdatedPods();
-        if (outdated.isEmpty()) {
+        if (outdated.isEmpty() || situation.precedence().isPresent()) {
             return Optional.empty();
         }
         SortedMap<String, String> ailing = situation.ailing();
@@ -126,10 +145,10 @@ public final class Planner {
         if (situation.dataLivesInOneProcess()) {
             return Optional.empty();
         }
-        return Optional.of(
-                situation.inForce().replicas() == 1
-                        ? new Step.Restart(master.get())
-                        : switchOver(master.get(), "it restarts"));
+        if (situation.inForce().replicas() == 1) {
+            return master.map(Step.Restart::new);
+        }
+        return master.filter(situation::hasSuccessor).map(pod -> switchOver(pod, "it restarts"));
     }
 
     private Step rest() {
@@ -137,7 +156,12 @@ public final class Planner {
             return new Step.Wait(new Cause("Applying", "Kubernetes has yet to take up the StatefulSets"));
         }
         SortedMap<String, String> ailing = situation.ailing();
-        return ailing.isEmpty() ? new Step.Idle() : waitFor("WaitingForMembers", "Waiting for members", ailing);
+        return situation
+                .awaited()
+                .map(cause -> waitFor(cause.reason(), cause.message(), ailing))
+                .orElseGet(() -> ailing.isEmpty()
+                        ? new Step.Idle()
+                        : waitFor("WaitingForMembers", "Waiting for members", ailing));
     }
 
     private Step switchOver(PodState master, String before) {

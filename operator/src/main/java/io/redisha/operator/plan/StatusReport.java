@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /**
  * Builds a resource's status.
  *
- * @param writeRate in bytes a second
+ * @param writeRate the recent peak, in bytes a second
  */
 public record StatusReport(
         RedisHA resource, Situation situation, Step step, Optional<Cause> obstacle, long writeRate, Instant now) {
@@ -50,8 +50,7 @@ public record StatusReport(
         Finding ready = Conditions.ready(topology);
         Finding stalled = obstacle.map(cause -> new Finding(true, cause))
                 .orElse(new Finding(false, "NotStalled", "Nothing needs a person's attention"));
-        Finding reconciling =
-                new Finding(obstacle.isEmpty() && !(step instanceof Step.Idle), obstacle.orElse(step.cause()));
+        Finding reconciling = new Finding(obstacle.isEmpty() && !step.isRest(), obstacle.orElse(step.cause()));
         Finding degraded = Conditions.degraded(situation);
         Finding sufficient = Conditions.backlogSufficient(situation.spec().replication(), backlog, writeRate);
         var losses = new Losses(resource);
@@ -62,11 +61,10 @@ public record StatusReport(
                         reasonIf(ready, false),
                         reasonIf(loss, true),
                         reasonIf(degraded, true),
-                        reasonIf(reconciling, true),
-                        reasonIf(sufficient, false))
+                        reasonIf(reconciling, true))
                 .flatMap(Optional::stream)
                 .findFirst()
-                .orElse("Healthy");
+                .orElse(step instanceof Step.Paused ? step.cause().reason() : "Healthy");
         return new RedisHAStatus(
                 resource.getMetadata().getGeneration(),
                 summary,
@@ -79,6 +77,7 @@ public record StatusReport(
                         .count(),
                 topology.nodes().stream().map(this::member).toList(),
                 backlog,
+                situation.claims().smallestSize().orElse(null),
                 history,
                 timestamp(),
                 List.of(
@@ -120,7 +119,12 @@ public record StatusReport(
     private Backlog backlog(NodeReport master) {
         long size = master.setting("repl-backlog-size");
         long rate = writeRate / Units.KI * Units.KI;
-        return new Backlog(Units.format(size), Units.format(rate), rate == 0 ? null : size / rate);
+        return new Backlog(
+                Units.format(size),
+                Units.format(rate),
+                rate == 0 ? null : size / rate,
+                master.tally().partialSyncs(),
+                master.tally().fullSyncs());
     }
 
     private Condition condition(String type, Finding finding) {
@@ -157,7 +161,10 @@ public record StatusReport(
                         .map(member ->
                                 new RedisHAStatus.Member(member.name(), member.role(), member.state(), null, null))
                         .toList(),
-                backlog == null ? null : new Backlog(backlog.size(), "", null),
+                backlog == null
+                        ? null
+                        : new Backlog(backlog.size(), "", null, backlog.partialSyncs(), backlog.fullSyncs()),
+                status.volumeSize(),
                 status.history(),
                 "",
                 status.conditions());

@@ -1,5 +1,7 @@
 package io.redisha.operator.plan;
 
+import io.redisha.operator.api.Units;
+import io.redisha.operator.resources.Sizing;
 import io.redisha.operator.topology.PodState;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +10,22 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Step {
     Cause cause();
 
+    /** Whether the operator is neither acting nor awaiting anything. */
+    default boolean isRest() {
+        return this instanceof Idle || this instanceof Paused;
+    }
+
     record Idle() implements Step {
         @Override
         public Cause cause() {
             return new Cause("UpToDate", "The group matches its spec");
+        }
+    }
+
+    record Paused() implements Step {
+        @Override
+        public Cause cause() {
+            return new Cause("Paused", "spec.paused stops all changes");
         }
     }
 
@@ -44,6 +58,53 @@ public sealed interface Step {
         @Override
         public Cause cause() {
             return setting(config, node);
+        }
+    }
+
+    /** Asks Kubernetes for a running pod's memory, in bytes. */
+    record Resize(PodState node, long request, long limit) implements Step {
+        @Override
+        public Cause cause() {
+            return new Cause("Resizing", "Asking for " + Units.format(limit) + " for " + node.name() + ", in place");
+        }
+    }
+
+    /** Records on a pod that has its memory that it now matches the newest template. */
+    record Resized(PodState node, Sizing sizing, String revision) implements Step {
+        @Override
+        public Cause cause() {
+            return new Cause("Resized", node.name() + " has " + Units.format(sizing.limit()) + ", with no restart");
+        }
+    }
+
+    /** @param finished the node's compactions so far */
+    record Compact(PodState node, String occasion, long finished) implements Step {
+        @Override
+        public Cause cause() {
+            return new Cause("Shrinking", "Compacting the log of " + node.name() + ", to load in a smaller pod");
+        }
+    }
+
+    /** @param needed false if the group can do without, should the storage refuse */
+    record GrowClaim(String claim, long bytes, boolean needed) implements Step {
+        @Override
+        public Cause cause() {
+            return new Cause("GrowingVolumes", "Asking for " + Units.format(bytes) + " for " + claim);
+        }
+    }
+
+    record Replace(PodState pod, Surroundings.NodeLoss loss) implements Step {
+        @Override
+        public Cause cause() {
+            return new Cause(
+                    "Replacing",
+                    switch (loss) {
+                        case Surroundings.NodeLoss.OfPod(var node) ->
+                            "Removing " + pod.name() + ", whose node " + node + " is gone";
+                        case Surroundings.NodeLoss.OfVolume volume ->
+                            "Deleting " + volume.claim() + ", whose node is gone. " + pod.name()
+                                    + " syncs from the master";
+                    });
         }
     }
 

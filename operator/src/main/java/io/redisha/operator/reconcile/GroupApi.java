@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -20,17 +21,23 @@ import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.processing.dependent.kubernetes.SSABasedGenericKubernetesResourceMatcher;
 import io.redisha.operator.api.RedisHA;
+import io.redisha.operator.api.Units;
 import io.redisha.operator.plan.Cause;
 import io.redisha.operator.plan.Routing;
+import io.redisha.operator.plan.Step;
+import io.redisha.operator.plan.Surroundings.NodeLoss;
 import io.redisha.operator.resources.Blueprint;
 import io.redisha.operator.resources.Component;
+import io.redisha.operator.resources.Fingerprint;
 import io.redisha.operator.resources.Names;
+import io.redisha.operator.resources.SizedPods;
 import io.redisha.operator.topology.PodState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -64,15 +71,24 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
                 .findFirst();
     }
 
-    /** Writes only if the object differs, and returns it as it now is. */
-    <T extends HasMetadata> T apply(T desired) {
+    /**
+     * Writes only if the object differs, and returns it as it now is.
+     *
+     * @param settled each object's last known match. Values that the API server rewrites never compare equal
+     */
+    <T extends HasMetadata> T apply(T desired, Map<String, String> settled) {
+        String key = desired.getKind() + "/" + desired.getMetadata().getName();
+        String content = Fingerprint.of(desired);
         @SuppressWarnings("unchecked") // An object is of its own class.
         Class<T> type = (Class<T>) desired.getClass();
         T actual = cached(type, desired.getMetadata().getName())
                 .orElseGet(() -> client().resource(desired).get());
         if (actual != null) {
             requireOurs(actual);
-            if (SSABasedGenericKubernetesResourceMatcher.getInstance().matches(actual, desired, context)) {
+            String match = content + version(actual);
+            if (match.equals(settled.get(key))
+                    || SSABasedGenericKubernetesResourceMatcher.getInstance().matches(actual, desired, context)) {
+                settled.put(key, match);
                 return actual;
             }
         }
@@ -81,7 +97,13 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
                 names.group(),
                 desired.getKind(),
                 desired.getMetadata().getName());
-        return write(() -> context.resourceOperations().serverSideApply(desired));
+        T applied = write(() -> context.resourceOperations().serverSideApply(desired));
+        settled.put(key, content + version(applied));
+        return applied;
+    }
+
+    private static String version(HasMetadata object) {
+        return object.getMetadata().getResourceVersion();
     }
 
     Optional<String> password() {
@@ -120,27 +142,102 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
     }
 
     private void patch(PodState pod, String section, String key, @Nullable String value) {
-        var patch = Map.of("metadata", Map.of("uid", pod.uid(), section, Collections.singletonMap(key, value)));
-        Pod target = new PodBuilder()
+        patchMetadata(pod, Map.of(section, Collections.singletonMap(key, value)));
+    }
+
+    private void patchMetadata(PodState pod, Map<String, ?> sections) {
+        var metadata = new HashMap<String, Object>(sections);
+        metadata.put("uid", pod.uid());
+        unlessReplaced(() -> client().resource(named(pod))
+                .patch(PatchContext.of(PatchType.JSON_MERGE), json(Map.of("metadata", metadata))));
+    }
+
+    /** A pod that the API server will not resize loses its shape, which leaves it to the rollout. */
+    void resize(Step.Resize resize) {
+        PodState pod = resize.node();
+        var resources = Map.of(
+                "requests", Map.of("memory", Units.format(resize.request())),
+                "limits", Map.of("memory", Units.format(resize.limit())));
+        var patch = Map.of(
+                "metadata", Map.of("uid", pod.uid()),
+                "spec", Map.of("containers", List.of(Map.of("name", Component.DATA.label(), "resources", resources))));
+        try {
+            client().resource(named(pod))
+                    .subresource("resize")
+                    .patch(PatchContext.of(PatchType.STRATEGIC_MERGE), json(patch));
+        } catch (KubernetesClientException e) {
+            if (!Set.of(HTTP_NOT_FOUND, HTTP_FORBIDDEN, HTTP_INVALID).contains(e.getCode())) {
+                throw e;
+            }
+            note(new Cause("ResizeRefused", pod.name() + " will restart instead: " + reason(e)));
+            annotate(pod, SizedPods.SHAPE, null);
+        }
+    }
+
+    void record(Step.Resized resized) {
+        patchMetadata(
+                resized.node(),
+                Map.of(
+                        "annotations", SizedPods.annotations(resized.sizing()),
+                        "labels", Map.of(Names.REVISION_LABEL, resized.revision())));
+    }
+
+    /** Returns the API server's reason if it refuses. */
+    Optional<String> grow(Step.GrowClaim growth) {
+        PersistentVolumeClaim claim =
+                cached(PersistentVolumeClaim.class, growth.claim()).orElseThrow();
+        // The version keeps it from lowering a request that someone has just raised.
+        var patch = Map.of(
+                "metadata", Map.of("resourceVersion", version(claim)),
+                "spec", Map.of("resources", Map.of("requests", Map.of("storage", Units.format(growth.bytes())))));
+        try {
+            write(() -> client().resource(claim).patch(PatchContext.of(PatchType.JSON_MERGE), json(patch)));
+            return Optional.empty();
+        } catch (Blocked e) {
+            return Optional.of(e.obstacle().message());
+        }
+    }
+
+    void delete(PodState pod) {
+        delete("pods", pod.name(), pod.uid(), null);
+    }
+
+    void replace(Step.Replace replacement) {
+        PodState pod = replacement.pod();
+        if (replacement.loss() instanceof NodeLoss.OfVolume(var claim, var claimUid)) {
+            delete("persistentvolumeclaims", claim, claimUid, null);
+        }
+        delete("pods", pod.name(), pod.uid(), 0L);
+    }
+
+    private void delete(String plural, String name, String uid, @Nullable Long graceSeconds) {
+        DeleteOptions options = new DeleteOptionsBuilder()
+                .withGracePeriodSeconds(graceSeconds)
+                .withNewPreconditions()
+                .withUid(uid)
+                .endPreconditions()
+                .build();
+        unlessReplaced(() ->
+                client().raw("/api/v1/namespaces/" + names.namespace() + "/" + plural + "/" + name, "DELETE", options));
+    }
+
+    private Pod named(PodState pod) {
+        return new PodBuilder()
                 .withNewMetadata()
                 .withNamespace(names.namespace())
                 .withName(pod.name())
                 .endMetadata()
                 .build();
-        unlessReplaced(() -> client().resource(target)
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
-                        client().getKubernetesSerialization().asJson(patch)));
     }
 
-    void delete(PodState pod) {
-        DeleteOptions options = new DeleteOptionsBuilder()
-                .withNewPreconditions()
-                .withUid(pod.uid())
-                .endPreconditions()
-                .build();
-        unlessReplaced(() ->
-                client().raw("/api/v1/namespaces/" + names.namespace() + "/pods/" + pod.name(), "DELETE", options));
+    private String json(Object patch) {
+        return client().getKubernetesSerialization().asJson(patch);
+    }
+
+    private static String reason(KubernetesClientException e) {
+        return e.getStatus() == null
+                ? String.valueOf(e.getMessage())
+                : e.getStatus().getMessage();
     }
 
     void note(Cause cause) {
@@ -200,7 +297,7 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
             return request.get();
         } catch (KubernetesClientException e) {
             if (e.getCode() == HTTP_FORBIDDEN || e.getCode() == HTTP_INVALID) {
-                throw new Blocked("ObjectRefused", e.getStatus().getMessage());
+                throw new Blocked("ObjectRefused", reason(e));
             }
             throw e;
         }
@@ -218,7 +315,7 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
         }
     }
 
-    private KubernetesClient client() {
+    KubernetesClient client() {
         return context.getClient();
     }
 }

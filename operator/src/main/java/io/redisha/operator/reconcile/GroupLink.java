@@ -1,9 +1,14 @@
 package io.redisha.operator.reconcile;
 
+import io.fabric8.kubernetes.api.model.Quantity;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.api.RedisHAStatus;
+import io.redisha.operator.api.Units;
 import io.redisha.operator.plan.Cause;
 import io.redisha.operator.plan.ConfigLedger;
+import io.redisha.operator.plan.MemoryPlan;
+import io.redisha.operator.plan.Progress;
 import io.redisha.operator.plan.Step;
 import io.redisha.operator.plan.Verdict;
 import io.redisha.operator.plan.WriteRate;
@@ -27,12 +32,20 @@ final class GroupLink implements AutoCloseable {
     /** A step that has not worked is not worth repeating sooner. */
     private static final Duration REPEAT_AFTER = Duration.ofSeconds(2);
 
+    /** Someone may have let the storage class expand. */
+    private static final Duration ASK_AGAIN_AFTER = Duration.ofMinutes(1);
+
     private final String uid;
     private final String password;
     private final Wire wire;
     private final Monitor monitor;
-    private final WriteRate writeRate = new WriteRate();
-    private final ConfigLedger ledger = new ConfigLedger(new HashMap<>(), new HashMap<>());
+    private final WriteRate writeRate;
+    private final ConfigLedger ledger = ConfigLedger.empty();
+    private final Map<String, String> settledObjects = new HashMap<>();
+    private final Lookout lookout = new Lookout();
+    private final Progress progress = new Progress();
+    private long refusedSize;
+    private Instant claimsRetry = Instant.MAX;
     private Cause lastStep = new Step.Idle().cause();
     private Instant lastStepTime = Instant.EPOCH;
     private @Nullable Cause lastFailure;
@@ -42,6 +55,12 @@ final class GroupLink implements AutoCloseable {
         this.password = password;
         this.wire = new Wire(names.group(), resource.getSpec().sentinel().masterName(), password);
         this.monitor = new Monitor(wire, onChange);
+        this.writeRate = new WriteRate(
+                Instant.now(),
+                Optional.ofNullable(resource.getStatus())
+                        .map(RedisHAStatus::backlog)
+                        .map(backlog -> Units.bytes(new Quantity(backlog.observedWriteRate())))
+                        .orElse(0L));
     }
 
     boolean isFor(RedisHA resource) {
@@ -56,6 +75,18 @@ final class GroupLink implements AutoCloseable {
         return ledger;
     }
 
+    Map<String, String> settledObjects() {
+        return settledObjects;
+    }
+
+    Lookout lookout() {
+        return lookout;
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
     Topology observe(RedisHASpec spec, List<PodState> nodes, List<PodState> sentinels) {
         Topology topology = monitor.observe(nodes, sentinels);
         ledger.verdicts().keySet().retainAll(spec.settings().entrySet());
@@ -63,14 +94,27 @@ final class GroupLink implements AutoCloseable {
                 .keySet()
                 .removeIf(runId -> topology.nodes().stream()
                         .noneMatch(node -> node.says(report -> report.runId().equals(runId))));
+        ledger.compactions()
+                .keySet()
+                .retainAll(topology.nodes().stream()
+                        .flatMap(node -> node.answer().stream())
+                        .map(MemoryPlan::occasion)
+                        .toList());
+        if (spec.volumeBytes() != refusedSize || Instant.now().isAfter(claimsRetry)) {
+            ledger.claimRefusals().clear();
+            claimsRetry = Instant.MAX;
+        }
         return topology;
     }
 
     long writeRate(RedisHASpec spec, Topology topology, Instant now) {
+        if (topology.master().isEmpty()) {
+            writeRate.interrupt();
+        }
         return topology.master()
                 .flatMap(Member::answer)
                 .map(master -> writeRate.observe(
-                        now, master.offset(), spec.replication().reconnectWindow()))
+                        now, master.runId(), master.offset(), spec.replication().reconnectWindow()))
                 .orElse(0L);
     }
 
@@ -78,7 +122,7 @@ final class GroupLink implements AutoCloseable {
     Optional<Cause> take(Step step, GroupApi api, Instant now) {
         boolean repeated = step.cause().equals(lastStep);
         lastStep = step.cause();
-        if (step instanceof Step.Idle || step instanceof Step.Wait) {
+        if (step.isRest() || step instanceof Step.Wait) {
             lastFailure = null;
         } else if (!repeated || now.isAfter(lastStepTime.plus(REPEAT_AFTER))) {
             lastStepTime = now;
@@ -103,7 +147,7 @@ final class GroupLink implements AutoCloseable {
 
     private void perform(Step step, GroupApi api) {
         switch (step) {
-            case Step.Idle _, Step.Wait _ -> {}
+            case Step.Idle _, Step.Paused _, Step.Wait _ -> {}
             case Step.Configure(var node, var settings) -> wire.configure(node, settings);
             case Step.Tune(var sentinel, var settings) -> wire.tune(sentinel, settings);
             case Step.TrySetting(var node, var name, var value) -> trySetting(node, name, value);
@@ -112,9 +156,27 @@ final class GroupLink implements AutoCloseable {
                 config.forEach((name, value) -> wire.trySetting(node, name, value));
                 ledger.applied().put(runId, config);
             }
+            case Step.Resize resize -> api.resize(resize);
+            case Step.Resized resized -> api.record(resized);
+            case Step.Compact(var node, var occasion, var finished) -> {
+                wire.compact(node);
+                ledger.compactions().put(occasion, finished);
+            }
+            case Step.GrowClaim growth -> api.grow(growth).ifPresent(refusal -> onRefused(growth, refusal, api));
+            case Step.Replace replacement -> api.replace(replacement);
             case Step.Restart(var pod) -> api.delete(pod);
             case Step.SetAside(var node, var folder) -> api.annotate(node, Names.SET_ASIDE_ANNOTATION, folder);
             case Step.Switchover switchover -> wire.switchOver(switchover.sentinel());
+        }
+    }
+
+    private void onRefused(Step.GrowClaim growth, String refusal, GroupApi api) {
+        ledger.claimRefusals().put(growth.claim(), refusal);
+        refusedSize = growth.bytes();
+        if (growth.needed()) {
+            claimsRetry = Instant.now().plus(ASK_AGAIN_AFTER);
+        } else {
+            api.warn(new Cause("VolumeKeepsItsSize", growth.claim() + " has less room to spare: " + refusal));
         }
     }
 

@@ -15,6 +15,7 @@ import io.redisha.operator.plan.Routing;
 import io.redisha.operator.plan.Situation;
 import io.redisha.operator.plan.StatusReport;
 import io.redisha.operator.plan.Step;
+import io.redisha.operator.plan.Surroundings;
 import io.redisha.operator.resources.Blueprint;
 import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.InForce;
@@ -69,12 +70,15 @@ final class Pass {
         // First, since clients are waiting for it.
         Routing.changes(topology).forEach(api::relabel);
 
-        var blueprint =
-                new Blueprint(resource, platform, new Admission(spec, names, topology, link.ledger()).next(inForce()));
+        InForce inForce = new Admission(spec, names, topology, link.ledger()).next(inForce());
+        var blueprint = new Blueprint(resource, platform, inForce);
         Map<Component, String> revisions = Map.of();
         Optional<Cause> blocked = Optional.empty();
         try {
-            revisions = makeObjects(blueprint, link);
+            // Only a new group can have too little memory in force, and its pods are then not made.
+            if (!spec.paused() && inForce.sizing().shortfall().isEmpty()) {
+                revisions = makeObjects(blueprint, link);
+            }
         } catch (Blocked e) {
             blocked = Optional.of(e.obstacle());
         }
@@ -82,10 +86,13 @@ final class Pass {
             return Optional.empty();
         }
 
-        var situation = new Situation(blueprint.settings(), topology, link.ledger(), revisions);
+        Surroundings surroundings = link.lookout().look(api, topology, inForce, now);
+        var situation = new Situation(blueprint.settings(), topology, link.ledger(), revisions, surroundings);
         Step step = Planner.next(situation);
-        Optional<Cause> obstacle = blocked.or(() -> Obstacles.first(situation, unreadyFor()));
+        Optional<Cause> named = blocked.or(() -> Obstacles.first(situation, unreadyFor()));
         Step outcome = link.take(step, api, now).<Step>map(Step.Wait::new).orElse(step);
+        Optional<Cause> overdue = link.progress().overdue(situation, outcome, now);
+        Optional<Cause> obstacle = named.or(() -> overdue);
         return announce(
                 new StatusReport(resource, situation, outcome, obstacle, link.writeRate(spec, topology, now), now));
     }
@@ -94,7 +101,7 @@ final class Pass {
     Optional<RedisHAStatus> report(Cause obstacle) {
         var topology = new Topology(unasked(nodes), unasked(sentinels), true);
         var situation = new Situation(
-                new Settings(spec, names, inForce()), topology, new ConfigLedger(Map.of(), Map.of()), Map.of());
+                new Settings(spec, names, inForce()), topology, ConfigLedger.empty(), Map.of(), Surroundings.UNKNOWN);
         return announce(new StatusReport(resource, situation, new Step.Wait(obstacle), Optional.of(obstacle), 0, now));
     }
 
@@ -145,10 +152,15 @@ final class Pass {
                     "Secret " + names.secret()
                             + " no longer holds the password that the pods use. Delete it to have it restored");
         }
-        blueprint.supportingObjects().forEach(api::apply);
+        blueprint.supportingObjects().forEach(object -> api.apply(object, link.settledObjects()));
         var revisions = new HashMap<Component, String>();
         for (Component component : Component.values()) {
-            StatefulSet set = api.apply(blueprint.statefulSet(component));
+            StatefulSet desired = blueprint.statefulSet(component);
+            StatefulSet set = api.apply(
+                    api.cached(StatefulSet.class, names.statefulSet(component))
+                            .map(actual -> Blueprint.keepingClaimSize(desired, actual))
+                            .orElse(desired),
+                    link.settledObjects());
             if (set.getStatus() != null
                     && set.getMetadata().getGeneration().equals(set.getStatus().getObservedGeneration())) {
                 revisions.put(component, set.getStatus().getUpdateRevision());

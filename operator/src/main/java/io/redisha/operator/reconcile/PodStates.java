@@ -1,15 +1,19 @@
 package io.redisha.operator.reconcile;
 
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.redisha.operator.api.Units;
 import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.Names;
-import io.redisha.operator.resources.PodTemplates;
+import io.redisha.operator.resources.SizedPods;
 import io.redisha.operator.topology.Damage;
+import io.redisha.operator.topology.PodMemory;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.PodState.Phase;
 import java.time.Duration;
@@ -23,6 +27,9 @@ import java.util.stream.Stream;
 final class PodStates {
     /** A new pod is unschedulable for a moment while its volume is bound or a node is added. */
     private static final Duration SCHEDULING_PATIENCE = Duration.ofMinutes(1);
+
+    /** A node may find the room for a resize when another pod ends. */
+    private static final Duration RESIZE_PATIENCE = Duration.ofMinutes(1);
 
     private static final Set<String> NORMAL_WAITS = Set.of("ContainerCreating", "PodInitializing");
     private static final int EXIT_CANNOT_START = 1;
@@ -44,15 +51,40 @@ final class PodStates {
                 names.podHost(component, metadata.getName()),
                 pod.getStatus().getPodIP(),
                 phase(pod, engine, crash.isPresent()),
-                metadata.getLabels().getOrDefault("controller-revision-hash", ""),
+                metadata.getLabels().getOrDefault(Names.REVISION_LABEL, ""),
                 metadata.getLabels().get(Names.ROLE_LABEL),
-                PodTemplates.sizedSettings(pod),
+                memory(pod, engine, now),
                 crash.or(() -> engine.flatMap(PodStates::cannotStart))
                         .or(() -> unschedulable(pod, now))
                         .orElse(null),
                 new Damage(
                         engine.flatMap(PodStates::damageFound).orElse(null),
                         metadata.getAnnotations().get(Names.SET_ASIDE_ANNOTATION)));
+    }
+
+    private static PodMemory memory(Pod pod, Optional<ContainerStatus> engine, Instant now) {
+        boolean denied = Stream.of("PodResizePending", "PodResizeInProgress")
+                .flatMap(type -> condition(pod, type, "True").stream())
+                .anyMatch(resize -> "Infeasible".equals(resize.getReason())
+                        || (resize.getLastTransitionTime() != null
+                                && now.isAfter(Instant.parse(resize.getLastTransitionTime())
+                                        .plus(RESIZE_PATIENCE))));
+        Optional<Container> asked = engine.flatMap(status -> pod.getSpec().getContainers().stream()
+                .filter(container -> container.getName().equals(status.getName()))
+                .findFirst());
+        return new PodMemory(
+                SizedPods.sizing(pod).orElse(null),
+                pod.getMetadata().getAnnotations().getOrDefault(SizedPods.SHAPE, ""),
+                memoryLimit(asked.map(Container::getResources)),
+                memoryLimit(engine.map(ContainerStatus::getResources)),
+                denied);
+    }
+
+    private static long memoryLimit(Optional<ResourceRequirements> resources) {
+        return resources
+                .map(stated -> stated.getLimits().get("memory"))
+                .map(Units::bytes)
+                .orElse(0L);
     }
 
     /** The exit's time, in a form that can name a folder. */
@@ -124,7 +156,7 @@ final class PodStates {
                 .map(condition -> "cannot be scheduled: " + condition.getMessage());
     }
 
-    private static Optional<PodCondition> condition(Pod pod, String type, String status) {
+    static Optional<PodCondition> condition(Pod pod, String type, String status) {
         return pod.getStatus().getConditions().stream()
                 .filter(condition -> condition.getType().equals(type)
                         && condition.getStatus().equals(status))

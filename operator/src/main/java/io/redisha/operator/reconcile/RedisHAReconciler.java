@@ -3,6 +3,7 @@ package io.redisha.operator.reconcile;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -81,6 +82,7 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
                 topologyChanges,
                 informer(Pod.class, context),
                 informer(StatefulSet.class, context),
+                informer(PersistentVolumeClaim.class, context),
                 informer(Service.class, context),
                 informer(ConfigMap.class, context),
                 informer(PodDisruptionBudget.class, context));

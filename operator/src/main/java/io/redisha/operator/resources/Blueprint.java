@@ -24,6 +24,7 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHASpec;
 import io.redisha.operator.api.SentinelSpec;
+import io.redisha.operator.api.ServiceOptions;
 import io.redisha.operator.api.Units;
 import io.redisha.operator.api.WhenDeleted;
 import java.util.List;
@@ -57,9 +58,12 @@ public final class Blueprint {
                 configMap(),
                 headlessService(DATA),
                 headlessService(SENTINEL),
-                roleService(names.masterService(), Names.MASTER),
-                roleService(names.replicasService(), Names.REPLICA),
-                service(names.sentinelService(), SENTINEL).endSpec().build(),
+                roleService(names.masterService(), Names.MASTER, spec.services().master()),
+                roleService(
+                        names.replicasService(), Names.REPLICA, spec.services().replicas()),
+                service(names.sentinelService(), SENTINEL, spec.services().sentinel())
+                        .endSpec()
+                        .build(),
                 budget(DATA, dataDisruptions()),
                 budget(SENTINEL, sentinelDisruptions()));
     }
@@ -68,9 +72,20 @@ public final class Blueprint {
         return switch (component) {
             case DATA -> dataSet();
             case SENTINEL ->
-                statefulSet(SENTINEL, spec.sentinel().replicas(), templates.sentinel())
-                        .build();
+                statefulSet(SENTINEL, inForce.sentinels(), sentinelTemplate()).build();
         };
+    }
+
+    /** A claim template cannot change, so one that exists stays, and the claims are grown one by one. */
+    public static StatefulSet keepingClaimSize(StatefulSet desired, StatefulSet actual) {
+        StatefulSet kept = new StatefulSetBuilder(desired).build();
+        for (PersistentVolumeClaim claim : kept.getSpec().getVolumeClaimTemplates()) {
+            actual.getSpec()
+                    .getVolumeClaimTemplates()
+                    .forEach(existing ->
+                            claim.getSpec().setResources(existing.getSpec().getResources()));
+        }
+        return kept;
     }
 
     /** Immutable, because running pods would go on with the old password while restarted ones took the new. */
@@ -108,10 +123,21 @@ public final class Blueprint {
         return sentinel.replicas() == 1 ? 1 : sentinel.replicas() - sentinel.neededForFailover();
     }
 
+    /** A limit that is stated too low is reported, and never reaches a pod. */
+    private PodTemplateSpec sentinelTemplate() {
+        long needed = PodTemplates.SENTINEL_MEMORY;
+        return PodControls.of(spec, SENTINEL)
+                .applyTo(
+                        templates.sentinel(),
+                        Math.max(needed, spec.sentinel().pod().resources().memoryLimit(needed)));
+    }
+
     private StatefulSet dataSet() {
         boolean ephemeral = spec.storage().ephemeral();
-        Sizing sizing = Sizing.of(inForce.maxMemoryBytes(), spec.replication());
-        return statefulSet(DATA, inForce.replicas(), templates.data(sizing, inForce.configRevision(), ephemeral))
+        Sizing sizing = inForce.sizing();
+        PodTemplateSpec template = PodControls.of(spec, DATA)
+                .applyTo(templates.data(sizing, inForce.configRevision(), ephemeral), sizing.limit());
+        return statefulSet(DATA, inForce.replicas(), SizedPods.withShape(template))
                 .editMetadata()
                 .addToAnnotations(InForce.ANNOTATION, inForce.toJson())
                 .endMetadata()
@@ -126,12 +152,16 @@ public final class Blueprint {
     }
 
     private PersistentVolumeClaim claim() {
-        var size = new Quantity(Units.format(Units.roundUp(spec.volumeBytes(), Units.MI)));
+        var size = new Quantity(Units.format(spec.volumeBytes()));
         return new PersistentVolumeClaimBuilder()
                 .withNewMetadata()
                 .withName(PodTemplates.DATA_VOLUME)
+                // A claim has the instance label and no owner, so Argo CD may take it for a leftover of its own.
+                .addToAnnotations("argocd.argoproj.io/compare-options", "IgnoreExtraneous")
+                .addToAnnotations("argocd.argoproj.io/sync-options", "Prune=false,Delete=false")
                 .endMetadata()
                 .withNewSpec()
+                .withStorageClassName(spec.storage().storageClassName())
                 .withAccessModes("ReadWriteOnce")
                 .withNewResources()
                 .addToRequests("storage", size)
@@ -161,29 +191,39 @@ public final class Blueprint {
                 .withMetadata(metadata(names.configMap(), names.labels()))
                 .addToData(PodTemplates.configKey(DATA), settings().dataFile())
                 .addToData(PodTemplates.configKey(SENTINEL), settings().sentinelFile())
+                .addToData(settings().ownFiles())
                 .build();
     }
 
     /** A pod needs its name to become ready. */
     private Service headlessService(Component component) {
-        return service(names.headlessService(component), component)
+        return service(names.headlessService(component), component, ServiceOptions.NONE)
                 .withClusterIP("None")
                 .withPublishNotReadyAddresses(true)
                 .endSpec()
                 .build();
     }
 
-    private Service roleService(String name, String role) {
-        return service(name, DATA)
+    private Service roleService(String name, String role, ServiceOptions options) {
+        return service(name, DATA, options)
                 .addToSelector(Names.ROLE_LABEL, role)
                 .endSpec()
                 .build();
     }
 
-    private ServiceFluent<ServiceBuilder>.SpecNested<ServiceBuilder> service(String name, Component component) {
+    private ServiceFluent<ServiceBuilder>.SpecNested<ServiceBuilder> service(
+            String name, Component component, ServiceOptions options) {
         return new ServiceBuilder()
-                .withMetadata(metadata(name, names.selector(component)))
+                .withMetadata(metadata(name, PodControls.over(options.labels(), names.selector(component))))
+                .editMetadata()
+                .withAnnotations(options.annotations())
+                .endMetadata()
                 .withNewSpec()
+                .withType(options.type())
+                .withExternalTrafficPolicy(options.externalTrafficPolicy())
+                .withLoadBalancerClass(options.loadBalancerClass())
+                .withLoadBalancerSourceRanges(options.loadBalancerSourceRanges())
+                .withTrafficDistribution(options.trafficDistribution())
                 .withSelector(names.selector(component))
                 .addNewPort()
                 .withName(PodTemplates.PORT_NAME)

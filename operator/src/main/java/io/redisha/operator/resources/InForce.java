@@ -12,6 +12,9 @@ import java.util.SortedMap;
  *
  * @param replicas the data pods that exist
  * @param members how many of them are in the group: in a scale-down, pods stop voting before they are removed
+ * @param maxMemoryBytes the most that the data may take: it falls before the pods' {@code sizing} does
+ * @param sentinels the sentinel pods that exist
+ * @param peers how many of them vote
  * @param configRevision rises with each change of {@code config} that needs a restart
  */
 public record InForce(
@@ -19,6 +22,9 @@ public record InForce(
         int members,
         int minReplicasToWrite,
         long maxMemoryBytes,
+        Sizing sizing,
+        int sentinels,
+        int peers,
         SortedMap<String, String> config,
         int configRevision) {
     static final String ANNOTATION = "redisha.io/in-force";
@@ -26,12 +32,26 @@ public record InForce(
 
     public static InForce atCreation(RedisHASpec spec) {
         return new InForce(
-                spec.replicas(), spec.replicas(), spec.minReplicasToWrite(), spec.maxMemoryBytes(), spec.settings(), 0);
+                spec.replicas(),
+                spec.replicas(),
+                spec.minReplicasToWrite(),
+                spec.maxMemoryBytes(),
+                Sizing.of(spec),
+                spec.sentinel().replicas(),
+                spec.sentinel().replicas(),
+                spec.settings(),
+                0);
     }
 
+    /** Empty if the record is missing, or someone has spoilt it. */
     public static Optional<InForce> recordedOn(StatefulSet data) {
-        return Optional.ofNullable(data.getMetadata().getAnnotations().get(ANNOTATION))
-                .map(json -> JSON.unmarshal(json, InForce.class));
+        try {
+            return Optional.ofNullable(data.getMetadata().getAnnotations().get(ANNOTATION))
+                    .map(json -> JSON.unmarshal(json, InForce.class))
+                    .filter(record -> record.sizing() != null && record.config() != null);
+        } catch (RuntimeException _) {
+            return Optional.empty();
+        }
     }
 
     String toJson() {

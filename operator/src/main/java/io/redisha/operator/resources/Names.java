@@ -18,6 +18,9 @@ public record Names(String namespace, String name, String clusterDomain) {
     /** On a data pod. Its engine's next start moves the data files to a folder of this name, and begins empty. */
     public static final String SET_ASIDE_ANNOTATION = "redisha.io/set-aside";
 
+    /** Kubernetes' own, which names the template that a pod was made from. */
+    public static final String REVISION_LABEL = "controller-revision-hash";
+
     public static final String MASTER = "master";
     public static final String REPLICA = "replica";
 
@@ -43,6 +46,10 @@ public record Names(String namespace, String name, String clusterDomain) {
 
     public String podHost(Component component, String pod) {
         return pod + "." + serviceHost(headlessService(component));
+    }
+
+    public String claim(String pod) {
+        return PodTemplates.DATA_VOLUME + "-" + pod;
     }
 
     public String secret() {

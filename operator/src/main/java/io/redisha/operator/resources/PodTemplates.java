@@ -11,7 +11,6 @@ import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
-import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodAffinityTermBuilder;
 import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
@@ -27,9 +26,12 @@ import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.api.model.WeightedPodAffinityTerm;
+import io.redisha.operator.api.SentinelSpec;
 import io.redisha.operator.api.Units;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The pods. Whatever is in a template changes only by a restart, so live settings stay out of it. */
 public record PodTemplates(Names names, Platform platform) {
@@ -37,31 +39,34 @@ public record PodTemplates(Names names, Platform platform) {
     static final String DATA_VOLUME = "data";
     static final String DATA_FOLDER = "/data";
     static final String PORT_NAME = "redis";
-    /** What a stopping master may spend on handing over and on its 7 s of forwarding, before it saves. */
+    /** What a stopping master may spend on handing over and on its 7 s of forwarding. */
     static final int HANDOVER_SECONDS = 10;
 
     private static final String CONFIG_FOLDER = "/etc/redisha/config";
     private static final String AUTH_FOLDER = "/etc/redisha/auth";
     static final String PASSWORD_FILE = AUTH_FOLDER + "/" + Blueprint.PASSWORD_KEY;
 
-    private static final String SIZED_PREFIX = "sized.redisha.io/";
     private static final long USER = 65532;
     private static final long SENTINEL_HEAP = 48 * MI;
     private static final long SENTINEL_DIRECT = 16 * MI;
-    /** An election that has begun is awaited past the handover's time, and even a small save can meet a slow disk. */
+    static final long SENTINEL_MEMORY = SENTINEL_HEAP + SENTINEL_DIRECT + Sizing.JVM;
+    /** An election that has begun is awaited past the handover's time, and the log's last sync can meet a slow disk. */
     private static final long SPARE_SECONDS = 20;
 
-    private static final long SLOW_SAVE_BYTES_PER_SECOND = 16 * MI;
+    /** The arithmetic, if the sentinels' stated memory is too little. */
+    public static Optional<String> sentinelShortfall(SentinelSpec sentinel) {
+        long limit = sentinel.pod().resources().memoryLimit(SENTINEL_MEMORY);
+        return limit >= SENTINEL_MEMORY
+                ? Optional.empty()
+                : Optional.of(("spec.sentinel.pod.resources.limits.memory is %s, and a sentinel needs %s:"
+                                + " heap %s + direct memory %s + JVM %s")
+                        .formatted(Stream.of(limit, SENTINEL_MEMORY, SENTINEL_HEAP, SENTINEL_DIRECT, Sizing.JVM)
+                                .map(Units::format)
+                                .toArray()));
+    }
 
-    /** The settings that this pod's memory was sized for, which during a rollout are not the spec's. */
-    public static Map<String, String> sizedSettings(Pod pod) {
-        var settings = new TreeMap<String, String>();
-        pod.getMetadata().getAnnotations().forEach((key, value) -> {
-            if (key.startsWith(SIZED_PREFIX)) {
-                settings.put(key.substring(SIZED_PREFIX.length()), value);
-            }
-        });
-        return settings;
+    static String ownConfigKey(String pod) {
+        return pod + ".conf";
     }
 
     static String configKey(Component component) {
@@ -69,8 +74,10 @@ public record PodTemplates(Names names, Platform platform) {
     }
 
     PodTemplateSpec data(Sizing sizing, int configRevision, boolean ephemeral) {
-        ContainerBuilder container = container(DATA, "100m", sizing.pod(), sizing.heap(), sizing.direct())
+        ContainerBuilder container = container(DATA, "100m", sizing.heap(), sizing.direct())
                 .addToArgs("--replica-announce-ip", ownHost(DATA))
+                // A pattern, since only a pod with settings of its own has such a file.
+                .addToArgs("--include", CONFIG_FOLDER + "/" + ownConfigKey("$(POD_NAME)") + "*")
                 // The kubelet reads the annotation anew whenever it starts the container.
                 .addToArgs("--set-aside", "$(SET_ASIDE)")
                 .addNewEnv()
@@ -81,13 +88,10 @@ public record PodTemplates(Names names, Platform platform) {
                 .endEnv()
                 .addToVolumeMounts(mount(DATA_VOLUME, DATA_FOLDER));
         var annotations = new TreeMap<>(Map.of("redisha.io/config-revision", Integer.toString(configRevision)));
-        sizing.settings().forEach((name, value) -> {
-            container.addToArgs("--" + name).addAllToArgs(Settings.words(value));
-            annotations.put(SIZED_PREFIX + name, value);
-        });
-        PodSpecBuilder pod = pod(DATA, container.build())
-                .withTerminationGracePeriodSeconds(
-                        HANDOVER_SECONDS + SPARE_SECONDS + sizing.data() / SLOW_SAVE_BYTES_PER_SECOND);
+        annotations.putAll(SizedPods.annotations(sizing));
+        SizedPods.addArguments(container, sizing);
+        PodSpecBuilder pod =
+                pod(DATA, container.build()).withTerminationGracePeriodSeconds(HANDOVER_SECONDS + SPARE_SECONDS);
         if (ephemeral) {
             pod.addToVolumes(emptyDir(DATA_VOLUME));
         }
@@ -95,8 +99,7 @@ public record PodTemplates(Names names, Platform platform) {
     }
 
     PodTemplateSpec sentinel() {
-        long memory = SENTINEL_HEAP + SENTINEL_DIRECT + Sizing.JVM;
-        ContainerBuilder container = container(SENTINEL, "25m", memory, SENTINEL_HEAP, SENTINEL_DIRECT)
+        ContainerBuilder container = container(SENTINEL, "25m", SENTINEL_HEAP, SENTINEL_DIRECT)
                 .addToArgs("--sentinel", "announce-ip", ownHost(SENTINEL));
         return template(SENTINEL, Map.of(), pod(SENTINEL, container.build()));
     }
@@ -177,8 +180,7 @@ public record PodTemplates(Names names, Platform platform) {
                 .build();
     }
 
-    private ContainerBuilder container(Component component, String cpu, long memory, long heap, long direct) {
-        var limit = new Quantity(Units.format(memory));
+    private ContainerBuilder container(Component component, String cpu, long heap, long direct) {
         String jvmOptions = "-Xmx" + heap / MI + "m -XX:MaxDirectMemorySize=" + direct / MI + "m";
         return new ContainerBuilder()
                 .withName(component.label())
@@ -198,8 +200,6 @@ public record PodTemplates(Names names, Platform platform) {
                 .withPorts(port(PORT_NAME, component.port()), port("http", HTTP_PORT))
                 .withNewResources()
                 .addToRequests("cpu", new Quantity(cpu))
-                .addToRequests("memory", limit)
-                .addToLimits("memory", limit)
                 .endResources()
                 .withReadinessProbe(probe("/readyz", 1, 2))
                 .withLivenessProbe(probe("/livez", 10, 6))

@@ -4,6 +4,7 @@ import static io.redisha.operator.resources.Component.DATA;
 import static io.redisha.operator.resources.Component.SENTINEL;
 
 import io.redisha.operator.api.RedisHASpec;
+import io.redisha.operator.api.ReplicationSpec;
 import io.redisha.operator.api.StorageSpec;
 import io.redisha.operator.api.Units;
 import java.time.Duration;
@@ -27,24 +28,27 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
 
     private static final Duration SHORTEST_FAILOVER_TIMEOUT = Duration.ofSeconds(10);
 
-    /** For CONFIG SET. A pod that is being scaled away must not be promoted. */
+    /** For CONFIG SET. */
     public Map<String, String> liveOnNode(int ordinal) {
         var settings = new TreeMap<>(sharedByNodes());
-        settings.put(REPLICA_PRIORITY, ordinal < spec.replicas() ? "100" : "0");
+        settings.put(REPLICA_PRIORITY, Integer.toString(priority(ordinal)));
         return settings;
+    }
+
+    /** A pod that is being scaled away must not be promoted. */
+    public int priority(int ordinal) {
+        return ordinal < spec.replicas() ? spec.replication().priority(ordinal) : 0;
     }
 
     /** For SENTINEL SET. */
     public Map<String, String> liveOnSentinel() {
         long downAfterMillis = Units.duration(spec.sentinel().downAfter()).toMillis();
         return new TreeMap<>(Map.of(
-                "quorum", Integer.toString(spec.sentinel().effectiveQuorum()),
+                "quorum", Integer.toString(quorum()),
                 "down-after-milliseconds", Long.toString(downAfterMillis),
                 "failover-timeout", Long.toString(Math.max(SHORTEST_FAILOVER_TIMEOUT.toMillis(), 5 * downAfterMillis)),
                 "members", members(),
-                "peers",
-                        String.join(
-                                " ", names.addresses(SENTINEL, spec.sentinel().replicas()))));
+                "peers", String.join(" ", names.addresses(SENTINEL, inForce.peers()))));
     }
 
     String dataFile() {
@@ -61,6 +65,20 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         return file.text();
     }
 
+    /** By pod, so that a priority holds from the start, and while no operator runs. */
+    Map<String, String> ownFiles() {
+        var files = new TreeMap<String, String>();
+        List<String> pods = names.pods(DATA, inForce.replicas());
+        for (int ordinal = 0; ordinal < pods.size(); ordinal++) {
+            if (priority(ordinal) != ReplicationSpec.USUAL_PRIORITY) {
+                var file = new ConfigFile();
+                file.line(REPLICA_PRIORITY, priority(ordinal));
+                files.put(PodTemplates.ownConfigKey(pods.get(ordinal)), file.text());
+            }
+        }
+        return files;
+    }
+
     String sentinelFile() {
         String master = spec.sentinel().masterName();
         String firstGuess = names.podHost(DATA, names.pods(DATA, 1).getFirst());
@@ -70,12 +88,7 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         ConfigFile file = listening(SENTINEL);
         file.line("sentinel resolve-hostnames", "yes");
         file.line("sentinel announce-hostnames", "yes");
-        file.line(
-                "sentinel monitor",
-                master,
-                firstGuess,
-                DATA.port(),
-                spec.sentinel().effectiveQuorum());
+        file.line("sentinel monitor", master, firstGuess, DATA.port(), quorum());
         file.line("sentinel auth-pass-file", master, PodTemplates.PASSWORD_FILE);
         file.line("sentinel group-name", master, names.group());
         live.forEach((name, value) -> file.line("sentinel " + name, words(master + " " + value)));
@@ -89,6 +102,10 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
                 ACKNOWLEDGE, spec.replication().acknowledge().name().toLowerCase(Locale.ROOT),
                 MIN_REPLICAS_TO_WRITE, Integer.toString(inForce.minReplicasToWrite()),
                 MAX_LAG, Long.toString(spec.replication().maxLagSeconds())));
+    }
+
+    private int quorum() {
+        return spec.sentinel().quorumAmong(inForce.peers());
     }
 
     private String members() {

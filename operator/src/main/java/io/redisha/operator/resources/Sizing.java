@@ -3,37 +3,91 @@ package io.redisha.operator.resources;
 import static io.redisha.operator.api.Units.KI;
 import static io.redisha.operator.api.Units.MI;
 
+import io.redisha.operator.api.RedisHASpec;
 import io.redisha.operator.api.ReplicationSpec;
 import io.redisha.operator.api.Units;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A data pod's memory, in bytes.
  *
  * @param replicaBuffer what may be pending for a replica; it shares its memory with the backlog
- * @param largestValue the longest string in a request
+ * @param largestValue the longest string in a request; the JVM is sized for it, so only a restart changes it
+ * @param limit the container's, which a spec may state too low
  */
-public record Sizing(long data, long backlog, long replicaBuffer, long largestValue) {
+public record Sizing(long data, long backlog, long replicaBuffer, long largestValue, long limit) {
     /** The JVM beside its heap and direct memory: classes, compiled code and stacks. */
     static final long JVM = 96 * MI;
+
+    /** The keys of {@link #settings}. */
+    public static final Set<String> SETTINGS =
+            Set.copyOf(new Sizing(0, 0, 0, 0, 0).settings().keySet());
 
     private static final long SMALLEST_BACKLOG = 16 * KI;
     private static final long SLOW_SYNC_BYTES_PER_SECOND = 32 * MI;
 
-    public static Sizing of(long data, ReplicationSpec replication) {
+    public static Sizing of(RedisHASpec spec) {
+        return of(spec, Long.MAX_VALUE);
+    }
+
+    /** For a group that has this size now. Its largest value rises only if the spec says so. */
+    public Sizing changedTo(RedisHASpec spec) {
+        return of(spec, largestValue);
+    }
+
+    private static Sizing of(RedisHASpec spec, long largestUnstated) {
+        long data = spec.maxMemoryBytes();
+        ReplicationSpec replication = spec.replication();
         BigDecimal peakRate = BigDecimal.valueOf(Units.bytes(replication.writeRate()))
                 .multiply(BigDecimal.valueOf(replication.backlogHeadroom()));
         long backlog = Math.max(SMALLEST_BACKLOG, writtenIn(replication.reconnectWindow(), peakRate));
-        long largestValue = Math.clamp(Units.roundUp(data / 8, MI), 8 * MI, 512 * MI);
+        long largestValue = spec.maxValueSize() == null
+                ? Math.min(largestUnstated, Math.clamp(Units.roundUp(data / 8, MI), 8 * MI, 512 * MI))
+                : Units.roundUp(Units.bytes(spec.maxValueSize()), MI);
         Duration fullSync = Duration.ofSeconds(Math.ceilDiv(data, SLOW_SYNC_BYTES_PER_SECOND));
         // A replica that resumes from the backlog's far end, or takes a full sync, must not be dropped for what is
         // written meanwhile: it would only start again.
         long meanwhile = Math.max(largestRequest(largestValue), Math.min(data, writtenIn(fullSync, peakRate)));
-        return new Sizing(data, backlog, backlog + meanwhile, largestValue);
+        long needed = new Sizing(data, backlog, backlog + meanwhile, largestValue, 0).pod();
+        return new Sizing(
+                data,
+                backlog,
+                backlog + meanwhile,
+                largestValue,
+                spec.pod().resources().memoryLimit(needed));
+    }
+
+    /** What fits in a pod of either size. */
+    public Sizing within(Sizing other) {
+        return new Sizing(
+                Math.min(data, other.data),
+                Math.min(backlog, other.backlog),
+                Math.min(replicaBuffer, other.replicaBuffer),
+                Math.min(largestValue, other.largestValue),
+                Math.min(limit, other.limit));
+    }
+
+    public Sizing withData(long bytes) {
+        return new Sizing(bytes, backlog, replicaBuffer, largestValue, limit);
+    }
+
+    /** The arithmetic, if the limit is too low. */
+    public Optional<String> shortfall() {
+        return limit >= pod()
+                ? Optional.empty()
+                : Optional.of(("spec.pod.resources.limits.memory is %s, and a data pod needs %s: data %s x 1.125"
+                                + " + backlog %s + pending for replicas %s + heap %s + direct memory %s + JVM %s")
+                        .formatted(
+                                Stream.of(limit, pod(), data, backlog, replicaBuffer - backlog, heap(), direct(), JVM)
+                                        .map(Units::format)
+                                        .toArray()));
     }
 
     long largestRequest() {
@@ -60,7 +114,7 @@ public record Sizing(long data, long backlog, long replicaBuffer, long largestVa
     }
 
     /** The settings that must match the memory of the pod that they are in. */
-    Map<String, String> settings() {
+    public Map<String, String> settings() {
         return new TreeMap<>(Map.of(
                 "maxmemory", Long.toString(data),
                 "repl-backlog-size", Long.toString(backlog),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param masterHost whom it follows, or empty
  * @param replicaLags seconds since each online replica last reported, by host
  * @param full whether it refuses writes for lack of memory
+ * @param evicts whether its policy lets it delete keys to make room
  * @param handingOver whether it holds its clients' commands for a successor
  * @param quorum null while replication is asynchronous
  */
@@ -28,9 +29,11 @@ public record NodeReport(
         Map<String, Long> replicaLags,
         long usedMemory,
         boolean full,
+        boolean evicts,
         boolean handingOver,
         @Nullable QuorumReport quorum,
         DiskReport disk,
+        Tally tally,
         Map<String, String> settings)
         implements Report {
 
@@ -65,7 +68,6 @@ public record NodeReport(
                 BUFFER_LIMIT, (_, all) -> REPLICA_LIMIT.matcher(all).replaceFirst("replica$1"));
         long used = number(info, "used_memory");
         long counted = used - number(info, "mem_not_counted_for_evict");
-        long limit = number(info, "maxmemory");
         return new NodeReport(
                 info.getOrDefault("run_id", ""),
                 activity(info),
@@ -74,11 +76,17 @@ public record NodeReport(
                 number(info, "master_repl_offset"),
                 lags,
                 counted,
-                limit > 0 && counted > limit && "noeviction".equals(info.get("maxmemory_policy")),
+                number(info, "maxmemory_exhausted") == 1,
+                !"noeviction".equals(info.get("maxmemory_policy")),
                 "failover-in-progress".equals(info.get("master_failover_state")),
                 number(info, "quorum_mode") == 1 ? quorum(info, votingReplicas) : null,
                 new DiskReport(
                         info.getOrDefault("aof_last_error", ""), "err".equals(info.get("aof_last_write_status"))),
+                new Tally(
+                        number(info, "sync_partial_ok"),
+                        number(info, "sync_full"),
+                        number(info, "aof_rewrites"),
+                        number(info, "aof_rewrite_in_progress") == 1),
                 settings);
     }
 
@@ -135,7 +143,20 @@ public record NodeReport(
         var heard = new TreeMap<>(replicaLags);
         heard.replaceAll((host, _) -> hearsFrom(host) ? 0L : Long.MAX_VALUE);
         return new NodeReport(
-                runId, activity, masterHost, hasSynced, 0, heard, 0, full, handingOver, quorum, disk, settings);
+                runId,
+                activity,
+                masterHost,
+                hasSynced,
+                0,
+                heard,
+                0,
+                full,
+                evicts,
+                handingOver,
+                quorum,
+                disk,
+                tally,
+                settings);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.redisha.operator.topology;
 
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +17,7 @@ public record PodState(
         Phase phase,
         String revision,
         @Nullable String role,
-        Map<String, String> sizedSettings,
+        PodMemory memory,
         @Nullable String trouble,
         Damage damage) {
 

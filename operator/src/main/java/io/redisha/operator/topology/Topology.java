@@ -33,6 +33,15 @@ public record Topology(List<Member<NodeReport>> nodes, List<Member<SentinelRepor
                 .isPresent();
     }
 
+    /** Whether a master commits, and neither it nor the operator hears from this member. */
+    public boolean commitsWithout(Member<?> member) {
+        return !member.answers()
+                && commits()
+                && masterQuorum().map(QuorumReport::hasCommitted).orElse(true)
+                && !master().orElseThrow()
+                        .says(report -> report.hearsFrom(member.pod().host()));
+    }
+
     /** Whether the node and the master agree that it votes, with no change pending. So it is where nobody votes. */
     public boolean hasJoined(Member<NodeReport> node) {
         return masterQuorum()

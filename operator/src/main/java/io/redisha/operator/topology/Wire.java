@@ -3,6 +3,7 @@ package io.redisha.operator.topology;
 import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.OperatorLogin;
 import io.redisha.operator.resources.Settings;
+import io.redisha.operator.resources.Sizing;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -49,6 +50,12 @@ public final class Wire {
         }
     }
 
+    public void compact(PodState node) {
+        try (Jedis jedis = connect(node, Component.DATA)) {
+            jedis.bgrewriteaof();
+        }
+    }
+
     public void tune(PodState sentinel, Map<String, String> settings) {
         try (Jedis jedis = connect(sentinel, Component.SENTINEL)) {
             jedis.sentinelSet(masterName, settings);
@@ -71,7 +78,7 @@ public final class Wire {
         if (!group.equals(info.get("group_name")) || !address.equals(info.get("announced_address"))) {
             throw new JedisException("another node answers at its address");
         }
-        String[] owned = Stream.concat(Settings.LIVE_ON_NODE.stream(), pod.sizedSettings().keySet().stream())
+        String[] owned = Stream.concat(Settings.LIVE_ON_NODE.stream(), Sizing.SETTINGS.stream())
                 .toArray(String[]::new);
         return NodeReport.parse(info, jedis.configGet(owned));
     }

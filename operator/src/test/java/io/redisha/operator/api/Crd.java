@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -22,6 +23,7 @@ public final class Crd {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
     private static final String VERSION = "/spec/versions/0";
     private static final String SCHEMA = VERSION + "/schema/openAPIV3Schema";
+    private static final Set<String> ABSENT_UNLESS_STATED = Set.of("pod", "services");
 
     static final Crd GROUP = new Crd(RedisHA.class, Crd::completeGroup);
     static final Crd BACKUP = new Crd(RedisHABackup.class, Crd::completeBackup);
@@ -99,17 +101,38 @@ public final class Crd {
         fields.withObject("/spec").put("description", "The group that is wanted. Every field has a safe default.");
         addObjectDefaults(fields.withObject("/spec"));
         fields.withObject("/status").put("description", "What the operator last saw of the group.");
+        fields.withObject("/status").putObject("default").put("observedGeneration", RedisHA.UNOBSERVED);
+        describeByReference("pod.spec.imagePullSecrets", fields.at("/spec/properties/imagePullSecrets"));
+        for (String pod : List.of("/spec/properties/pod", "/spec/properties/sentinel/properties/pod")) {
+            for (String field : List.of("affinity", "tolerations", "topologySpreadConstraints")) {
+                describeByReference("pod.spec." + field, fields.at(pod + "/properties/" + field));
+            }
+        }
         fields.withObject("/spec/properties/config/additionalProperties")
                 .put("description", "The setting's value: one line of text, or a whole number.")
                 .put("maxLength", 1024)
                 .put("pattern", "^[^[:cntrl:]]*$");
     }
 
+    /** Kubernetes' own types come with no descriptions, but every cluster has them. */
+    private static void describeByReference(String path, JsonNode schema) {
+        for (var field : (schema.has("items") ? schema.get("items") : schema)
+                .path("properties")
+                .properties()) {
+            ((ObjectNode) field.getValue()).put("description", "As in " + path + ".");
+            describeByReference(path, field.getValue());
+        }
+    }
+
     /** An object's default is spelled out, because the API server checks it against the rules as it stands. An
      * object with a required field has none, and is absent unless it is stated. */
     private static void addObjectDefaults(JsonNode schema) {
         if (schema.path("type").asText().equals("object") && !schema.has("required")) {
-            schema.path("properties").forEach(Crd::addObjectDefaults);
+            schema.path("properties").forEachEntry((name, field) -> {
+                if (!ABSENT_UNLESS_STATED.contains(name)) {
+                    addObjectDefaults(field);
+                }
+            });
             addDefaults(((ObjectNode) schema).putObject("default"), schema);
         }
     }

@@ -3,6 +3,7 @@ package io.redisha.operator.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,6 +49,19 @@ class CrdTest {
         assertThat(spec.storage().fsync()).isEqualTo(StorageSpec.Fsync.ALWAYS);
         assertThat(spec.storage().whenDeleted()).isEqualTo(WhenDeleted.RETAIN);
         assertThat(spec.volumeBytes()).isEqualTo(2 * Units.GI);
+    }
+
+    @Test
+    void theStatusThatTheApiServerGivesANewResourceCountsAsNone() {
+        var resource = new KubernetesSerialization()
+                .unmarshal("{\"status\": " + Crd.GROUP.schema().at("/properties/status/default") + "}", RedisHA.class);
+
+        assertThat(Crd.GROUP
+                        .schema()
+                        .at("/properties/status/default/observedGeneration")
+                        .asLong())
+                .isNegative();
+        assertThat(resource.getStatus()).isNull();
     }
 
     @Test

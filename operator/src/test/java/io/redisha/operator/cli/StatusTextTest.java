@@ -29,7 +29,8 @@ class StatusTextTest {
                 List.of(
                         new RedisHAStatus.Member("cache-0", "master", "Serving", 1024L, null),
                         new RedisHAStatus.Member("cache-1", "unknown", "Down", null, 12L)),
-                new RedisHAStatus.Backlog("60Mi", "1Mi", 60L),
+                new RedisHAStatus.Backlog("60Mi", "1Mi", 60L, 0, 0),
+                null,
                 null,
                 "2030-01-01T00:00:00Z",
                 List.of(new RedisHAStatus.Condition(

@@ -2,7 +2,6 @@ package io.redisha.operator.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.redisha.operator.api.Units;
 import io.redisha.operator.topology.NodeReport.Activity;
 import io.redisha.operator.topology.PodState.Phase;
 import java.util.Map;
@@ -99,17 +98,6 @@ class AdmissionTest {
 
         assertThat(five.inForce.replicas()).isEqualTo(5);
         assertThat(five.next().cause().reason()).isEqualTo("ScalingDown");
-    }
-
-    @Test
-    void memoryIsNotLoweredBelowTheData() {
-        scene.node(0).usedMemory = 100 * Units.MI;
-        scene.edit("maxMemory: 64Mi");
-        assertThat(scene.inForce.maxMemoryBytes()).isEqualTo(256 * Units.MI);
-        assertThat(scene.obstacle().map(Cause::reason)).contains("DataTooLarge");
-
-        scene.edit("maxMemory: 128Mi");
-        assertThat(scene.inForce.maxMemoryBytes()).isEqualTo(128 * Units.MI);
     }
 
     @Test

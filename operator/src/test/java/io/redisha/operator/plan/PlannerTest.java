@@ -6,9 +6,12 @@ import io.redisha.operator.topology.NodeReport.Activity;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.PodState.Phase;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -146,6 +149,48 @@ class PlannerTest {
         assertThat(durable.next()).isEqualTo(new Step.Restart(durable.node(0).pod()));
         assertThat(ephemeral.next()).isEqualTo(new Step.Idle());
         assertThat(ephemeral.obstacle().map(Cause::reason)).contains("RestartWouldLoseData");
+    }
+
+    @Test
+    void aMemberWhoseNodeIsGoneIsReplacedOnlyWhileAMasterCommitsWithoutIt() {
+        var loss = new Surroundings.NodeLoss.OfVolume("data-cache-2", "uid");
+        scene.losses.put("cache-2", loss);
+        assertThat(scene.next()).isEqualTo(new Step.Idle());
+
+        scene.node(2).activity = null;
+        assertThat(scene.next()).as("the master still hears from it").isInstanceOf(Step.Wait.class);
+
+        scene.node(2).powerOff();
+        assertThat(scene.next()).isEqualTo(new Step.Replace(scene.node(2).pod(), loss));
+
+        scene.node(1).powerOff();
+        assertThat(scene.next()).isInstanceOf(Step.Wait.class);
+    }
+
+    @Test
+    void aMasterThatNobodyMaySucceedIsNotRestarted() {
+        scene.edit("replication: {priorities: [1, 0, 0]}");
+        scene.node(0).revision = Scene.OLD;
+
+        assertThat(scene.next()).isEqualTo(new Step.Idle());
+        assertThat(scene.obstacle().map(Cause::reason)).contains("NoSuccessor");
+    }
+
+    @Test
+    void aRolloutThatStopsMovingStallsUntilItMovesAgain() {
+        var progress = new Progress();
+        Function<Integer, Optional<Cause>> atMinute =
+                minute -> progress.overdue(scene.situation(), scene.next(), Instant.EPOCH.plusSeconds(60L * minute));
+        assertThat(atMinute.apply(0)).isEmpty();
+        scene.node(0).revision = Scene.OLD;
+        scene.node(2).revision = Scene.OLD;
+        scene.node(1).activity = Activity.SYNCING;
+
+        assertThat(atMinute.apply(60)).isEmpty();
+        assertThat(atMinute.apply(70)).isEmpty();
+        assertThat(atMinute.apply(71).orElseThrow().message()).endsWith("cache-1 is Syncing");
+        scene.node(2).revision = Scene.NEW;
+        assertThat(atMinute.apply(72)).isEmpty();
     }
 
     @Property(seed = "1")

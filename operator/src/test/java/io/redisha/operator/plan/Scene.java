@@ -9,18 +9,22 @@ import io.redisha.operator.api.ReplicationSpec.Acknowledge;
 import io.redisha.operator.resources.InForce;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.Settings;
+import io.redisha.operator.resources.Sizing;
 import io.redisha.operator.topology.Damage;
 import io.redisha.operator.topology.DiskReport;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.NodeReport.Activity;
+import io.redisha.operator.topology.PodMemory;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.PodState.Phase;
 import io.redisha.operator.topology.QuorumReport;
 import io.redisha.operator.topology.Report;
 import io.redisha.operator.topology.SentinelReport;
+import io.redisha.operator.topology.Tally;
 import io.redisha.operator.topology.Topology;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +38,7 @@ import java.util.stream.Stream;
 final class Scene {
     static final String NEW = "new";
     static final String OLD = "old";
+    static final String SHAPE = "shape";
     private static final Names NAMES = new Names("shop", "cache", "cluster.local");
 
     /** A pod and what it reports. A null activity is silence, and the epoch of a node is its term. */
@@ -55,6 +60,9 @@ final class Scene {
         long offset;
         long lag;
         long usedMemory;
+        boolean full;
+        Tally tally = new Tally(0, 0, 0, false);
+        PodMemory memory = new PodMemory(null, "", 0, 0, false);
         final Map<String, String> drift = new HashMap<>();
 
         Actor(String name) {
@@ -67,28 +75,24 @@ final class Scene {
             lag = 60;
         }
 
+        void sizeFor(Sizing sizing) {
+            memory = new PodMemory(sizing, SHAPE, sizing.limit(), sizing.limit(), false);
+        }
+
         String host() {
             return NAMES.podHost(DATA, name);
         }
 
         PodState pod() {
-            return new PodState(
-                    name,
-                    name,
-                    host(),
-                    "10.0.0.1",
-                    phase,
-                    revision,
-                    label,
-                    Map.of("repl-backlog-size", "62914560"),
-                    trouble,
-                    damage);
+            return new PodState(name, name, host(), "10.0.0.1", phase, revision, label, memory, trouble, damage);
         }
     }
 
     final List<Actor> nodes;
     final List<Actor> sentinels;
-    final ConfigLedger ledger = new ConfigLedger(new HashMap<>(), new HashMap<>());
+    final ConfigLedger ledger = ConfigLedger.empty();
+    final List<Surroundings.Claim> claims = new ArrayList<>();
+    final Map<String, Surroundings.NodeLoss> losses = new HashMap<>();
     RedisHA resource;
     InForce inForce;
     String group = "g1";
@@ -98,7 +102,10 @@ final class Scene {
         resource = Crd.resource(specYaml);
         inForce = InForce.atCreation(resource.getSpec());
         nodes = NAMES.pods(DATA, inForce.replicas()).stream().map(Actor::new).toList();
-        sentinels = NAMES.pods(SENTINEL, 3).stream().map(Actor::new).toList();
+        sentinels = NAMES.pods(SENTINEL, Math.max(3, inForce.sentinels())).stream()
+                .map(Actor::new)
+                .toList();
+        nodes.forEach(node -> node.sizeFor(inForce.sizing()));
         nodes.forEach(node -> node.label = Names.REPLICA);
         node(0).label = Names.MASTER;
         node(0).activity = Activity.MASTER;
@@ -140,7 +147,12 @@ final class Scene {
     }
 
     Situation situation() {
-        return new Situation(settings(), topology(), ledger, Map.of(DATA, NEW, SENTINEL, NEW));
+        return new Situation(
+                settings(),
+                topology(),
+                ledger,
+                Map.of(DATA, NEW, SENTINEL, NEW),
+                new Surroundings(SHAPE, claims, losses, Optional.empty()));
     }
 
     Topology topology() {
@@ -162,7 +174,11 @@ final class Scene {
 
     private NodeReport nodeReport(Actor node) {
         var live = new HashMap<>(settings().liveOnNode(nodes.indexOf(node)));
-        live.putAll(node.pod().sizedSettings());
+        List<Member<NodeReport>> pods = nodes.stream()
+                .map(other -> new Member<NodeReport>(other.pod(), null, ""))
+                .toList();
+        live.putAll(
+                new MemoryPlan(resource.getSpec(), new Topology(pods, List.of(), true), ledger).liveSettings(inForce));
         live.putAll(node.drift);
         Map<String, Long> lags = nodes.stream()
                 .filter(other -> other.activity == null || other.activity == Activity.FOLLOWING)
@@ -177,13 +193,15 @@ final class Scene {
                 node.offset,
                 lags,
                 node.usedMemory,
-                false,
+                node.full,
+                inForce.config().containsKey("maxmemory-policy"),
                 node.handingOver,
                 inForce.minReplicasToWrite() > 0
                                 && resource.getSpec().replication().acknowledge() == Acknowledge.QUORUM
                         ? quorumReport(node, lags)
                         : null,
                 node.disk,
+                node.tally,
                 live);
     }
 

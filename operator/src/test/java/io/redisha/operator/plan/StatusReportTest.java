@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.operator.api.RedisHAStatus;
 import io.redisha.operator.api.Units;
+import io.redisha.operator.resources.InForce;
+import io.redisha.operator.topology.Tally;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +31,7 @@ class StatusReportTest {
         scene.node(0).offset = 50 * Units.MI;
         assertThat(update(5, Units.MI)).isEmpty();
         assertThat(update(20, Units.MI).orElseThrow().backlog())
-                .isEqualTo(new RedisHAStatus.Backlog("60Mi", "1Mi", 60L));
+                .isEqualTo(new RedisHAStatus.Backlog("60Mi", "1Mi", 60L, 0, 0));
 
         scene.promote(1);
         assertThat(update(21, Units.MI).map(RedisHAStatus::master)).contains("cache-1");
@@ -72,14 +74,46 @@ class StatusReportTest {
     }
 
     @Test
-    void theWriteRateCoversTheWindowAndThenForgets() {
-        var rate = new WriteRate();
+    void thePeakIsMeasuredOverTheWindowAndKeptForAnHour() {
+        var rate = new WriteRate(START, 0);
         var seen = new ArrayList<Long>();
-        for (int second = 0; second <= 100; second += 10) {
-            seen.add(rate.observe(START.plusSeconds(second), 900L * Math.min(second, 60), Duration.ofSeconds(30)));
+        for (int second : new int[] {0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 3660, 3665, 3675, 3685}) {
+            seen.add(rate.observe(START.plusSeconds(second), "a", 900L * Math.min(second, 60), Duration.ofSeconds(30)));
         }
 
-        assertThat(seen).containsExactly(0L, 300L, 600L, 900L, 900L, 900L, 900L, 600L, 300L, 0L, 0L);
+        assertThat(seen)
+                .containsExactly(0L, 300L, 600L, 900L, 900L, 900L, 900L, 900L, 900L, 900L, 900L, 600L, 300L, 0L);
+    }
+
+    @Test
+    void aKnownPeakOutlivesTheOperatorAndAnotherMastersOffsetIsNoBurst() {
+        var rate = new WriteRate(START, 70);
+        rate.observe(START, "a", 0, Duration.ofSeconds(30));
+
+        assertThat(rate.observe(START.plusSeconds(1), "b", Units.GI, Duration.ofSeconds(30)))
+                .isEqualTo(70);
+    }
+
+    @Test
+    void syncsAreCountedAtOnce() {
+        update(0, 0);
+        scene.node(0).tally = new Tally(2, 1, 0, false);
+
+        assertThat(update(1, 0).orElseThrow().backlog()).isEqualTo(new RedisHAStatus.Backlog("60Mi", "0", null, 2, 1));
+    }
+
+    @Test
+    void aPausedGroupIsNeitherChangedNorShownAsInProgress() {
+        InForce before = scene.inForce;
+        scene.node(0).drift.put("min-replicas-to-write", "0");
+        scene.node(1).revision = Scene.OLD;
+        scene.edit("{paused: true, replicas: 5, maxMemory: 1Gi, sentinel: {replicas: 5}}");
+        RedisHAStatus status = update(0, 0).orElseThrow();
+
+        assertThat(scene.inForce).isEqualTo(before);
+        assertThat(scene.next()).isEqualTo(new Step.Paused());
+        assertThat(status.summary()).isEqualTo("Paused");
+        assertThat(status.condition("Reconciling").orElseThrow().status()).isEqualTo("False");
     }
 
     private Optional<RedisHAStatus> update(int second, long writeRate) {

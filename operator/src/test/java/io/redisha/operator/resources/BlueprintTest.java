@@ -12,6 +12,9 @@ import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.redisha.operator.api.Crd;
 import io.redisha.operator.api.RedisHA;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -58,9 +61,88 @@ class BlueprintTest {
         PodTemplateSpec template = template(blueprint("replication: {writeRate: 2Mi}"), DATA);
         Pod pod = new PodBuilder().withMetadata(template.getMetadata()).build();
 
-        assertThat(PodTemplates.sizedSettings(pod)).containsEntry("repl-backlog-size", "125829120");
-        assertThat(template.getSpec().getContainers().getFirst().getArgs())
-                .containsSequence("--repl-backlog-size", "125829120");
+        assertThat(SizedPods.sizing(pod).map(Sizing::backlog)).contains(125829120L);
+        pod.getMetadata().getAnnotations().put("sized.redisha.io/data", "lots");
+        assertThat(SizedPods.sizing(pod)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {maxMemory: 8Gi, maxValueSize: 32Mi}        | true
+            {replication: {writeRate: 9Mi}}             | true
+            {pod: {resources: {limits: {memory: 2Gi}}}} | true
+            {maxValueSize: 64Mi}                        | false
+            {pod: {resources: {limits: {cpu: 2}}}}      | false
+            {image: other}                              | false
+            """)
+    void onlyMemoryLeavesThePodsShapeAsItIs(String spec, boolean same) {
+        Function<String, String> shape = yaml ->
+                template(blueprint(yaml), DATA).getMetadata().getAnnotations().get(SizedPods.SHAPE);
+
+        assertThat(template(blueprint(spec), DATA)).isNotEqualTo(template(blueprint("{}"), DATA));
+        assertThat(shape.apply(spec).equals(shape.apply("{}"))).isEqualTo(same);
+    }
+
+    @Test
+    void podControlsReachTheirOwnKindOfPodAndKeepThePodsApart() {
+        Blueprint blueprint = blueprint("""
+                image: mirror/engine
+                imagePullSecrets: [{name: mirror}]
+                pod:
+                  labels: {team: shop}
+                  resources: {requests: {memory: 500Mi}, limits: {cpu: 50m}}
+                  affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: []}}}
+                  tolerations: [{key: redis, operator: Exists}]
+                sentinel: {pod: {priorityClassName: high, resources: {limits: {memory: 1Mi}}}}
+                """);
+        var data = template(blueprint, DATA).getSpec();
+        var sentinel = template(blueprint, SENTINEL).getSpec();
+
+        assertThat(List.of(data, sentinel)).allSatisfy(pod -> {
+            assertThat(pod.getContainers().getFirst().getImage()).isEqualTo("mirror/engine");
+            assertThat(pod.getImagePullSecrets()).hasSize(1);
+            assertThat(pod.getAffinity().getPodAntiAffinity()).isNotNull();
+        });
+        assertThat(template(blueprint, DATA).getMetadata().getLabels()).containsEntry("team", "shop");
+        assertThat(data.getAffinity().getNodeAffinity()).isNotNull();
+        assertThat(List.of(
+                        data.getTolerations().size(), sentinel.getTolerations().size()))
+                .containsExactly(1, 0);
+        assertThat(sentinel.getPriorityClassName()).isEqualTo("high");
+        var resources = data.getContainers().getFirst().getResources();
+        assertThat(resources.getRequests()).hasToString("{cpu=50m, memory=500Mi}");
+        assertThat(resources.getLimits()).hasToString("{cpu=50m, memory=768Mi}");
+        assertThat(sentinel.getContainers().getFirst().getResources().getLimits())
+                .hasToString("{memory=160Mi}");
+    }
+
+    @Test
+    void theResourcesOwnLabelsAndAnnotationsReachNoObject() {
+        RedisHA resource = Crd.resource("{}");
+        resource.getMetadata()
+                .setLabels(Map.of(Names.INSTANCE_LABEL, "tracked", "kustomize.toolkit.fluxcd.io/name", "tracked"));
+        resource.getMetadata().setAnnotations(Map.of("argocd.argoproj.io/tracking-id", "tracked"));
+        var blueprint = new Blueprint(
+                resource, new Platform("engine", "Never", "cluster.local"), InForce.atCreation(resource.getSpec()));
+
+        assertThat(List.of(blueprint.supportingObjects(), blueprint.statefulSet(DATA), blueprint.statefulSet(SENTINEL))
+                        .toString())
+                .contains("cache-master")
+                .doesNotContain("tracked");
+    }
+
+    @Test
+    void aLargerVolumeLeavesTheClaimTemplateAsItIs() {
+        var first = blueprint("{}").statefulSet(DATA);
+
+        assertThat(Blueprint.keepingClaimSize(blueprint("storage: {size: 9Gi}").statefulSet(DATA), first))
+                .isEqualTo(first);
+    }
+
+    @Test
+    void aPriorityIsInItsPodsOwnFile() {
+        assertThat(blueprint("replication: {priorities: [100, 0]}").settings().ownFiles())
+                .isEqualTo(Map.of("cache-1.conf", "replica-priority 0\n"));
     }
 
     @Test

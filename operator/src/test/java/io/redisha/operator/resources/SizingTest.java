@@ -4,11 +4,9 @@ import static io.redisha.operator.api.Units.GI;
 import static io.redisha.operator.api.Units.MI;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fabric8.kubernetes.api.model.Quantity;
 import io.redisha.operator.api.Crd;
-import io.redisha.operator.api.RedisHASpec;
-import io.redisha.operator.api.ReplicationSpec;
 import java.util.List;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -37,14 +35,8 @@ class SizingTest {
             @ForAll @IntRange(min = 1, max = 600) int seconds,
             @ForAll @LongRange(min = 1024, max = 16 * MI) long rate,
             @ForAll @IntRange(min = 2, max = 12) int halves) {
-        var replication = new ReplicationSpec(
-                seconds + "s",
-                new Quantity(Long.toString(rate)),
-                halves / 2.0,
-                null,
-                "4s",
-                ReplicationSpec.Acknowledge.QUORUM);
-        Sizing sizing = Sizing.of(data, replication);
+        Sizing sizing = sizing("{maxMemory: %d, replication: {reconnectTime: %ds, writeRate: %d, backlogHeadroom: %s}}"
+                .formatted(data, seconds, rate, halves / 2.0));
 
         assertThat(2 * sizing.backlog()).isGreaterThanOrEqualTo(seconds * rate * halves);
         assertThat(sizing.replicaBuffer()).isGreaterThanOrEqualTo(sizing.backlog() + sizing.largestRequest());
@@ -53,8 +45,26 @@ class SizingTest {
                 .isGreaterThan(data + sizing.replicaBuffer() + sizing.heap() + sizing.direct() + 70 * MI);
     }
 
+    @Test
+    void tooLittleMemoryIsRefusedWithTheArithmetic() {
+        assertThat(sizing("pod: {resources: {limits: {memory: 768Mi}}}").shortfall())
+                .isEmpty();
+        assertThat(sizing("pod: {resources: {limits: {memory: 767Mi}}}").shortfall())
+                .contains("spec.pod.resources.limits.memory is 767Mi, and a data pod needs 768Mi: data 256Mi x 1.125"
+                        + " + backlog 60Mi + pending for replicas 33Mi + heap 163Mi + direct memory 128Mi + JVM 96Mi");
+    }
+
+    @Test
+    void theLargestValueRisesOnlyWhenItIsStated() {
+        Sizing first = sizing("{}");
+
+        assertThat(Stream.of("maxMemory: 8Gi", "maxMemory: 128Mi", "maxValueSize: 100Mi")
+                        .map(spec ->
+                                first.changedTo(Crd.resource(spec).getSpec()).largestValue() / MI))
+                .containsExactly(32L, 16L, 100L);
+    }
+
     private static Sizing sizing(String specYaml) {
-        RedisHASpec spec = Crd.resource(specYaml).getSpec();
-        return Sizing.of(spec.maxMemoryBytes(), spec.replication());
+        return Sizing.of(Crd.resource(specYaml).getSpec());
     }
 }

@@ -1,0 +1,57 @@
+package io.redisha.operator.plan;
+
+import io.redisha.operator.resources.Component;
+import io.redisha.operator.resources.PodControls;
+import io.redisha.operator.resources.Sizing;
+import io.redisha.operator.topology.PodMemory;
+import io.redisha.operator.topology.PodState;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Brings a running pod up to date with no restart, if all that it lacks is memory. */
+record Resizing(Situation situation) {
+
+    Optional<Step> next() {
+        Sizing wanted = situation.inForce().sizing();
+        for (PodState pod : pods()) {
+            if (pod.memory().askedLimit() != wanted.limit()) {
+                long request = PodControls.of(situation.spec(), Component.DATA).memoryRequest(wanted.limit());
+                return Optional.of(new Step.Resize(pod, request, wanted.limit()));
+            }
+            if (pod.memory().grantedLimit() >= wanted.limit() || hasRoom(pod)) {
+                return Optional.of(new Step.Resized(
+                        pod,
+                        wanted,
+                        Objects.requireNonNull(situation.revisions().get(Component.DATA))));
+            }
+        }
+        return Optional.empty();
+    }
+
+    List<PodState> pods() {
+        return situation
+                .outdated(Component.DATA, situation.topology().nodes().stream())
+                .filter(this::canGrow)
+                .toList();
+    }
+
+    /** A pod that has the size already is outdated for some other reason. */
+    private boolean canGrow(PodState pod) {
+        Sizing wanted = situation.inForce().sizing();
+        PodMemory memory = pod.memory();
+        return (pod.phase() == PodState.Phase.READY || pod.phase() == PodState.Phase.RUNNING)
+                && memory.shape().equals(situation.surroundings().shape())
+                && memory.sizing() != null
+                && !memory.sizing().equals(wanted)
+                && memory.sizing().limit() <= wanted.limit()
+                && !(memory.denied() && memory.askedLimit() == wanted.limit());
+    }
+
+    /** So it is under a stated limit that stays, even where the kubelet does not say what it has granted. */
+    private boolean hasRoom(PodState pod) {
+        Sizing present = pod.memory().sizing();
+        return present != null
+                && present.limit() == situation.inForce().sizing().limit();
+    }
+}
