@@ -151,13 +151,18 @@ public final class Call {
         return requireType(database.findForWrite(key), type);
     }
 
+    /** As {@link #write}, and counts as a hit or a miss. */
+    long readAndWrite(Slice key, ValueType type) {
+        return requireType(database.findForReadAndWrite(key), type);
+    }
+
     /** As {@link #write}, but a missing key gets an empty collection. Follow it with {@link #collectionChanged}. */
     public long writeOrCreate(Slice key, ValueType type) {
         long record = write(key, type);
         return record != Records.NONE ? record : database.putCollection(key, type, Records.NO_EXPIRY);
     }
 
-    private static long requireType(long record, ValueType type) {
+    static long requireType(long record, ValueType type) {
         if (record != Records.NONE && !Records.hasType(record, type)) {
             throw CommandException.WRONG_TYPE;
         }

@@ -23,6 +23,9 @@ public interface Effects {
     /** As {@link #otherChange}, when only reads of this key can show it. */
     default void quietChange(Database database, Slice key) {}
 
+    /** Has the commands that are blocked on this key look again, after a {@link #quietChange} that concerns them. */
+    default void wake(Database database, Slice key) {}
+
     /** Called before a database loses or trades all of its keys. */
     void databaseChanging(Database database);
 

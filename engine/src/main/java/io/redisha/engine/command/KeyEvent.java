@@ -5,6 +5,7 @@ public record KeyEvent(Kind kind, String name) {
     public static final KeyEvent DEL = new KeyEvent(Kind.GENERIC, "del");
     public static final KeyEvent EXPIRED = new KeyEvent(Kind.EXPIRED, "expired");
     public static final KeyEvent EVICTED = new KeyEvent(Kind.EVICTED, "evicted");
+    public static final KeyEvent NEW = new KeyEvent(Kind.NEW, "new");
 
     /** The classes that {@code notify-keyspace-events} chooses from. */
     public enum Kind {

@@ -32,8 +32,10 @@ final class LcsCommand {
     }
 
     private void lcs(Call call) {
-        first.open(find(call, 1));
-        second.open(find(call, 2));
+        long firstRecord = call.db().find(call.arg(1));
+        long secondRecord = call.db().find(call.arg(2));
+        first.open(requireString(firstRecord));
+        second.open(requireString(secondRecord));
         Options options = options(call);
         // Redis' limit, which is on a table of four bytes a cell. It bounds the time too.
         if (Integer.BYTES * (first.length() + 1L) * (second.length() + 1L)
@@ -60,8 +62,7 @@ final class LcsCommand {
         }
     }
 
-    private static long find(Call call, int index) {
-        long record = call.db().find(call.arg(index));
+    private static long requireString(long record) {
         if (record != Records.NONE && !Records.hasType(record, STRING)) {
             throw NOT_STRINGS;
         }

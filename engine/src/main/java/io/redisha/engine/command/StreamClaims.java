@@ -38,7 +38,7 @@ final class StreamClaims {
     private boolean onlyIds;
 
     void xclaim(Call call) {
-        findGroup(call);
+        findGroup(call, call.db().findForReadAndWrite(call.arg(1)));
         reset(call, BAD_MIN_IDLE);
         int end = FIRST_ID;
         while (end < call.count() && StreamIds.isExact(call.arg(end), id)) {
@@ -65,10 +65,11 @@ final class StreamClaims {
     }
 
     void xautoclaim(Call call) {
+        long record = call.db().findForReadAndWrite(call.arg(1));
         reset(call, BAD_AUTO_MIN_IDLE);
         StreamIds.rangeStart(call.arg(5), id);
         long count = parseAutoOptions(call);
-        findGroup(call);
+        findGroup(call, record);
         begin(call);
         Streams streams = call.keyspace().streams();
         StreamPendingCursor pending = streams.groups().cursor().open(group, NONE, id);
@@ -92,8 +93,8 @@ final class StreamClaims {
         showIds(call, lost);
     }
 
-    private void findGroup(Call call) {
-        stream = call.write(call.arg(1), STREAM);
+    private void findGroup(Call call, long record) {
+        stream = Call.requireType(record, STREAM);
         group = StreamGroupCommands.require(call, stream, call.arg(1), call.arg(2), "");
     }
 

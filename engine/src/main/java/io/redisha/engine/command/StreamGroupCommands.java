@@ -89,8 +89,9 @@ final class StreamGroupCommands {
         boolean exists = groups(call).find(stream, call.arg(3)) != NONE;
         if (exists) {
             groups(call).destroy(stream, call.arg(3));
+            report(call, DESTROY);
             // Readers that wait on the group must hear that it is gone.
-            call.changed(call.arg(2), DESTROY);
+            call.effects().wake(call.db(), call.arg(2));
         }
         call.reply().flag(exists);
     }

@@ -19,7 +19,7 @@ final class StreamPending {
 
     void xack(Call call) {
         StreamGroups groups = call.keyspace().streams().groups();
-        long stream = call.write(call.arg(1), STREAM);
+        long stream = call.readAndWrite(call.arg(1), STREAM);
         long group = stream == NONE ? NONE : groups.find(stream, call.arg(2));
         int acknowledged = 0;
         if (group != NONE) {

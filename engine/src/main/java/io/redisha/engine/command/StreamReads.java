@@ -157,7 +157,7 @@ final class StreamReads {
     }
 
     private void resolveInGroup(Call call, Slice key, Slice id, Source source) {
-        source.stream = call.write(key, STREAM);
+        source.stream = call.readAndWrite(key, STREAM);
         source.group = StreamGroupCommands.require(
                 call, source.stream, key, call.arg(groupAt), " in XREADGROUP with GROUP option");
         if (id.is("$")) {

@@ -65,7 +65,8 @@ final class DumpCommands implements Feature {
         Options options = options(call);
         Slice key = call.arg(1);
         // Looked up in any case, so that an expired key is gone before the new one is replicated.
-        if (call.db().peekQuietly(key) != Records.NONE && !options.replaces()) {
+        boolean exists = call.db().peekQuietly(key) != Records.NONE;
+        if (exists && !options.replaces()) {
             throw BUSY_KEY;
         }
         long expiry = expiry(call, options.absolute());
@@ -80,6 +81,10 @@ final class DumpCommands implements Feature {
             }
         } else {
             read(call, call.db(), expiry);
+            if (exists) {
+                // As after RENAME or COPY, the key counts as another one.
+                call.raise(KeyEvent.NEW, key);
+            }
             afterRestoring(call, call.db().peekQuietly(key), expiry, options);
         }
         call.reply().ok();

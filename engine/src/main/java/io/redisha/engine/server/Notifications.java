@@ -17,7 +17,6 @@ import java.util.List;
  */
 final class Notifications implements Feature, Keyspace.KeyListener {
     private static final KeyEvent MISS = new KeyEvent(KeyEvent.Kind.MISS, "keymiss");
-    private static final KeyEvent NEW = new KeyEvent(KeyEvent.Kind.NEW, "new");
     private static final Slice KEYSPACE_START = Slice.of("__keyspace@");
     private static final Slice KEYEVENT_START = Slice.of("__keyevent@");
     private static final Slice AFTER_DATABASE = Slice.of("__:");
@@ -51,7 +50,7 @@ final class Notifications implements Feature, Keyspace.KeyListener {
     @Override
     public void onCreated(Database database, Slice key) {
         if (server.dispatcher.current() != null) {
-            raise(database, NEW, key);
+            raise(database, KeyEvent.NEW, key);
         }
     }
 

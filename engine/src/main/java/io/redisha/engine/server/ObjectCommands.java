@@ -17,7 +17,7 @@ import io.redisha.engine.store.Usage;
 import io.redisha.engine.store.ValueType;
 import java.util.function.ObjLongConsumer;
 
-/** {@code OBJECT}, which looks at a key without counting as a use of it. */
+/** {@code OBJECT}, which looks at a key without counting as a read or a use of it. */
 final class ObjectCommands implements Feature {
     private static final int LONGEST_EMBSTR = 44;
     private static final String SWITCHING = " Please note that when switching between policies at runtime"
@@ -40,7 +40,7 @@ final class ObjectCommands implements Feature {
 
     private static Command.Handler ofKey(ObjLongConsumer<Call> answer) {
         return call -> {
-            long record = call.db().peek(call.arg(2));
+            long record = call.db().peekQuietly(call.arg(2));
             if (record == Records.NONE) {
                 call.reply().nil();
             } else {

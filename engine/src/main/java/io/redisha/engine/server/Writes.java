@@ -85,6 +85,11 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
     }
 
     @Override
+    public void wake(Database database, Slice key) {
+        server.blocking.keyChanged(database, key);
+    }
+
+    @Override
     public void otherChange() {
         changeCount++;
         server.heldReplies.databaseChanged();

@@ -111,6 +111,13 @@ public final class Database {
         return record;
     }
 
+    /** As {@link #findForWrite}, and counts as a read too. */
+    public long findForReadAndWrite(Slice key) {
+        long record = findForWrite(key);
+        keyspace.reportRead(this, key, record != Records.NONE);
+        return record;
+    }
+
     /** Stores a string in place of whatever the key held. */
     public void putString(Slice key, Bytes value, long expiry) {
         long hash = hash(key);
