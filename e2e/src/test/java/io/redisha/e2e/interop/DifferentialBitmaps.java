@@ -22,9 +22,15 @@ final class DifferentialBitmaps implements DifferentialFamily {
                 run.sameUndamaged("BITOP", operator, key, run.several(1, 3, () -> run.key("string")));
                 run.sameUndamaged("GET", key);
             }
-            default ->
-                run.same(run.oneIn(5) ? "BITFIELD_RO" : "BITFIELD", key, run.several(0, 4, () -> operation(run)));
+            default -> useFields(run, key);
         }
+    }
+
+    /** Redis lengthens the string for a write that then fails, and reports that only along with some other change. */
+    private static void useFields(DifferentialRun run, String key) {
+        List<String> operations = run.several(0, 4, () -> operation(run));
+        List<?> change = operations.contains("FAIL") ? List.of("INCRBY", "u8", 0, 1) : List.of();
+        run.same(run.oneIn(5) ? "BITFIELD_RO" : "BITFIELD", key, change, operations);
     }
 
     /** Long runs of equal bits around a few random ones, sometimes longer than what BITOP takes at once. */

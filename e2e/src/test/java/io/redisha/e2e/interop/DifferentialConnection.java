@@ -29,7 +29,21 @@ final class DifferentialConnection implements AutoCloseable {
         return ask(List.of(words));
     }
 
-    /** Takes a message that has not been asked for. */
+    DifferentialReply ask(List<String> words) {
+        send(words);
+        return receive();
+    }
+
+    void send(List<String> words) {
+        StringBuilder request = new StringBuilder("*" + words.size() + "\r\n");
+        words.forEach(word -> request.append("$" + word.length() + "\r\n" + word + "\r\n"));
+        try {
+            socket.getOutputStream().write(request.toString().getBytes(ISO_8859_1));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     DifferentialReply receive() {
         try {
             return read();
@@ -38,15 +52,8 @@ final class DifferentialConnection implements AutoCloseable {
         }
     }
 
-    DifferentialReply ask(List<String> words) {
-        StringBuilder request = new StringBuilder("*" + words.size() + "\r\n");
-        words.forEach(word -> request.append("$" + word.length() + "\r\n" + word + "\r\n"));
-        try {
-            socket.getOutputStream().write(request.toString().getBytes(ISO_8859_1));
-            return read();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    boolean hasInput() throws IOException {
+        return input.ready();
     }
 
     private DifferentialReply read() throws IOException {

@@ -1,12 +1,15 @@
 package io.redisha.e2e.interop;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** All that a server holds, by {@code database/key}. */
+/** All that a server holds, by {@code database/key}, and its functions. */
 record DifferentialData(Map<String, List<String>> values, Map<String, Long> expiries) {
     private static final int DATABASES = 16;
 
@@ -19,9 +22,28 @@ record DifferentialData(Map<String, List<String>> values, Map<String, Long> expi
         return of(server, Set.of("entries-read", "lag"));
     }
 
+    void assertMatches(DifferentialData expected, String where) {
+        assertMatches(expected, where, 0);
+    }
+
+    void assertMatchesButForClocks(DifferentialData expected, String where) {
+        assertMatches(expected, where, DifferentialKeys.CLOCK_TOLERANCE.toMillis());
+    }
+
+    private void assertMatches(DifferentialData expected, String where, long toleranceMillis) {
+        assertThat(values.keySet()).as("the keys %s", where).isEqualTo(expected.values.keySet());
+        values.forEach((key, value) -> assertThat(value).as("%s %s", key, where).isEqualTo(expected.values.get(key)));
+        expiries.forEach((key, expiry) -> assertThat(expiry)
+                .as("the expiry of %s %s", key, where)
+                .isCloseTo(expected.expiries.get(key), within(toleranceMillis)));
+    }
+
     private static DifferentialData of(ServerProcess server, Set<String> hiddenOfStreams) throws IOException {
         DifferentialData data = new DifferentialData(new TreeMap<>(), new TreeMap<>());
         try (DifferentialConnection connection = new DifferentialConnection(server)) {
+            data.values.put(
+                    "functions",
+                    connection.ask("FUNCTION", "LIST", "WITHCODE").sorted(1).texts());
             for (int database = 0; database < DATABASES; database++) {
                 connection.ask("SELECT", Integer.toString(database));
                 for (String key : connection.ask("KEYS", "*").texts()) {

@@ -6,23 +6,64 @@ import java.util.List;
 
 /** The two servers encode a value differently, so each is given its own payloads and the other's. */
 final class DifferentialDump implements DifferentialFamily {
-    private static final List<DifferentialFamily> SUPPLIERS = List.of(
+    private final List<DifferentialFamily> suppliers = List.of(
             new DifferentialStrings(),
             new DifferentialHashes(),
             new DifferentialSets(),
             new DifferentialLists(),
             new DifferentialSortedSets(),
             new DifferentialStreams());
+    private final ServerProcess engineTarget;
+    private final ServerProcess redisTarget;
+
+    DifferentialDump(ServerProcess engineTarget, ServerProcess redisTarget) {
+        this.engineTarget = engineTarget;
+        this.redisTarget = redisTarget;
+    }
 
     @Override
     public void step(DifferentialRun run) {
-        run.oneOf(SUPPLIERS).step(run);
-        String key = run.oneIn(5) ? run.key("stream") : run.anyKey();
+        run.oneOf(suppliers).step(run);
+        if (run.oneIn(5)) {
+            migrate(run);
+        } else {
+            dumpAndRestore(run, key(run));
+        }
+    }
+
+    /** It is never damaged, which could change its target or make its timeout short. */
+    private void migrate(DifferentialRun run) {
+        boolean several = run.oneIn(2);
+        List<?> arguments = List.of(
+                several && !run.oneIn(10) ? "" : key(run),
+                run.oneIn(20) ? "x" : run.oneOf("0", "1"),
+                run.oneIn(20) ? "x" : "60000",
+                run.maybe("COPY"),
+                run.maybe("replace"),
+                run.oneIn(4) ? List.of("AUTH2", "default", "any") : List.of(),
+                run.oneIn(20) ? List.of("x") : List.of(),
+                // Redis would send a key twice that is named twice.
+                several
+                        ? List.of(
+                                "KEYS",
+                                run.several(1, 4, () -> key(run)).stream()
+                                        .distinct()
+                                        .toList())
+                        : List.of());
+        run.sameForBoth(
+                List.of("MIGRATE", ServerProcess.HOST, engineTarget.port(), arguments),
+                List.of("MIGRATE", ServerProcess.HOST, redisTarget.port(), arguments));
+    }
+
+    private static String key(DifferentialRun run) {
+        return run.oneIn(5) ? run.key("stream") : run.anyKey();
+    }
+
+    private static void dumpAndRestore(DifferentialRun run, String key) {
         DifferentialReply ours = run.onEngine("DUMP", key);
         DifferentialReply theirs = run.onRedis("DUMP", key);
         assertThat(ours.type()).isEqualTo(theirs.type());
         if (ours.isNil()) {
-            run.sameUndamaged("MIGRATE", ServerProcess.HOST, 0, key, run.oneOf("0", "x"), 1, run.maybe("KEYS", key));
             return;
         }
         String payload = run.oneOf(ours.text(), theirs.text());
@@ -40,7 +81,7 @@ final class DifferentialDump implements DifferentialFamily {
     }
 
     private static String damaged(DifferentialRun run, String payload) {
-        int at = run.random().nextInt(payload.length());
+        int at = (int) (run.random().nextDouble() * payload.length());
         return payload.substring(0, at) + (char) (payload.charAt(at) ^ 1) + payload.substring(at + 1);
     }
 }

@@ -14,21 +14,16 @@ final class DifferentialEntries {
     static void scan(DifferentialRun run, String command, String key, int width) {
         List<String> filter = run.maybe("MATCH", run.oneOf("*", "v1*", "*[0-4]", "-*", ""));
         String start = run.oneIn(6) ? run.oneOf("x", "-1", "+0", "", "18446744073709551616") : "0";
-        DifferentialReply first = run.sameAfter(
-                reply -> reply.isError() ? reply : new DifferentialReply(reply.type(), reply.text(), List.of()),
-                command,
-                key,
-                start,
-                filter,
-                run.maybe("COUNT", run.integer()));
+        DifferentialReply first =
+                run.sameAfter(DifferentialReply::kind, command, key, start, filter, run.maybe("COUNT", run.integer()));
         if (first.isError() || run.onRedis(command, key, 0).isError()) {
             return;
         }
         List<List<String>> entries = new ArrayList<>();
+        int pageSize = run.random().nextInt(1, 60);
         String cursor = "0";
         do {
-            DifferentialReply page = run.onEngine(
-                    command, key, cursor, filter, "COUNT", run.random().nextInt(1, 60));
+            DifferentialReply page = run.onEngine(command, key, cursor, filter, "COUNT", pageSize);
             cursor = page.elements().getFirst().text();
             entries.addAll(groups(page.elements().getLast(), width));
         } while (!cursor.equals("0"));

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Hears every keyspace event of the engine and of Redis, and expects the same ones in the same order. */
 final class DifferentialEvents implements AutoCloseable {
     /** Fewer than a run remembers, so that its history shows the cause. */
     private static final int COMMANDS_BETWEEN_CHECKS = 10;
+
+    private static final int SHOWN_EVENTS = 4;
 
     private final Listener engine;
     private final Listener redis;
@@ -42,7 +45,14 @@ final class DifferentialEvents implements AutoCloseable {
 
     private void assertSame() {
         sharedCommands = 0;
-        assertThat(engine.take()).as("keyspace events").containsExactlyElementsOf(redis.take());
+        List<String> actual = engine.take();
+        List<String> expected = redis.take();
+        int first = Arrays.mismatch(actual.toArray(), expected.toArray());
+        if (first >= 0) {
+            assertThat(actual.stream().skip(first).limit(SHOWN_EVENTS))
+                    .as("keyspace events, from the first that differs")
+                    .isEqualTo(expected.stream().skip(first).limit(SHOWN_EVENTS).toList());
+        }
     }
 
     @Override
@@ -68,7 +78,7 @@ final class DifferentialEvents implements AutoCloseable {
         List<String> take() {
             List<String> message = connection.ask("PING").texts();
             while (!message.getFirst().equals("pong")) {
-                heard.add(message.get(2) + " " + message.get(3));
+                hear(message.get(2) + " " + message.get(3));
                 message = connection.receive().texts();
             }
             int end = heard.size();
@@ -78,6 +88,15 @@ final class DifferentialEvents implements AutoCloseable {
             List<String> taken = List.copyOf(heard.subList(0, end));
             heard.subList(0, end).clear();
             return taken;
+        }
+
+        /** Misses in a row count once for each key, as Redis' XREAD looks its keys up twice. */
+        private void hear(String event) {
+            if (heard.reversed().stream()
+                    .takeWhile(last -> last.contains(":keymiss "))
+                    .noneMatch(event::equals)) {
+                heard.add(event);
+            }
         }
     }
 }

@@ -61,20 +61,16 @@ final class DifferentialKeys implements DifferentialFamily {
     private static void scan(DifferentialRun run) {
         List<?> filters = List.of(
                 run.maybe("MATCH", pattern(run)), run.maybe("TYPE", run.oneOf("string", "LIST", "zset", "other")));
-        DifferentialReply whole = run.sameAfter(
-                reply -> reply.isError() ? reply : new DifferentialReply(reply.type(), reply.text(), List.of()),
-                "SCAN",
-                run.oneIn(10) ? "x" : "0",
-                filters);
+        DifferentialReply whole = run.sameAfter(DifferentialReply::kind, "SCAN", run.oneIn(10) ? "x" : "0", filters);
         if (whole.isError()) {
             return;
         }
         List<String> keys = new ArrayList<>();
+        int pageSize = run.random().nextInt(1, 6);
         String cursor = "0";
         do {
-            List<String> page = run.onEngine(
-                            "SCAN", cursor, "COUNT", run.random().nextInt(1, 6), filters)
-                    .texts();
+            List<String> page =
+                    run.onEngine("SCAN", cursor, "COUNT", pageSize, filters).texts();
             cursor = page.getFirst();
             keys.addAll(page.subList(1, page.size()));
         } while (!cursor.equals("0"));

@@ -27,6 +27,11 @@ record DifferentialReply(char type, String text, List<DifferentialReply> element
         return elements.stream().flatMap(element -> element.texts().stream()).toList();
     }
 
+    /** An error as it is, and of any other reply only its type. */
+    DifferentialReply kind() {
+        return isError() ? this : new DifferentialReply(type, "", List.of());
+    }
+
     /** Sorts the elements in groups of this size, such as 2 for fields with their values. */
     DifferentialReply sorted(int groupSize) {
         return new DifferentialReply(

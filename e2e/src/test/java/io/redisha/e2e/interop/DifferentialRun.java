@@ -2,6 +2,7 @@ package io.redisha.e2e.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -10,17 +11,17 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A connection to the engine and one to Redis, with the random choices that commands are made of. Wherever a command
+ * Clients of the engine and of Redis, with the random choices that commands are made of. Wherever a command
  * is given, a list among its parts stands for its elements, and anything else for its text.
  */
-final class DifferentialRun {
+final class DifferentialRun implements AutoCloseable {
     private static final List<String> TYPES = List.of("string", "list", "set", "zset", "hash");
     private static final List<String> JUNK = List.of("", "x", "0", "-1", "1.5", " 1", "9223372036854775808");
     private static final int KEYS_OF_EACH_TYPE = 5;
     private static final int REMEMBERED_COMMANDS = 20;
+    private static final int OTHER_CLIENTS = 3;
     private static final int SHOWN_CHARS = 200;
 
     /** Elsewhere Redis' {@code long double} has another size, and only exact sums come out the same. */
@@ -28,15 +29,21 @@ final class DifferentialRun {
             List.of("amd64", "x86_64").contains(System.getProperty("os.arch"));
 
     private final Random random;
-    private final DifferentialConnection engine;
-    private final DifferentialConnection redis;
+    private final DifferentialCoverage coverage;
+    private final DifferentialEvents events;
+    private final DifferentialClient client;
+    private final List<DifferentialClient> others = new ArrayList<>();
     private final Deque<List<String>> history = new ArrayDeque<>();
-    private @Nullable DifferentialEvents events;
 
-    DifferentialRun(Random random, DifferentialConnection engine, DifferentialConnection redis) {
+    DifferentialRun(Random random, DifferentialServers servers, int protocol, DifferentialCoverage coverage)
+            throws IOException {
         this.random = random;
-        this.engine = engine;
-        this.redis = redis;
+        this.coverage = coverage;
+        events = new DifferentialEvents(servers.engine, servers.redis);
+        client = new DifferentialClient(servers, protocol);
+        while (others.size() < OTHER_CLIENTS) {
+            others.add(new DifferentialClient(servers, protocol));
+        }
     }
 
     /** Sends a command, now and then with a wrong or missing argument, and expects equal replies. */
@@ -51,12 +58,47 @@ final class DifferentialRun {
 
     /** As {@link #same}, once what may differ is taken out of both replies. */
     DifferentialReply sameAfter(UnaryOperator<DifferentialReply> normalise, Object... command) {
-        return compare(normalise, oneIn(12) ? damaged(words(command)) : words(command));
+        return sameUndamagedAfter(normalise, oneIn(12) ? damaged(words(command)) : words(command));
     }
 
     /** As {@link #same}, but always sends the command as given. */
     DifferentialReply sameUndamaged(Object... command) {
-        return compare(UnaryOperator.identity(), words(command));
+        return sameFrom(client, command);
+    }
+
+    DifferentialReply sameUndamagedAfter(UnaryOperator<DifferentialReply> normalise, Object... command) {
+        return compare(client, normalise, words(command), words(command));
+    }
+
+    /** As {@link #sameUndamaged}, for a command that names something different on each server, such as a port. */
+    void sameForBoth(List<?> onEngine, List<?> onRedis) {
+        compare(client, UnaryOperator.identity(), words(onEngine), words(onRedis));
+    }
+
+    /** Clients besides the one that sends most commands. */
+    List<DifferentialClient> others() {
+        return others;
+    }
+
+    DifferentialReply sameFrom(DifferentialClient sender, Object... command) {
+        return compare(sender, UnaryOperator.identity(), words(command), words(command));
+    }
+
+    /** Sends a command that may block. What is returned unblocks it if need be, and expects equal replies. */
+    Runnable beginBlocking(DifferentialClient waiter, Object... parts) {
+        List<String> command = words(parts);
+        events.beforeSharedCommand();
+        remember(command);
+        waiter.begin(command, client);
+        return () -> {
+            String how = oneOf("TIMEOUT", "ERROR");
+            sameForBoth(
+                    List.of("CLIENT", "UNBLOCK", waiter.idOnEngine, how),
+                    List.of("CLIENT", "UNBLOCK", waiter.idOnRedis, how));
+            DifferentialReply reply = waiter.engine.receive();
+            assertThat(reply).as("%s", command).isEqualTo(waiter.redis.receive());
+            coverage.note(command, reply);
+        };
     }
 
     /** As {@link #same}, inside {@code MULTI}, where a blocking command does not wait. */
@@ -66,40 +108,28 @@ final class DifferentialRun {
         sameUndamaged("EXEC");
     }
 
-    /** From now on, the commands that go to both servers must raise the same keyspace events. */
-    void compareEvents(DifferentialEvents events) {
-        this.events = events;
-    }
-
-    /** For a command with a random outcome, which the caller checks and then repeats through {@link #onRedis}. */
-    DifferentialReply onEngine(Object... command) {
-        beforeOneSidedCommand();
-        return askEngine(words(command));
-    }
-
-    private DifferentialReply askEngine(List<String> command) {
-        history.add(command);
-        if (history.size() > REMEMBERED_COMMANDS) {
-            history.remove();
-        }
-        return engine.ask(command);
+    /**
+     * For a command with a random outcome, which the caller checks with the help of {@link #onRedis}. The outcome must
+     * not steer later commands or random choices, or the seed would no longer decide the run.
+     */
+    DifferentialReply onEngine(Object... parts) {
+        List<String> command = words(parts);
+        events.beforeOneSidedCommand();
+        remember(command);
+        DifferentialReply reply = client.engine.ask(command);
+        coverage.note(command, reply);
+        return reply;
     }
 
     DifferentialReply onRedis(Object... command) {
-        beforeOneSidedCommand();
-        return redis.ask(words(command));
+        events.beforeOneSidedCommand();
+        return client.redis.ask(words(command));
     }
 
-    private void beforeOneSidedCommand() {
-        if (events != null) {
-            events.beforeOneSidedCommand();
-        }
-    }
-
-    /** The latest commands, to explain a failure. */
+    /** The latest commands, newest first, to explain a failure. */
     String history() {
         StringBuilder text = new StringBuilder();
-        for (List<String> command : history) {
+        for (List<String> command : history.reversed()) {
             String line = command.toString();
             text.append("\n  ").append(line, 0, Math.min(line.length(), SHOWN_CHARS));
         }
@@ -176,13 +206,35 @@ final class DifferentialRun {
         };
     }
 
-    private DifferentialReply compare(UnaryOperator<DifferentialReply> normalise, List<String> command) {
-        if (events != null) {
-            events.beforeSharedCommand();
+    @Override
+    public void close() throws IOException {
+        events.close();
+        client.close();
+        for (DifferentialClient other : others) {
+            other.close();
         }
-        DifferentialReply reply = askEngine(command);
-        assertThat(normalise.apply(reply)).isEqualTo(normalise.apply(redis.ask(command)));
+    }
+
+    private DifferentialReply compare(
+            DifferentialClient sender,
+            UnaryOperator<DifferentialReply> normalise,
+            List<String> onEngine,
+            List<String> onRedis) {
+        events.beforeSharedCommand();
+        remember(onEngine);
+        sender.engine.send(onEngine);
+        sender.redis.send(onRedis);
+        DifferentialReply reply = sender.engine.receive();
+        assertThat(normalise.apply(reply)).isEqualTo(normalise.apply(sender.redis.receive()));
+        coverage.note(onEngine, reply);
         return reply;
+    }
+
+    private void remember(List<String> command) {
+        history.add(command);
+        if (history.size() > REMEMBERED_COMMANDS) {
+            history.remove();
+        }
     }
 
     /** The first argument is never replaced, so that the command stays on the key that its generator chose. */
@@ -197,7 +249,7 @@ final class DifferentialRun {
         return words;
     }
 
-    private static List<String> words(Object... parts) {
+    static List<String> words(Object... parts) {
         return Stream.of(parts)
                 .flatMap(part -> part instanceof List<?> list ? words(list.toArray()).stream() : Stream.of("" + part))
                 .toList();

@@ -200,7 +200,7 @@ final class DifferentialScripts implements DifferentialFamily {
                         "LOAD",
                         run.maybe("REPLACE"),
                         "#!lua name=" + library + "\nredis.register_function{function_name = '" + function
-                                + "', flags = {" + run.oneOf("", "'no-writes'", "'allow-oom'", "'x'")
+                                + "', flags = {" + run.oneOf("", "'no-writes'", "'no-writes'", "'allow-oom'", "'x'")
                                 + "}, callback = function(keys, args)\nreturn redis.call(args[1], keys[1]) end}");
             case 2 -> run.same("FUNCTION", "DELETE", library);
             case 3 -> run.same("FUNCTION", "LIST", "LIBRARYNAME", library, run.maybe("WITHCODE"));
@@ -212,7 +212,12 @@ final class DifferentialScripts implements DifferentialFamily {
                 run.sameUndamaged("FUNCTION", "STATS");
             }
             default ->
-                run.same(run.oneOf("FCALL", "FCALL_RO"), function, 1, run.key("string"), run.oneOf("get", "incr"));
+                run.same(
+                        run.oneOf("FCALL", "FCALL_RO"),
+                        function,
+                        1,
+                        run.key("string"),
+                        run.oneOf("get", "exists", "incr"));
         }
     }
 }

@@ -36,16 +36,15 @@ final class DifferentialSets implements DifferentialFamily {
         }
     }
 
-    /** Redis pops from a copy, to give the shape of the reply, and then loses the members that the engine chose. */
+    /** It pops from a copy that nothing else uses. Redis' copy is then made again, less what the engine chose. */
     private static void pop(DifferentialRun run, String key) {
-        List<String> count = run.maybe(run.oneIn(10) ? "x" : run.integer(), run.oneIn(12) ? List.of("x") : List.of());
-        DifferentialReply popped = run.onEngine("SPOP", key, count);
-        run.onRedis("COPY", key, "spare");
-        assertThat(DifferentialEntries.shape(popped))
-                .isEqualTo(DifferentialEntries.shape(run.onRedis("SPOP", "spare", count)));
-        run.onRedis("DEL", "spare");
+        String copy = "popped:" + run.random().nextInt(20);
+        run.sameUndamaged("DEL", copy);
+        run.sameUndamaged("COPY", key, copy);
+        DifferentialReply popped = run.sameAfter(DifferentialEntries::shape, "SPOP", copy, run.maybe(run.integer()));
         if (!popped.isError() && !popped.texts().isEmpty()) {
-            assertThat(run.onRedis("SREM", key, popped.texts()).text())
+            run.onRedis("COPY", key, copy, "REPLACE");
+            assertThat(run.onRedis("SREM", copy, popped.texts()).text())
                     .isEqualTo(Integer.toString(popped.texts().size()));
         }
     }

@@ -19,7 +19,7 @@ final class DifferentialSortedSets implements DifferentialFamily {
             case 0, 1, 2, 3 -> add(run, key);
             case 4 -> run.same("ZINCRBY", key, score(run), member(run));
             case 5 -> run.same(run.oneOf("ZREM", "ZMSCORE"), key, run.several(1, 4, () -> member(run)));
-            case 6 -> run.same(run.oneOf("ZSCORE", "ZRANK", "ZREVRANK"), key, member(run), run.maybe("WITHSCORE"));
+            case 6 -> locate(run, key);
             case 7, 8 -> byRank(run, key);
             case 9, 10, 11 -> byScore(run, key);
             case 12, 13, 14 -> byMember(run, "lex:" + run.random().nextInt(3));
@@ -40,6 +40,13 @@ final class DifferentialSortedSets implements DifferentialFamily {
                         ? run.several(50, 400, () -> List.of(run.random().nextInt(-40, 40) / 2.0, manyMembers(run)))
                         : run.several(1, 3, () -> List.of(score(run), member(run))));
         run.same("ZCARD", key);
+    }
+
+    private static void locate(DifferentialRun run, String key) {
+        List<String> members =
+                run.sameUndamaged("ZRANGE", key, run.integer(), -1).texts();
+        String member = members.isEmpty() || run.oneIn(3) ? member(run) : members.getFirst();
+        run.same(run.oneOf("ZSCORE", "ZRANK", "ZREVRANK"), key, member, run.maybe("WITHSCORE"));
     }
 
     private static void byRank(DifferentialRun run, String key) {
