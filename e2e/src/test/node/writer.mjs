@@ -25,6 +25,29 @@ const libraries = {
     await redis.connect();
     return (member) => redis.sAdd(library, member);
   },
+  // It queues a job for each number. A worker adds that to the set, and a listener to LIBRARY:completed.
+  async bullmq() {
+    const { Queue, QueueEvents, Worker } = await import('bullmq');
+    const { Redis } = await import('ioredis');
+    const connection = { name, sentinels, password, sentinelPassword: password };
+    const redis = new Redis({ ...connection, maxRetriesPerRequest: null });
+    const queue = new Queue('jobs', { connection, streams: { events: { maxLen: 1_000_000 } } });
+    const work = async ({ data, attemptsMade }) => {
+      if (data.failsOnce && attemptsMade === 0) throw new Error('the first attempt fails');
+      await redis.sadd(library, data.member);
+    };
+    // By default it takes up to a minute to notice a job whose delivery to the worker was cut off.
+    const stalls = { lockDuration: 2000, stalledInterval: 500, maxStalledCount: 1000 };
+    const worker = new Worker('jobs', work, { connection, concurrency: 8, ...stalls });
+    const events = new QueueEvents('jobs', { connection, lastEventId: '0-0' });
+    events.on('completed', ({ jobId }) => redis.sadd(`${library}:completed`, jobId.replace('job-', '')));
+    [redis, queue, worker, events].forEach((part) => part.on('error', console.error));
+    return async (member) => {
+      const kind = [{}, { delay: 200 }, { priority: 1 }][member % 3];
+      await queue.add('job', { member, failsOnce: member % 5 === 0 }, { jobId: `job-${member}`, attempts: 100, ...kind });
+      return 1;
+    };
+  },
 };
 
 const add = await libraries[library]();

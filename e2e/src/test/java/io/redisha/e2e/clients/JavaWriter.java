@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
 import org.redisson.client.codec.StringCodec;
 import org.redisson.config.Config;
 import redis.clients.jedis.DefaultJedisClientConfig;
@@ -26,10 +28,11 @@ final class JavaWriter extends Writer {
     private final List<Thread> lanes;
     private volatile boolean stopping;
 
-    private JavaWriter(String library, BiPredicate<String, String> addToSet, Runnable disconnect) {
+    /** @param addToSet takes the library's name and a member, and returns whether that was new */
+    JavaWriter(String library, Duration pause, BiPredicate<String, String> addToSet, Runnable disconnect) {
         super(library);
         this.disconnect = disconnect;
-        lanes = Stream.generate(() -> Thread.ofPlatform().daemon().start(() -> write(addToSet)))
+        lanes = Stream.generate(() -> Thread.ofPlatform().daemon().start(() -> write(addToSet, pause)))
                 .limit(LANES)
                 .toList();
     }
@@ -42,7 +45,7 @@ final class JavaWriter extends Writer {
                 .sentinelClientConfig(config)
                 .clientConfig(config)
                 .build();
-        return new JavaWriter("Jedis", (key, member) -> redis.sadd(key, member) == 1, redis::close);
+        return new JavaWriter("Jedis", PAUSE, (key, member) -> redis.sadd(key, member) == 1, redis::close);
     }
 
     static Writer lettuce(List<HostAndPort> sentinels) {
@@ -50,21 +53,26 @@ final class JavaWriter extends Writer {
         sentinels.forEach(sentinel -> uri.withSentinel(sentinel.getHost(), sentinel.getPort(), PASSWORD));
         var client = RedisClient.create(uri.build());
         var redis = client.connect().sync();
-        return new JavaWriter("Lettuce", (key, member) -> redis.sadd(key, member) == 1, client::shutdown);
+        return new JavaWriter("Lettuce", PAUSE, (key, member) -> redis.sadd(key, member) == 1, client::shutdown);
     }
 
-    static Writer redisson(List<HostAndPort> sentinels) {
+    static RedissonClient connectRedisson(List<HostAndPort> sentinels) {
         var config = new Config().setPassword(PASSWORD);
         var servers = config.useSentinelServers().setMasterName(NAME);
         sentinels.forEach(sentinel -> servers.addSentinelAddress("redis://" + sentinel));
-        var redis = Redisson.create(config);
+        return Redisson.create(config);
+    }
+
+    static Writer redisson(List<HostAndPort> sentinels) {
+        var redis = connectRedisson(sentinels);
         return new JavaWriter(
                 "Redisson",
+                PAUSE,
                 (key, member) -> redis.getSet(key, StringCodec.INSTANCE).add(member),
                 redis::shutdown);
     }
 
-    private void write(BiPredicate<String, String> addToSet) {
+    private void write(BiPredicate<String, String> addToSet, Duration pause) {
         while (!stopping) {
             String member = Long.toString(last.incrementAndGet());
             try {
@@ -72,7 +80,7 @@ final class JavaWriter extends Writer {
             } catch (RuntimeException e) {
                 errors.add(e.toString());
             }
-            LockSupport.parkNanos(PAUSE.toNanos());
+            LockSupport.parkNanos(pause.toNanos());
         }
     }
 

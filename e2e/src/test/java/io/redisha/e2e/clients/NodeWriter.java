@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import redis.clients.jedis.HostAndPort;
@@ -17,12 +18,12 @@ final class NodeWriter extends Writer {
     private final Process process;
     private final Thread reader;
 
-    NodeWriter(String library, List<HostAndPort> sentinels) throws IOException {
+    NodeWriter(String library, Duration pause, List<HostAndPort> sentinels) throws IOException {
         super(library);
         Path node = Path.of(System.getProperty("redisha.tools"), "nodejs/bin/node");
         Path script = Path.of(System.getProperty("redisha.root"), "e2e/src/test/node/writer.mjs");
         List<String> command = Stream.concat(
-                        Stream.of(node, script, library, LANES, PAUSE.toMillis(), NAME, PASSWORD), sentinels.stream())
+                        Stream.of(node, script, library, LANES, pause.toMillis(), NAME, PASSWORD), sentinels.stream())
                 .map(String::valueOf)
                 .toList();
         process = new ProcessBuilder(command)

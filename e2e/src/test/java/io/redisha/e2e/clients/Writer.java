@@ -8,12 +8,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** One client library, adding 1, 2, 3... to a set named after it. Retries and reconnecting are left to the library. */
+/** A library that writes the members 1, 2, 3... Retries and reconnecting are left to it. */
 abstract class Writer implements AutoCloseable {
     /** How many writes can be under way at once, so that pools and pipelines take part. */
     static final int LANES = 4;
 
+    /** Between two writes of a lane. */
     static final Duration PAUSE = Duration.ofMillis(5);
+
     static final Duration PATIENCE = Duration.ofMinutes(2);
 
     final String library;

@@ -1,2 +1,2 @@
-/** Stock Sentinel clients that write through a change of master. Uses the processes of {@code interop}. */
+/** Stock Sentinel clients and applications that work through a change of master. Uses the processes of {@code interop}. */
 package io.redisha.e2e.clients;

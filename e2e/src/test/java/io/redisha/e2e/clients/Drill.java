@@ -1,0 +1,74 @@
+package io.redisha.e2e.clients;
+
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.redisha.e2e.interop.SentinelGroup;
+import io.redisha.e2e.interop.ServerProcess;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisConnectionException;
+
+/** A group as the operator sets it up, and the ways in which it changes master. Each returns the new one. */
+final class Drill implements AutoCloseable {
+    private static final int WRITES_THAT_SHOW_PROGRESS = 100;
+
+    private final SentinelGroup group = new SentinelGroup();
+
+    /** Returns the sentinels' addresses. */
+    List<HostAndPort> start() {
+        group.startMembers(3, "min-replicas-to-write 1");
+        group.eventually(() -> assertThat(group.nodes)
+                .allMatch(node -> node.info("quorum_voter").equals("1"))
+                .anyMatch(node -> node.info("quorum_writable").equals("1")
+                        && node.info("quorum_settled").equals("1")));
+        group.awaitMaster();
+        return group.sentinels.stream().map(ServerProcess::address).toList();
+    }
+
+    ServerProcess crash() {
+        return replaceMaster(ServerProcess::kill);
+    }
+
+    ServerProcess terminate() {
+        return replaceMaster(master -> assertThat(master.terminate()).isZero());
+    }
+
+    ServerProcess switchOver() {
+        ServerProcess sentinel = group.sentinels.getFirst();
+        return replaceMaster(
+                _ -> group.eventually(() -> sentinel.ask(jedis -> jedis.sentinelFailover(SentinelGroup.NAME))));
+    }
+
+    private ServerProcess replaceMaster(Consumer<ServerProcess> fault) {
+        ServerProcess old = group.awaitMaster();
+        try (Jedis bystander = old.jedis()) {
+            bystander.get("key");
+            fault.accept(old);
+            // Once this is closed the old master forwards no more, so further writes show that a client has moved.
+            group.eventually(() -> assertThatThrownBy(bystander::ping).isInstanceOf(JedisConnectionException.class));
+        }
+        return group.awaitMasterOtherThan(old);
+    }
+
+    void awaitProgress(List<Writer> writers) {
+        Map<Writer, Integer> before =
+                writers.stream().collect(toMap(writer -> writer, writer -> writer.acknowledged.size()));
+        eventually(() -> before.forEach((writer, count) -> assertThat(writer.acknowledged.size())
+                .as("%s", writer)
+                .isGreaterThanOrEqualTo(count + WRITES_THAT_SHOW_PROGRESS)));
+    }
+
+    void eventually(Runnable assertion) {
+        group.eventually(assertion);
+    }
+
+    @Override
+    public void close() {
+        group.close();
+    }
+}
