@@ -55,6 +55,104 @@ spec:
         properties:
           spec:
             properties:
+              backup:
+                description: "Where backups go, and when. Default: there are none."
+                properties:
+                  keep:
+                    default: 7
+                    description: "How many completed backups of the schedule to keep.\
+                      \ Older ones are removed."
+                    maximum: 1000.0
+                    minimum: 1.0
+                    type: "integer"
+                  prefix:
+                    description: "A folder in the bucket. Keys are PREFIX/NAMESPACE/NAME/TIME-BACKUP.rdb."
+                    maxLength: 256
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be a path of letters, digits, hyphens, dots and\
+                        \ underscores, such as redis/prod"
+                      rule: "self.matches('^[-A-Za-z0-9._/]*$') && !self.split('/').exists(part,\
+                        \ part in ['.', '..'])"
+                  s3:
+                    description: "The bucket that takes the snapshots."
+                    properties:
+                      bucket:
+                        description: "The bucket, which must exist."
+                        maxLength: 63
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "must be the bucket's name alone, with no s3://\
+                            \ and no path"
+                          rule: "self.matches('^[A-Za-z0-9][-A-Za-z0-9._]{2,}$')"
+                      credentialsSecret:
+                        description: "A Secret in this namespace with AWS_ACCESS_KEY_ID\
+                          \ and AWS_SECRET_ACCESS_KEY, and if need be AWS_SESSION_TOKEN\
+                          \ and ca.crt."
+                        maxLength: 253
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "must be the name of a Secret"
+                          rule: "self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')"
+                      endpoint:
+                        description: "The URL of an S3-compatible server. Default:\
+                          \ Amazon S3."
+                        maxLength: 256
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "must be a URL with no credentials, such as https://s3.example.com"
+                          rule: "self.matches('^https?://[^@?#/ ]+(/[^@?# ]*)?$')\
+                            \ && isURL(self)"
+                      region:
+                        default: "us-east-1"
+                        description: "The bucket's region."
+                        maxLength: 64
+                        type: "string"
+                        x-kubernetes-validations:
+                        - message: "must be a name such as eu-west-1"
+                          rule: "self.matches('^[-A-Za-z0-9_]+$')"
+                    required:
+                    - "bucket"
+                    - "credentialsSecret"
+                    type: "object"
+                  schedule:
+                    description: "When to back up: five cron fields, @hourly, @daily,\
+                      \ @weekly, @monthly, or as in @every 6h. Default: only when\
+                      \ a RedisHABackup asks."
+                    maxLength: 128
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be five cron fields such as 0 3 * * *, @hourly,\
+                        \ @daily, @weekly, @monthly, or as in @every 6h"
+                      rule: "self.matches('^ *([-*,/0-9A-Za-z]+( +[-*,/0-9A-Za-z]+){4}|@(hourly|daily|weekly|monthly)|@every\
+                        \ +([1-9][0-9]{0,5}(s|m|h)){1,3}) *$')"
+                  timeZone:
+                    default: "UTC"
+                    description: "The schedule's time zone, such as Europe/Paris."
+                    maxLength: 64
+                    type: "string"
+                  timeout:
+                    default: "6h"
+                    description: "How long a backup may wait to start, and then how\
+                      \ long it may run."
+                    maxLength: 32
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be a duration from 10s to 168h, such as 6h"
+                      rule: "self.matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h)){1,3}$')\
+                        \ && duration(self) >= duration('10s') && duration(self) <=\
+                        \ duration('168h')"
+                  whenDeleted:
+                    default: "Retain"
+                    description: "Whether deleting the RedisHA deletes its backups\
+                      \ and their snapshots."
+                    enum:
+                    - "Delete"
+                    - "Retain"
+                    type: "string"
+                required:
+                - "s3"
+                type: "object"
               config:
                 additionalProperties:
                   anyOf:
@@ -608,9 +706,8 @@ spec:
                     x-kubernetes-validations:
                     - message: "the operator owns the keys under redisha.io, and app.kubernetes.io/name,\
                         \ instance, component and managed-by"
-                      rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
-                        \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
-                        \ + k) in self)"
+                      rule: "self.all(k, !k.contains('redisha.io/')) && self.all(k,\
+                        \ !k.matches('^app[.]kubernetes[.]io/(name|instance|component|managed-by)$'))"
                   nodeSelector:
                     additionalProperties:
                       type: "string"
@@ -864,6 +961,77 @@ spec:
                   maxLag: "4s"
                   reconnectTime: "30s"
                   writeRate: "1Mi"
+              restore:
+                description: "The snapshot that a new group starts from. Set only\
+                  \ at creation."
+                properties:
+                  backup:
+                    description: "A RedisHABackup in this namespace."
+                    maxLength: 253
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be the name of a RedisHABackup"
+                      rule: "self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')"
+                  snapshot:
+                    description: "An RDB file in a bucket, as a backup's status.snapshot\
+                      \ gives it."
+                    properties:
+                      key:
+                        description: "The RDB file's key in the bucket."
+                        maxLength: 1024
+                        minLength: 1
+                        type: "string"
+                      s3:
+                        description: "The bucket."
+                        properties:
+                          bucket:
+                            description: "The bucket, which must exist."
+                            maxLength: 63
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "must be the bucket's name alone, with no s3://\
+                                \ and no path"
+                              rule: "self.matches('^[A-Za-z0-9][-A-Za-z0-9._]{2,}$')"
+                          credentialsSecret:
+                            description: "A Secret in this namespace with AWS_ACCESS_KEY_ID\
+                              \ and AWS_SECRET_ACCESS_KEY, and if need be AWS_SESSION_TOKEN\
+                              \ and ca.crt."
+                            maxLength: 253
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "must be the name of a Secret"
+                              rule: "self.matches('^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$')"
+                          endpoint:
+                            description: "The URL of an S3-compatible server. Default:\
+                              \ Amazon S3."
+                            maxLength: 256
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "must be a URL with no credentials, such as\
+                                \ https://s3.example.com"
+                              rule: "self.matches('^https?://[^@?#/ ]+(/[^@?# ]*)?$')\
+                                \ && isURL(self)"
+                          region:
+                            default: "us-east-1"
+                            description: "The bucket's region."
+                            maxLength: 64
+                            type: "string"
+                            x-kubernetes-validations:
+                            - message: "must be a name such as eu-west-1"
+                              rule: "self.matches('^[-A-Za-z0-9_]+$')"
+                        required:
+                        - "bucket"
+                        - "credentialsSecret"
+                        type: "object"
+                    required:
+                    - "key"
+                    - "s3"
+                    type: "object"
+                type: "object"
+                x-kubernetes-validations:
+                - message: "must have either backup or snapshot"
+                  rule: "has(self.backup) != has(self.snapshot)"
+                minProperties: 1
               sentinel:
                 description: "The sentinels, which detect a failed master and promote\
                   \ a replica."
@@ -1338,9 +1506,8 @@ spec:
                         x-kubernetes-validations:
                         - message: "the operator owns the keys under redisha.io, and\
                             \ app.kubernetes.io/name, instance, component and managed-by"
-                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
-                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
-                            \ + k) in self)"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && self.all(k,\
+                            \ !k.matches('^app[.]kubernetes[.]io/(name|instance|component|managed-by)$'))"
                       nodeSelector:
                         additionalProperties:
                           type: "string"
@@ -1538,9 +1705,8 @@ spec:
                         x-kubernetes-validations:
                         - message: "the operator owns the keys under redisha.io, and\
                             \ app.kubernetes.io/name, instance, component and managed-by"
-                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
-                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
-                            \ + k) in self)"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && self.all(k,\
+                            \ !k.matches('^app[.]kubernetes[.]io/(name|instance|component|managed-by)$'))"
                       loadBalancerClass:
                         description: "Which controller serves a LoadBalancer."
                         type: "string"
@@ -1584,9 +1750,8 @@ spec:
                         x-kubernetes-validations:
                         - message: "the operator owns the keys under redisha.io, and\
                             \ app.kubernetes.io/name, instance, component and managed-by"
-                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
-                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
-                            \ + k) in self)"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && self.all(k,\
+                            \ !k.matches('^app[.]kubernetes[.]io/(name|instance|component|managed-by)$'))"
                       loadBalancerClass:
                         description: "Which controller serves a LoadBalancer."
                         type: "string"
@@ -1630,9 +1795,8 @@ spec:
                         x-kubernetes-validations:
                         - message: "the operator owns the keys under redisha.io, and\
                             \ app.kubernetes.io/name, instance, component and managed-by"
-                          rule: "self.all(k, !k.contains('redisha.io/')) && !['name',\
-                            \ 'instance', 'component', 'managed-by'].exists(k, ('app.kubernetes.io/'\
-                            \ + k) in self)"
+                          rule: "self.all(k, !k.contains('redisha.io/')) && self.all(k,\
+                            \ !k.matches('^app[.]kubernetes[.]io/(name|instance|component|managed-by)$'))"
                       loadBalancerClass:
                         description: "Which controller serves a LoadBalancer."
                         type: "string"
@@ -1737,6 +1901,12 @@ spec:
               rule: "!has(self.replication.priorities) || [0, 1, 2, 3, 4, 5, 6, 7,\
                 \ 8, 9, 10, 11, 12, 13, 14].exists(i, i < self.replicas && (i >= size(self.replication.priorities)\
                 \ || self.replication.priorities[i] > 0))"
+            - fieldPath: ".restore"
+              message: "can be set only at creation, so that it never replaces live\
+                \ data. Restore into a new RedisHA"
+              reason: "FieldValueForbidden"
+              rule: "!has(self.restore) || (has(oldSelf.restore) && self.restore ==\
+                \ oldSelf.restore)"
             description: "The group that is wanted. Every field has a safe default."
             default:
               config: {}

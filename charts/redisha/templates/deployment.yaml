@@ -31,6 +31,10 @@ spec:
               value: "{{ .Values.engineImage.repository }}:{{ .Values.engineImage.tag | default .Chart.AppVersion }}"
             - name: ENGINE_IMAGE_PULL_POLICY
               value: {{ .Values.engineImage.pullPolicy | quote }}
+            - name: OPERATOR_IMAGE
+              value: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+            - name: OPERATOR_IMAGE_PULL_POLICY
+              value: {{ .Values.image.pullPolicy | quote }}
             - name: CLUSTER_DOMAIN
               value: {{ .Values.clusterDomain | quote }}
           resources: {{- toYaml .Values.resources | nindent 12 }}

@@ -1,6 +1,7 @@
 package io.redisha.operator;
 
 import io.javaoperatorsdk.operator.Operator;
+import io.redisha.operator.reconcile.BackupReconciler;
 import io.redisha.operator.reconcile.RedisHAReconciler;
 import io.redisha.operator.resources.Platform;
 import java.time.Duration;
@@ -25,6 +26,19 @@ public final class OperatorMain implements Callable<Integer> {
     private String pullPolicy = "";
 
     @Option(
+            names = "--operator-image",
+            required = true,
+            defaultValue = "${env:OPERATOR_IMAGE}",
+            description = "This program's own image, which runs backups and restores. Default: OPERATOR_IMAGE.")
+    private String operatorImage = "";
+
+    @Option(
+            names = "--operator-image-pull-policy",
+            defaultValue = "${env:OPERATOR_IMAGE_PULL_POLICY:-IfNotPresent}",
+            description = "Default: OPERATOR_IMAGE_PULL_POLICY, or IfNotPresent.")
+    private String operatorPullPolicy = "";
+
+    @Option(
             names = "--cluster-domain",
             defaultValue = "${env:CLUSTER_DOMAIN:-cluster.local}",
             description = "Default: CLUSTER_DOMAIN, or cluster.local.")
@@ -43,7 +57,9 @@ public final class OperatorMain implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         var operator = new Operator();
-        operator.register(new RedisHAReconciler(new Platform(engineImage, pullPolicy, clusterDomain)));
+        var platform = new Platform(engineImage, pullPolicy, clusterDomain, operatorImage, operatorPullPolicy);
+        operator.register(new RedisHAReconciler(platform));
+        operator.register(new BackupReconciler(platform));
         operator.installShutdownHook(Duration.ofSeconds(5));
         operator.start();
         Thread.currentThread().join();

@@ -22,7 +22,7 @@ class ArchitectureTest {
     @Test
     void packagesDependOneWay() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String name : List.of("api", "resources", "topology", "plan", "reconcile", "cli")) {
+        for (String name : List.of("api", "resources", "topology", "plan", "reconcile", "transfer", "cli")) {
             layers = layers.layer(name).definedBy("io.redisha.operator." + name + "..");
         }
         layers.whereLayer("api")
@@ -35,6 +35,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("api", "resources", "topology")
                 .whereLayer("reconcile")
                 .mayOnlyAccessLayers("api", "resources", "topology", "plan")
+                .whereLayer("transfer")
+                .mayOnlyAccessLayers("api", "resources", "topology")
                 .whereLayer("cli")
                 .mayOnlyAccessLayers("api")
                 .check(CLASSES);

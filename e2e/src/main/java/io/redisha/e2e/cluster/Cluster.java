@@ -3,6 +3,8 @@ package io.redisha.e2e.cluster;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /** The machine's one local cluster. It has a kubeconfig of its own, and never reads or writes the user's. */
@@ -110,16 +112,39 @@ public final class Cluster {
 
     /** Sends SIGKILL to a pod's process. The kubelet then starts it again, in the same pod. */
     public void kill(Namespace namespace, Pod pod) {
+        killing(namespace, pod).run();
+    }
+
+    private Command killing(Namespace namespace, Pod pod) {
         String container = namespace.get("pod/" + pod.name(), "{.status.containerStatuses[0].containerID}");
-        provider.onNode(pod.node())
+        return provider.onNode(pod.node())
                 .with("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", "SIGKILL")
-                .with(container.replace("containerd://", ""))
-                .run();
+                .with(container.replace("containerd://", ""));
     }
 
     /** Runs a program that is no pod, at the API server's address. Empty if the provider has no such place. */
     public Optional<Command> besideApiServer() {
         return provider instanceof NamespaceProvider ? Optional.of(INSIDE) : Optional.empty();
+    }
+
+    /** Kills the pods' processes together, so that none is back before the last has ended. */
+    public void killAtOnce(Namespace namespace, List<Pod> pods) {
+        List<Command> kills = pods.stream().map(pod -> killing(namespace, pod)).toList();
+        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+            kills.stream()
+                    .map(kill -> CompletableFuture.runAsync(kill::run, threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+    }
+
+    /** Runs a shell script on a data pod's node, in the folder of its volume. */
+    public String onVolume(Namespace namespace, Pod pod, String script) {
+        String volume = namespace.get("pvc/data-" + pod.name(), "{.spec.volumeName}");
+        String folder = namespace.get("pv/" + volume, "{.spec.local.path}{.spec.hostPath.path}");
+        return provider.onNode(pod.node())
+                .with("sh", "-ec", "cd \"$0\"; " + script, folder)
+                .run();
     }
 
     /** Empty if the provider cannot cut a node's power. */

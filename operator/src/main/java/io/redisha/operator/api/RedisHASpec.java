@@ -41,6 +41,11 @@ import org.jspecify.annotations.Nullable;
                 + " || self.replication.priorities[i] > 0))",
         fieldPath = ".replication.priorities",
         message = "must leave one of the spec.replicas pods above 0, or none could be master")
+@ValidationRule(
+        value = "!has(self.restore) || (has(oldSelf.restore) && self.restore == oldSelf.restore)",
+        fieldPath = ".restore",
+        reason = "FieldValueForbidden",
+        message = "can be set only at creation, so that it never replaces live data. Restore into a new RedisHA")
 public record RedisHASpec(
         @JsonPropertyDescription("Data pods, the master included.") @Default("3") @Min(1) @Max(15) @SpecReplicas
         int replicas,
@@ -70,6 +75,12 @@ public record RedisHASpec(
 
         @JsonPropertyDescription("Where each data pod keeps its data.")
         StorageSpec storage,
+
+        @JsonPropertyDescription("Where backups go, and when. Default: there are none.") @Nullable
+        BackupSpec backup,
+
+        @JsonPropertyDescription("The snapshot that a new group starts from. Set only at creation.") @Nullable
+        RestoreSpec restore,
 
         @JsonPropertyDescription("The engine's image, for data pods and sentinels. Default: the operator's choice.")
         @Size(min = 1, max = 512)

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The changes between two statuses that deserve an event. */
@@ -20,6 +21,10 @@ public record News(List<Cause> good, List<Cause> bad) {
             "False",
             Losses.CONDITION,
             "False",
+            Backups.CONDITION,
+            "True",
+            Restoring.CONDITION,
+            "True",
             "BacklogSufficient",
             "True");
 
@@ -48,6 +53,10 @@ public record News(List<Cause> good, List<Cause> bad) {
         }
         if (holds && condition.type().equals(Losses.CONDITION)) {
             return !previous.map(Condition::message).equals(Optional.of(condition.message()));
+        }
+        if (Set.of(Backups.CONDITION, Restoring.CONDITION).contains(condition.type())) {
+            return !condition.status().equals("Unknown")
+                    && !previous.map(Condition::message).equals(Optional.of(condition.message()));
         }
         List<String> change = List.of(previous.map(Condition::status).orElse("Unknown"), condition.status());
         return change.contains("True") && change.contains("False");

@@ -27,7 +27,13 @@ import java.util.stream.Stream;
  * @param writeRate the recent peak, in bytes a second
  */
 public record StatusReport(
-        RedisHA resource, Situation situation, Step step, Optional<Cause> obstacle, long writeRate, Instant now) {
+        RedisHA resource,
+        Situation situation,
+        Recovery recovery,
+        Step step,
+        Optional<Cause> obstacle,
+        long writeRate,
+        Instant now) {
     private static final Duration FIGURES_PERIOD = Duration.ofSeconds(15);
     /** More than the pings of an idle master add to the offset in days. */
     private static final long NOTICEABLE_OFFSET = Units.MI;
@@ -61,7 +67,8 @@ public record StatusReport(
                         reasonIf(ready, false),
                         reasonIf(loss, true),
                         reasonIf(degraded, true),
-                        reasonIf(reconciling, true))
+                        reasonIf(reconciling, true),
+                        recovery.backupTrouble())
                 .flatMap(Optional::stream)
                 .findFirst()
                 .orElse(step instanceof Step.Paused ? step.cause().reason() : "Healthy");
@@ -80,13 +87,17 @@ public record StatusReport(
                 situation.claims().smallestSize().orElse(null),
                 history,
                 timestamp(),
-                List.of(
-                        condition("Ready", ready),
-                        condition("Reconciling", reconciling),
-                        condition("Stalled", stalled),
-                        condition("Degraded", degraded),
-                        condition(Losses.CONDITION, loss),
-                        condition("BacklogSufficient", sufficient)));
+                Stream.concat(
+                                Stream.of(
+                                        condition("Ready", ready),
+                                        condition("Reconciling", reconciling),
+                                        condition("Stalled", stalled),
+                                        condition("Degraded", degraded),
+                                        condition(Losses.CONDITION, loss),
+                                        condition("BacklogSufficient", sufficient)),
+                                recovery.findings().entrySet().stream()
+                                        .map(finding -> condition(finding.getKey(), finding.getValue())))
+                        .toList());
     }
 
     private static Optional<String> reasonIf(Finding finding, boolean holds) {

@@ -51,7 +51,7 @@ import org.slf4j.LoggerFactory;
 /** One group's objects in the Kubernetes API, for the length of one reconcile. */
 record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
     private static final Logger LOG = LoggerFactory.getLogger(GroupApi.class);
-    private static final int HTTP_INVALID = 422;
+    static final int HTTP_INVALID = 422;
 
     List<PodState> pods(Component component, Instant now) {
         return context.getSecondaryResourcesAsStream(Pod.class)

@@ -11,6 +11,7 @@ import io.redisha.operator.plan.ConfigLedger;
 import io.redisha.operator.plan.News;
 import io.redisha.operator.plan.Obstacles;
 import io.redisha.operator.plan.Planner;
+import io.redisha.operator.plan.Recovery;
 import io.redisha.operator.plan.Routing;
 import io.redisha.operator.plan.Situation;
 import io.redisha.operator.plan.StatusReport;
@@ -46,6 +47,7 @@ final class Pass {
     private final Platform platform;
     private final Names names;
     private final GroupApi api;
+    private final GroupBackups backups;
     private final Instant now = Instant.now();
     private final List<PodState> nodes;
     private final List<PodState> sentinels;
@@ -56,6 +58,7 @@ final class Pass {
         this.platform = platform;
         this.names = Names.of(resource, platform);
         this.api = new GroupApi(resource, names, context);
+        this.backups = new GroupBackups(resource, names, context);
         this.nodes = api.pods(Component.DATA, now);
         this.sentinels = api.pods(Component.SENTINEL, now);
     }
@@ -71,12 +74,13 @@ final class Pass {
         Routing.changes(topology).forEach(api::relabel);
 
         InForce inForce = new Admission(spec, names, topology, link.ledger()).next(inForce());
-        var blueprint = new Blueprint(resource, platform, inForce);
+        Recovery recovery = backups.observe(topology, now);
+        var blueprint = new Blueprint(resource, platform, inForce, recovery.errand());
         Map<Component, String> revisions = Map.of();
         Optional<Cause> blocked = Optional.empty();
         try {
             // Only a new group can have too little memory in force, and its pods are then not made.
-            if (!spec.paused() && inForce.sizing().shortfall().isEmpty()) {
+            if (!spec.paused() && inForce.sizing().shortfall().isEmpty() && recovery.mayMakePods()) {
                 revisions = makeObjects(blueprint, link);
             }
         } catch (Blocked e) {
@@ -86,15 +90,18 @@ final class Pass {
             return Optional.empty();
         }
 
+        backups.tend(recovery.backups());
+
         Surroundings surroundings = link.lookout().look(api, topology, inForce, now);
         var situation = new Situation(blueprint.settings(), topology, link.ledger(), revisions, surroundings);
         Step step = Planner.next(situation);
-        Optional<Cause> named = blocked.or(() -> Obstacles.first(situation, unreadyFor()));
+        Optional<Cause> named = blocked.or(recovery::obstacle)
+                .or(() -> Obstacles.first(situation, recovery.awaitsDownloads() ? Duration.ZERO : unreadyFor()));
         Step outcome = link.take(step, api, now).<Step>map(Step.Wait::new).orElse(step);
         Optional<Cause> overdue = link.progress().overdue(situation, outcome, now);
         Optional<Cause> obstacle = named.or(() -> overdue);
-        return announce(
-                new StatusReport(resource, situation, outcome, obstacle, link.writeRate(spec, topology, now), now));
+        return announce(new StatusReport(
+                resource, situation, recovery, outcome, obstacle, link.writeRate(spec, topology, now), now));
     }
 
     /** The status of a group whose password is not to be had, so that no member can be asked. */
@@ -102,7 +109,14 @@ final class Pass {
         var topology = new Topology(unasked(nodes), unasked(sentinels), true);
         var situation = new Situation(
                 new Settings(spec, names, inForce()), topology, ConfigLedger.empty(), Map.of(), Surroundings.UNKNOWN);
-        return announce(new StatusReport(resource, situation, new Step.Wait(obstacle), Optional.of(obstacle), 0, now));
+        return announce(new StatusReport(
+                resource,
+                situation,
+                backups.observe(topology, now),
+                new Step.Wait(obstacle),
+                Optional.of(obstacle),
+                0,
+                now));
     }
 
     private static <R extends Report> List<Member<R>> unasked(List<PodState> pods) {

@@ -140,7 +140,7 @@ final class PodStates {
         return String.join(" ", lines.subList(Math.max(0, lines.size() - QUOTED_LINES), lines.size()));
     }
 
-    private static Optional<String> cannotStart(ContainerStatus engine) {
+    static Optional<String> cannotStart(ContainerStatus engine) {
         return Optional.ofNullable(engine.getState().getWaiting())
                 .filter(waiting -> engine.getRestartCount() == 0
                         && waiting.getReason() != null
@@ -149,7 +149,7 @@ final class PodStates {
                 .map(waiting -> "cannot start: " + waiting.getReason() + ": " + waiting.getMessage());
     }
 
-    private static Optional<String> unschedulable(Pod pod, Instant now) {
+    static Optional<String> unschedulable(Pod pod, Instant now) {
         return condition(pod, "PodScheduled", "False")
                 .filter(_ -> now.isAfter(
                         Instant.parse(pod.getMetadata().getCreationTimestamp()).plus(SCHEDULING_PATIENCE)))

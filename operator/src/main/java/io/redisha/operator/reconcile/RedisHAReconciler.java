@@ -80,6 +80,7 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
     public List<EventSource<?, RedisHA>> prepareEventSources(EventSourceContext<RedisHA> context) {
         return List.of(
                 topologyChanges,
+                GroupBackups.informer(context),
                 informer(Pod.class, context),
                 informer(StatefulSet.class, context),
                 informer(PersistentVolumeClaim.class, context),

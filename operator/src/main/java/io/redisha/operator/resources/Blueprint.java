@@ -27,8 +27,10 @@ import io.redisha.operator.api.SentinelSpec;
 import io.redisha.operator.api.ServiceOptions;
 import io.redisha.operator.api.Units;
 import io.redisha.operator.api.WhenDeleted;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Every object that a RedisHA owns. */
 public final class Blueprint {
@@ -39,8 +41,10 @@ public final class Blueprint {
     private final InForce inForce;
     private final Names names;
     private final PodTemplates templates;
+    private final Optional<Errand.Restore> restore;
 
-    public Blueprint(RedisHA resource, Platform platform, InForce inForce) {
+    public Blueprint(RedisHA resource, Platform platform, InForce inForce, Optional<Errand.Restore> restore) {
+        this.restore = restore;
         this.resource = resource;
         this.spec = resource.getSpec();
         this.inForce = inForce;
@@ -54,7 +58,7 @@ public final class Blueprint {
 
     /** What pods need comes before the pods. */
     public List<HasMetadata> supportingObjects() {
-        return List.of(
+        var objects = new ArrayList<HasMetadata>(List.of(
                 configMap(),
                 headlessService(DATA),
                 headlessService(SENTINEL),
@@ -65,7 +69,10 @@ public final class Blueprint {
                         .endSpec()
                         .build(),
                 budget(DATA, dataDisruptions()),
-                budget(SENTINEL, sentinelDisruptions()));
+                budget(SENTINEL, sentinelDisruptions())));
+        restore.ifPresent(errand -> objects.add(
+                RestoreObjects.configMap(metadata(RestoreObjects.configMapName(names), names.labels()), errand)));
+        return objects;
     }
 
     public StatefulSet statefulSet(Component component) {
@@ -137,6 +144,9 @@ public final class Blueprint {
         Sizing sizing = inForce.sizing();
         PodTemplateSpec template = PodControls.of(spec, DATA)
                 .applyTo(templates.data(sizing, inForce.configRevision(), ephemeral), sizing.limit());
+        if (restore.isPresent()) {
+            template = RestoreObjects.addTo(template, restore.get(), names, templates.platform());
+        }
         return statefulSet(DATA, inForce.replicas(), SizedPods.withShape(template))
                 .editMetadata()
                 .addToAnnotations(InForce.ANNOTATION, inForce.toJson())

@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.Probe;
 import io.fabric8.kubernetes.api.model.ProbeBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.SecurityContext;
 import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraintBuilder;
@@ -118,19 +119,8 @@ public record PodTemplates(Names names, Platform platform) {
     }
 
     private PodSpecBuilder pod(Component component, Container container) {
-        return new PodSpecBuilder()
+        return restrictedPod()
                 .withContainers(container)
-                .withAutomountServiceAccountToken(false)
-                .withEnableServiceLinks(false)
-                .withSecurityContext(new PodSecurityContextBuilder()
-                        .withRunAsNonRoot(true)
-                        .withRunAsUser(USER)
-                        .withRunAsGroup(USER)
-                        .withFsGroup(USER)
-                        .withNewSeccompProfile()
-                        .withType("RuntimeDefault")
-                        .endSeccompProfile()
-                        .build())
                 .withTopologySpreadConstraints(
                         spread(component, "kubernetes.io/hostname"), spread(component, "topology.kubernetes.io/zone"))
                 .withNewAffinity()
@@ -205,14 +195,33 @@ public record PodTemplates(Names names, Platform platform) {
                 .withLivenessProbe(probe("/livez", 10, 6))
                 // The status quotes this to say why the engine would not start.
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
-                .withSecurityContext(new SecurityContextBuilder()
-                        .withAllowPrivilegeEscalation(false)
-                        .withReadOnlyRootFilesystem(true)
-                        .withNewCapabilities()
-                        .withDrop("ALL")
-                        .endCapabilities()
-                        .build())
+                .withSecurityContext(restrictedContainer())
                 .withVolumeMounts(mount("config", CONFIG_FOLDER), mount("auth", AUTH_FOLDER), mount("tmp", "/tmp"));
+    }
+
+    static PodSpecBuilder restrictedPod() {
+        return new PodSpecBuilder()
+                .withAutomountServiceAccountToken(false)
+                .withEnableServiceLinks(false)
+                .withSecurityContext(new PodSecurityContextBuilder()
+                        .withRunAsNonRoot(true)
+                        .withRunAsUser(USER)
+                        .withRunAsGroup(USER)
+                        .withFsGroup(USER)
+                        .withNewSeccompProfile()
+                        .withType("RuntimeDefault")
+                        .endSeccompProfile()
+                        .build());
+    }
+
+    static SecurityContext restrictedContainer() {
+        return new SecurityContextBuilder()
+                .withAllowPrivilegeEscalation(false)
+                .withReadOnlyRootFilesystem(true)
+                .withNewCapabilities()
+                .withDrop("ALL")
+                .endCapabilities()
+                .build();
     }
 
     private static Probe probe(String path, int periodSeconds, int failures) {
@@ -235,11 +244,11 @@ public record PodTemplates(Names names, Platform platform) {
                 .build();
     }
 
-    private static VolumeMount mount(String volume, String path) {
+    static VolumeMount mount(String volume, String path) {
         return new VolumeMountBuilder().withName(volume).withMountPath(path).build();
     }
 
-    private static Volume emptyDir(String name) {
+    static Volume emptyDir(String name) {
         return new VolumeBuilder()
                 .withName(name)
                 .withNewEmptyDir()

@@ -39,13 +39,6 @@ public final class Dialer {
 
     /** A connection that has logged in. Its replies may take as long as {@code patience}, or for ever if that is zero. */
     public Jedis connect(String host, int port, Duration patience) {
-        var config = DefaultJedisClientConfig.builder()
-                .resp2()
-                .user(login.user())
-                .password(login.password())
-                .timeoutMillis((int) patience.toMillis())
-                .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
-                .build();
         return new Jedis(
                 () -> {
                     try {
@@ -54,7 +47,22 @@ public final class Dialer {
                         throw new JedisConnectionException(e);
                     }
                 },
-                config);
+                config(patience));
+    }
+
+    /** Logs in on a socket that the caller goes on to read by itself. */
+    Jedis logIn(Socket socket) throws IOException {
+        return new Jedis(() -> socket, config(Duration.ofMillis(socket.getSoTimeout())));
+    }
+
+    private DefaultJedisClientConfig config(Duration patience) {
+        return DefaultJedisClientConfig.builder()
+                .resp2()
+                .user(login.user())
+                .password(login.password())
+                .timeoutMillis((int) patience.toMillis())
+                .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
+                .build();
     }
 
     /** For what Jedis cannot read, such as a snapshot. The caller sends AUTH. */

@@ -99,6 +99,8 @@ public final class Crd {
 
     private static void completeGroup(ObjectNode fields) {
         fields.withObject("/spec").put("description", "The group that is wanted. Every field has a safe default.");
+        // A restore is absent unless it is stated, though neither of its fields is required.
+        fields.withObject("/spec/properties/restore").put("minProperties", 1);
         addObjectDefaults(fields.withObject("/spec"));
         fields.withObject("/status").put("description", "What the operator last saw of the group.");
         fields.withObject("/status").putObject("default").put("observedGeneration", RedisHA.UNOBSERVED);
@@ -127,7 +129,7 @@ public final class Crd {
     /** An object's default is spelled out, because the API server checks it against the rules as it stands. An
      * object with a required field has none, and is absent unless it is stated. */
     private static void addObjectDefaults(JsonNode schema) {
-        if (schema.path("type").asText().equals("object") && !schema.has("required")) {
+        if (schema.path("type").asText().equals("object") && !schema.has("required") && !schema.has("minProperties")) {
             schema.path("properties").forEachEntry((name, field) -> {
                 if (!ABSENT_UNLESS_STATED.contains(name)) {
                     addObjectDefaults(field);

@@ -92,7 +92,14 @@ class LossesTest {
 
     private List<Cause> warnings() {
         RedisHAStatus before = scene.resource.getStatus();
-        new StatusReport(scene.resource, scene.situation(), scene.next(), Optional.empty(), 0, Instant.EPOCH)
+        new StatusReport(
+                        scene.resource,
+                        scene.situation(),
+                        scene.recovery(),
+                        scene.next(),
+                        Optional.empty(),
+                        0,
+                        Instant.EPOCH)
                 .update()
                 .ifPresent(scene.resource::setStatus);
         return News.between(before, scene.resource.getStatus()).bad();

@@ -24,6 +24,7 @@ import io.redisha.operator.topology.SentinelReport;
 import io.redisha.operator.topology.Tally;
 import io.redisha.operator.topology.Topology;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -153,6 +154,10 @@ final class Scene {
                 ledger,
                 Map.of(DATA, NEW, SENTINEL, NEW),
                 new Surroundings(SHAPE, claims, losses, Optional.empty()));
+    }
+
+    Recovery recovery() {
+        return new Recovery(new Backups(resource, List.of(), Instant.EPOCH), Optional.empty());
     }
 
     Topology topology() {

@@ -120,6 +120,7 @@ class StatusReportTest {
         var report = new StatusReport(
                 scene.resource,
                 scene.situation(),
+                scene.recovery(),
                 scene.next(),
                 Optional.empty(),
                 writeRate,

@@ -14,6 +14,7 @@ import io.redisha.operator.api.Crd;
 import io.redisha.operator.api.RedisHA;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -123,7 +124,10 @@ class BlueprintTest {
                 .setLabels(Map.of(Names.INSTANCE_LABEL, "tracked", "kustomize.toolkit.fluxcd.io/name", "tracked"));
         resource.getMetadata().setAnnotations(Map.of("argocd.argoproj.io/tracking-id", "tracked"));
         var blueprint = new Blueprint(
-                resource, new Platform("engine", "Never", "cluster.local"), InForce.atCreation(resource.getSpec()));
+                resource,
+                new Platform("engine", "Never", "cluster.local", "operator", "Never"),
+                InForce.atCreation(resource.getSpec()),
+                Optional.empty());
 
         assertThat(List.of(blueprint.supportingObjects(), blueprint.statefulSet(DATA), blueprint.statefulSet(SENTINEL))
                         .toString())
@@ -197,7 +201,10 @@ class BlueprintTest {
     private static Blueprint blueprint(String specYaml) {
         RedisHA resource = Crd.resource(specYaml);
         return new Blueprint(
-                resource, new Platform("engine", "Never", "cluster.local"), InForce.atCreation(resource.getSpec()));
+                resource,
+                new Platform("engine", "Never", "cluster.local", "operator", "Never"),
+                InForce.atCreation(resource.getSpec()),
+                Optional.empty());
     }
 
     private static PodTemplateSpec template(Blueprint blueprint, Component component) {
