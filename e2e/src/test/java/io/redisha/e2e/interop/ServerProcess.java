@@ -99,6 +99,14 @@ public final class ServerProcess implements AutoCloseable {
         return this;
     }
 
+    public ServerProcess awaitLoaded() {
+        await(this + " has loaded its data")
+                .atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(20))
+                .until(() -> info("loading").equals("0"));
+        return this;
+    }
+
     /** Sends SIGKILL and waits for the end. */
     public void kill() {
         if (process != null) {

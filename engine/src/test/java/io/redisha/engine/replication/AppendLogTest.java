@@ -7,6 +7,7 @@ import io.redisha.engine.server.TestNode;
 import io.redisha.engine.server.Wire;
 import io.redisha.engine.server.WithNodes;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +46,62 @@ class AppendLogTest extends WithNodes {
     }
 
     @Test
+    void theReplicaOfACrashedMasterResumesByPartialSync() throws IOException {
+        TestNode master = start(ALWAYS);
+        TestNode replica = start().follow(master);
+        master.ask("SET a 1");
+        replica.awaitInStepWith(master);
+        master.crash();
+
+        master.start().ask("SET b 2");
+
+        assertThat(replica.awaitInStepWith(master).ask("MGET a b")).isEqualTo("[1, 2]");
+        assertThat(master.info("sync_full")).isEqualTo("0");
+    }
+
+    @Test
+    void waitaofSyncsAtOnceAndCountsOnlyReplicasWithALog() throws IOException {
+        TestNode master = start("appendonly yes", "appendfsync no");
+        start("appendonly yes").follow(master);
+        start().follow(master);
+        Wire client = master.connect();
+
+        assertThat(client.askAll("SET a 1", "WAITAOF 1 1 0", "WAITAOF 1 2 1")).containsExactly(OK, "[1, 1]", "[1, 1]");
+        assertThat(master.info("aof_durable_offset")).asLong().isPositive();
+
+        master.assertHeld(client.send("WAITAOF 1 2 0"), "waitaof");
+        master.set("appendonly no");
+        assertThat(client.read()).contains("appendonly is disabled");
+    }
+
+    @Test
+    void aPromotedReplicaKeepsWhatWasWrittenToItDirectly() throws IOException {
+        TestNode master = start();
+        TestNode replica = start(ALWAYS).follow(master);
+        replica.awaitInfo("aof_rewrite_in_progress", "0");
+        replica.set("replica-read-only no");
+
+        assertThat(replica.connect().askAll("SET own 1", "REPLICAOF NO ONE", "RENAME own kept"))
+                .containsOnly(OK);
+        replica.crash();
+
+        assertThat(replica.start().ask("GET kept")).isEqualTo("1");
+    }
+
+    @Test
+    void aSecondProcessWaitsUntilTheFirstHasLeftTheFolder() throws IOException {
+        TestNode first = start(ALWAYS);
+        TestNode second =
+                prepare(ALWAYS).configure("dir '" + first.folder + "'").launch();
+        assertThat(second.ask("GET a")).startsWith("-LOADING");
+
+        first.ask("SET a 1");
+        first.crash();
+
+        eventually(() -> assertThat(second.ask("GET a")).isEqualTo("1"));
+    }
+
+    @Test
     void aGroupThatCrashesAsAWholeReturnsWithItsVoters() throws IOException {
         List<TestNode> group = startGroup(3, ALWAYS);
         assertThat(group.getFirst().ask("SET a 1")).isEqualTo(OK);
@@ -71,6 +128,19 @@ class AppendLogTest extends WithNodes {
         node.crash();
 
         assertThat(node.configure("appendonly no").start().ask("MGET a b")).isEqualTo("[1, 2]");
+    }
+
+    @Test
+    void whatRedisLeftIsImportedOnlyOnce() throws IOException {
+        TestNode node = prepare(ALWAYS);
+        Files.writeString(node.folder.resolve("appendonly.aof"), "*2\r\n$4\r\nINCR\r\n$1\r\nn\r\n");
+        assertThat(node.start().ask("INCR n")).isEqualTo("2");
+        node.crash();
+        assertThat(node.start().ask("INCR n")).isEqualTo("3");
+        node.set("appendonly no");
+        node.stop();
+
+        assertThat(node.start().ask("GET n")).isEqualTo("3");
     }
 
     @Test
