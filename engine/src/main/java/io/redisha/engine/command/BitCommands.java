@@ -46,14 +46,14 @@ final class BitCommands {
     static boolean openReaching(Call call, Slice key, long lastBit, Bitmap bits) {
         int length = (int) (lastBit >>> 3) + 1;
         long record = call.write(key, STRING);
-        if (bits.open(record).length() >= length) {
+        if (bits.edit(call.keyspace(), record).length() >= length) {
             return false;
         }
         if (record == Records.NONE) {
             call.db().putString(key, EMPTY, Records.NO_EXPIRY);
         }
         call.db().writeString(key, length, EMPTY);
-        bits.open(call.write(key, STRING));
+        bits.edit(call.keyspace(), call.write(key, STRING));
         return true;
     }
 

@@ -103,7 +103,7 @@ final class BitOperations {
         for (int index = 0; index < length; index += CHUNK_BYTES) {
             int count = Math.min(CHUNK_BYTES, length - index);
             combine(operator, index, count);
-            target.write(index, result, count);
+            target.write(index, shortResult.set(result, 0, count));
         }
     }
 

@@ -44,7 +44,7 @@ final class HyperLogLogCommands {
         Slice key = call.arg(1);
         long record = call.write(key, STRING);
         boolean changed = record == Records.NONE;
-        if (record != Records.NONE && HyperLogLogValue.checkIsDense(stored.open(record))) {
+        if (record != Records.NONE && HyperLogLogValue.checkIsDense(stored.edit(call.keyspace(), record))) {
             for (int i = 2; i < call.count(); i++) {
                 changed |= HyperLogLogValue.addInPlace(stored, HyperLogLogRegisters.hash(call.arg(i)));
             }
@@ -86,7 +86,7 @@ final class HyperLogLogCommands {
         count = value.load(stored).estimate();
         // Caching is a write. A node that may not even delete expired keys, such as a replica, goes without it.
         if (call.keyspace().expiryRule() != ExpiryRule.HIDE) {
-            HyperLogLogValue.cacheCount(stored.open(call.write(key, STRING)), count);
+            HyperLogLogValue.cacheCount(stored.edit(call.keyspace(), call.write(key, STRING)), count);
             call.changed(key);
         }
         return count;

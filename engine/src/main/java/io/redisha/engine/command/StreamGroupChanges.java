@@ -46,7 +46,7 @@ final class StreamGroupChanges {
     void deliver(Call call, long entry, long millis, long deliveries) {
         StreamGroups groups = groups(call);
         groups.setOwner(entry, consumer);
-        groups.setDelivery(entry, millis, deliveries);
+        groups.setDelivery(group, entry, millis, deliveries);
         replicasLackConsumer = false;
         if (noteChange(call)) {
             call.replicateAs("XCLAIM", 13)

@@ -2,6 +2,7 @@ package io.redisha.engine.persistence;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,5 +48,14 @@ public interface Disk {
         void truncate(long length) throws IOException;
 
         void sync() throws IOException;
+
+        default void append(ByteBuffer bytes) throws IOException {
+            byte[] copy = new byte[bytes.remaining()];
+            bytes.get(copy);
+            append(copy, 0, copy.length);
+        }
+
+        /** Starts what has been appended on its way to the disk, once the last call's share is there. */
+        default void writeBack() throws IOException {}
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads a snapshot file into the keyspace a piece at a time, so that the server goes on answering meanwhile. */
 public final class FileLoad {
-    private static final int PIECE_BYTES = 128 * 1024;
+    private static final int PIECE_BYTES = 256 * 1024;
 
     private final EventLoop loop;
     private final Disk disk;
@@ -23,11 +23,16 @@ public final class FileLoad {
     private final Duration keyDelay;
     private final RdbLoader loader;
     private final Consumer<Result> done;
-    private final byte[] piece = new byte[PIECE_BYTES];
+
+    /** The disk thread fills one piece while the loop loads the other. */
+    private byte[] piece = new byte[PIECE_BYTES];
+
+    private byte[] otherPiece = new byte[PIECE_BYTES];
     private Disk.@Nullable File file;
     private long position;
     private long delayedKeys;
     private int pieceLength;
+    private boolean finished;
 
     public sealed interface Result {}
 
@@ -70,6 +75,9 @@ public final class FileLoad {
     }
 
     private void loadPiece(@Nullable IOException failure) {
+        if (finished) {
+            return;
+        }
         if (failure instanceof NoSuchFileException) {
             finish(new Missing());
         } else if (failure != null) {
@@ -78,30 +86,35 @@ public final class FileLoad {
         } else if (pieceLength < 0) {
             fail("the file is cut off at byte " + position);
         } else {
-            // New keys count as used at this time.
-            keyspace.setTime(loop.unixMillis(), keyspace.expiryRule());
-            try {
-                position += loader.feed(piece, 0, pieceLength);
-            } catch (RdbException e) {
-                fail(String.valueOf(e.getMessage()));
-                return;
-            }
-            if (keyDelay.isZero()) {
-                proceed();
-            } else {
-                long before = delayedKeys;
-                delayedKeys =
-                        keyspace.databases().stream().mapToLong(Database::size).sum();
-                loop.schedule(keyDelay.multipliedBy(delayedKeys - before), this::proceed);
-            }
+            load(piece, pieceLength);
         }
     }
 
-    private void proceed() {
-        if (loader.isComplete()) {
-            finish(new Loaded(loader.aux(), position));
-        } else {
+    private void load(byte[] bytes, int length) {
+        long start = position;
+        position += length;
+        piece = otherPiece;
+        otherPiece = bytes;
+        if (keyDelay.isZero()) {
             readPiece();
+        }
+        // New keys count as used at this time.
+        keyspace.setTime(loop.unixMillis(), keyspace.expiryRule());
+        long end;
+        try {
+            end = start + loader.feed(bytes, 0, length);
+        } catch (RdbException e) {
+            fail(String.valueOf(e.getMessage()));
+            return;
+        }
+        if (!keyDelay.isZero()) {
+            long before = delayedKeys;
+            delayedKeys =
+                    keyspace.databases().stream().mapToLong(Database::size).sum();
+            Runnable next = loader.isComplete() ? () -> finish(new Loaded(loader.aux(), end)) : this::readPiece;
+            loop.schedule(keyDelay.multipliedBy(delayedKeys - before), next);
+        } else if (loader.isComplete()) {
+            finish(new Loaded(loader.aux(), end));
         }
     }
 
@@ -111,6 +124,7 @@ public final class FileLoad {
     }
 
     private void finish(Result result) {
+        finished = true;
         EventLoop.DiskWork close = () -> {
             if (file != null) {
                 file.close();

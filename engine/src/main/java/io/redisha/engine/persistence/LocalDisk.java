@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,12 +79,23 @@ public record LocalDisk(Path folder) implements Disk {
         return folder.resolve(name).toString();
     }
 
-    private record LocalFile(FileChannel channel) implements File {
+    private static final class LocalFile implements File {
+        private final FileChannel channel;
+        private CompletableFuture<@Nullable IOException> writingBack = CompletableFuture.completedFuture(null);
+
+        LocalFile(FileChannel channel) {
+            this.channel = channel;
+        }
+
         @Override
         public void append(byte[] bytes, int offset, int length) throws IOException {
-            ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
-            while (buffer.hasRemaining()) {
-                channel.write(buffer);
+            append(ByteBuffer.wrap(bytes, offset, length));
+        }
+
+        @Override
+        public void append(ByteBuffer bytes) throws IOException {
+            while (bytes.hasRemaining()) {
+                channel.write(bytes);
             }
         }
 
@@ -107,7 +119,32 @@ public record LocalDisk(Path folder) implements Disk {
 
         @Override
         public void sync() throws IOException {
+            awaitWriteBack();
             channel.force(false);
+        }
+
+        @Override
+        public void writeBack() throws IOException {
+            awaitWriteBack();
+            writingBack = CompletableFuture.supplyAsync(
+                    this::trySync, Thread.ofPlatform().name("write-back").daemon()::start);
+        }
+
+        private @Nullable IOException trySync() {
+            try {
+                channel.force(false);
+                return null;
+            } catch (IOException e) {
+                return e;
+            }
+        }
+
+        /** The system reports a failed sync only once, so it must be passed on. */
+        private void awaitWriteBack() throws IOException {
+            IOException failure = writingBack.join();
+            if (failure != null) {
+                throw failure;
+            }
         }
 
         @Override

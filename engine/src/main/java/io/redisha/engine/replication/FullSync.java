@@ -59,8 +59,7 @@ final class FullSync implements Snapshotter.Job {
             if (replica.readsEndMark) {
                 replica.send("$EOF:" + endMark + "\r\n");
             }
-            replica.feed =
-                    new SnapshotFeed(replica.link, node.disk(), node.temporaryName("sending"), !replica.readsEndMark);
+            replica.feed = new SnapshotFeed(node, replica.link, !replica.readsEndMark, this::onFeedProgress);
             feeds.add(replica.feed);
         }
         return aux.get();
@@ -79,6 +78,16 @@ final class FullSync implements Snapshotter.Job {
     }
 
     @Override
+    public boolean isFull() {
+        for (int i = 0; i < feeds.size(); i++) {
+            if (feeds.get(i).isFull()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
     public void endTurn() {
         onProgress.run();
     }
@@ -93,5 +102,10 @@ final class FullSync implements Snapshotter.Job {
         }
         feeds.clear();
         onProgress.run();
+    }
+
+    private void onFeedProgress() {
+        onProgress.run();
+        node.snapshotter().resume();
     }
 }

@@ -4,62 +4,56 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.net.Link;
-import io.redisha.engine.persistence.Disk;
+import io.redisha.engine.persistence.FileSink;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A snapshot's way to one replica. The walk waits for the link, but a huge collection, or a burst of keys saved just
- * before they change, cannot wait. What the link has no room for then queues in a file, and memory stays bounded.
- * A replica that must be told the length first has all of it queue there.
+ * A snapshot's way to one replica. The walk waits for the link, but keys that are about to change cannot. What the link
+ * has no room for then queues in a file, and memory stays bounded. A replica that must be told the length first has all
+ * of it queue there.
  */
 final class SnapshotFeed implements ByteSink {
     private static final long MAX_IN_MEMORY_BYTES = 4 * 1024 * 1024;
-    private static final int PIECE_BYTES = 64 * 1024;
+    private static final int PIECE_BYTES = 256 * 1024;
 
+    private final Node node;
     private final Link link;
-    private final Disk disk;
-    private final String overflowName;
     private final boolean lengthFirst;
-    private Disk.@Nullable File overflow;
+    private final Runnable onProgress;
+    private @Nullable FileSink overflow;
+    private byte[] piece = {};
     private long writtenBytes;
     private long readBytes;
     private @Nullable IOException failure;
+    private boolean reading;
     private boolean ended;
 
-    SnapshotFeed(Link link, Disk disk, String overflowName, boolean lengthFirst) {
-        this.lengthFirst = lengthFirst;
+    /** @param onProgress is run when the disk has done something, and should lead to {@link #pump} */
+    SnapshotFeed(Node node, Link link, boolean lengthFirst, Runnable onProgress) {
+        this.node = node;
         this.link = link;
-        this.disk = disk;
-        this.overflowName = overflowName;
+        this.lengthFirst = lengthFirst;
+        this.onProgress = onProgress;
     }
 
     @Override
     public void write(byte[] bytes, int offset, int length) {
-        if (failure != null) {
-            return;
-        }
         if (!lengthFirst && overflow == null && link.pendingBytes() < MAX_IN_MEMORY_BYTES) {
             link.write(bytes, offset, length);
             link.flush();
             return;
         }
-        try {
-            if (overflow == null) {
-                overflow = disk.create(overflowName);
-                // The open file lives on without a name, so a crash leaves nothing behind.
-                disk.delete(overflowName);
-            }
-            overflow.append(bytes, offset, length);
-            writtenBytes += length;
-        } catch (IOException e) {
-            failure = e;
+        if (overflow == null) {
+            overflow = FileSink.nameless(node.loop(), node.disk(), node.temporaryName("sending"), onProgress);
         }
+        overflow.write(bytes, offset, length);
+        writtenBytes += length;
     }
 
     void end() {
         ended = true;
-        if (lengthFirst && failure == null) {
+        if (lengthFirst) {
             byte[] length = ("$" + writtenBytes + "\r\n").getBytes(US_ASCII);
             link.write(length, 0, length.length);
         }
@@ -71,7 +65,12 @@ final class SnapshotFeed implements ByteSink {
     }
 
     boolean isBusy() {
-        return !lengthFirst && (overflow != null || !link.isWritable());
+        return lengthFirst ? isFull() : overflow != null || !link.isWritable();
+    }
+
+    /** Whether the disk is behind. */
+    boolean isFull() {
+        return overflow != null && overflow.isBusy();
     }
 
     /** Whether the link has been given the whole snapshot. */
@@ -79,33 +78,39 @@ final class SnapshotFeed implements ByteSink {
         return ended && overflow == null;
     }
 
-    /** Moves what has queued in the file to the link, as far as it has room. */
+    /** Starts to move a piece from the file to the link, if that has room. */
     void pump() throws IOException {
         if (failure != null) {
             throw failure;
         }
-        if (overflow == null || isCollecting()) {
-            return;
-        }
-        byte[] piece = new byte[PIECE_BYTES];
-        while (readBytes < writtenBytes && link.isWritable()) {
-            int count = overflow.read(readBytes, piece);
-            link.write(piece, 0, count);
-            readBytes += count;
-        }
-        link.flush();
-        if (readBytes == writtenBytes) {
-            close();
+        if (overflow != null && !reading && !isCollecting() && link.isWritable()) {
+            int length = (int) Math.min(PIECE_BYTES, writtenBytes - readBytes);
+            piece = piece.length == length ? piece : new byte[length];
+            reading = true;
+            overflow.read(readBytes, piece, this::onRead);
         }
     }
 
-    void close() {
-        try {
-            if (overflow != null) {
-                overflow.close();
+    private void onRead(@Nullable IOException problem) {
+        if (overflow == null) {
+            return;
+        }
+        reading = false;
+        failure = problem;
+        if (problem == null) {
+            link.write(piece, 0, piece.length);
+            link.flush();
+            readBytes += piece.length;
+            if (readBytes == writtenBytes) {
+                close();
             }
-        } catch (IOException e) {
-            failure = e;
+        }
+        onProgress.run();
+    }
+
+    void close() {
+        if (overflow != null) {
+            overflow.discard();
         }
         overflow = null;
         writtenBytes = 0;

@@ -71,7 +71,8 @@ final class Admission {
         if (node.eviction.isBehind() && (client.hasFlag(command, Flag.DENY_OOM) || mayWrite(client, command))) {
             return true;
         }
-        if (replication.log().isBehind() && (client.hasFlag(command, Flag.WRITE) || mayWrite(client, command))) {
+        if ((replication.log().isBehind() || node.snapshotter.isBehind())
+                && (client.hasFlag(command, Flag.WRITE) || mayWrite(client, command))) {
             return true;
         }
         if (!node.pauses.holdsWrites() && !heldReplies.isFull()) {

@@ -47,6 +47,7 @@ final class DataNode implements Mode, Replication.Host {
     final Waits waits;
     final Handover handover;
     final Shutdown shutdown;
+    final Snapshotter snapshotter;
     final Eviction eviction;
     final Scripting scripting;
 
@@ -60,7 +61,7 @@ final class DataNode implements Mode, Replication.Host {
         this.server = server;
         settings = server.settings;
         runId = History.randomId(random);
-        Snapshotter snapshotter = new Snapshotter(server.loop, server.keyspace);
+        snapshotter = new Snapshotter(server.loop, server.keyspace, server.clients::retryPostponed);
         replication =
                 new Replication(new Node(server.loop, disk, settings, server.keyspace, snapshotter, random), this);
         handshake = new Handshake(settings, replication);

@@ -8,12 +8,13 @@ import io.redisha.engine.persistence.rdb.RdbException;
 import io.redisha.engine.persistence.rdb.RdbLoader;
 import io.redisha.engine.persistence.rdb.RdbWriter;
 import io.redisha.engine.store.Database;
+import io.redisha.engine.store.Export;
 import io.redisha.engine.store.Keyspace;
-import io.redisha.engine.store.Snapshot;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +32,7 @@ final class DebugReload {
         }
         // Only one snapshot can be taken at a time.
         node.saves.cancel();
+        node.replication.log().giveUpCompaction();
         node.replication.replicas().disconnectSyncing();
         String name = node.server.settings.snapshotName.get();
         String draft = name + "." + node.server.settings.peerPort() + ".reloading";
@@ -39,31 +41,32 @@ final class DebugReload {
             file.sync();
             disk.rename(draft, name);
             load(node, file);
-        } catch (IOException | UncheckedIOException e) {
+        } catch (IOException e) {
             throw CommandException.error("Cannot save " + disk.describe(name) + ": " + e.getMessage());
         }
         call.reply().ok();
     }
 
-    private static void save(DataNode node, Disk.File file) {
+    private static void save(DataNode node, Disk.File file) throws IOException {
+        // An export must not be interrupted in the middle of a step.
+        List<IOException> failures = new ArrayList<>();
         RdbWriter writer = new RdbWriter(node.server.keyspace, (bytes, offset, length) -> {
             try {
-                file.append(bytes, offset, length);
+                if (failures.isEmpty()) {
+                    file.append(bytes, offset, length);
+                }
             } catch (IOException e) {
-                throw new UncheckedIOException(e);
+                failures.add(e);
             }
         });
-        writer.begin(node.replication.aux());
-        Snapshot snapshot = node.server.keyspace.beginSnapshot(writer);
-        try {
-            while (!snapshot.isComplete()) {
-                snapshot.advance();
-            }
-        } catch (UncheckedIOException e) {
-            snapshot.abandon();
-            throw e;
+        Export export = writer.begin(node.replication.aux());
+        while (!export.isComplete()) {
+            export.advance();
         }
         writer.finish();
+        if (!failures.isEmpty()) {
+            throw failures.getFirst();
+        }
     }
 
     private static void load(DataNode node, Disk.File file) {
@@ -73,8 +76,6 @@ final class DebugReload {
         keyspace.reclaimAll();
         RdbLoader loader = new RdbLoader(keyspace);
         byte[] piece = new byte[PIECE_BYTES];
-        // The keys are not new to those who listen for events.
-        keyspace.setKeyListener(new Keyspace.KeyListener() {});
         try {
             for (long position = 0; !loader.isComplete(); ) {
                 int length = file.read(position, piece);
@@ -87,8 +88,6 @@ final class DebugReload {
             LOG.error("Stopping, as the snapshot that was just saved does not load", e);
             node.server.exit(1);
             throw CommandException.error("The snapshot does not load");
-        } finally {
-            keyspace.setKeyListener(node.server.notifications);
         }
     }
 }

@@ -4,6 +4,7 @@ import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.KeyEvent;
 import io.redisha.engine.config.MemorySettings;
 import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.net.Turn;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.EvictionPolicy;
 import io.redisha.engine.store.Evictor;

@@ -1,6 +1,7 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.net.EventLoop;
+import io.redisha.engine.net.Turn;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.ExpiryRule;
 import io.redisha.engine.store.Garbage;

@@ -1,11 +1,13 @@
 package io.redisha.engine.store;
 
+import io.redisha.engine.bytes.Slice;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A movable view of a stored string as bits, bit 0 being the high bit of the first byte. It is valid until the string
- * is replaced or lengthened. Only a record that was found for writing may be changed through it.
+ * is replaced or lengthened. It can change the string only after {@link #edit}.
  */
 public final class Bitmap {
     private static final int BLOCK_BYTES = 4 * Long.BYTES;
@@ -13,11 +15,23 @@ public final class Bitmap {
     private final Span view = new Span();
     private long address;
     private int length;
+    private boolean editing;
+    private @Nullable HeldString held;
 
     /** {@link Records#NONE} reads as an empty string. */
     public Bitmap open(long record) {
         length = record == Records.NONE ? 0 : Records.value(record, view).length();
         address = view.address();
+        editing = false;
+        held = null;
+        return this;
+    }
+
+    /** As {@link #open}, for a record that was found for writing. */
+    public Bitmap edit(Keyspace keyspace, long record) {
+        open(record);
+        editing = true;
+        held = (HeldString) keyspace.holds().of(record);
         return this;
     }
 
@@ -40,6 +54,7 @@ public final class Bitmap {
     /** Writes the low 1 to 64 bits of a number, inside the string. */
     public void set(long offset, int width, long value) {
         Objects.checkFromIndexSize(offset, width, (long) Byte.SIZE * length);
+        beforeChange(offset >>> 3, (offset + width + 7) >>> 3);
         long at = offset;
         for (int left = width; left > 0; ) {
             int room = Byte.SIZE - ((int) at & 7);
@@ -59,6 +74,7 @@ public final class Bitmap {
     }
 
     public void setInt(int index, int value) {
+        beforeChange(index, (long) index + Integer.BYTES);
         Memory.putInt(address + Objects.checkFromIndexSize(index, Integer.BYTES, length), value);
     }
 
@@ -71,9 +87,9 @@ public final class Bitmap {
         Arrays.fill(target, present, count, (byte) 0);
     }
 
-    /** Overwrites bytes with the start of an array. */
-    public void write(int index, byte[] source, int count) {
-        Memory.write(address + Objects.checkFromIndexSize(index, count, length), source, 0, count);
+    public void write(int index, Slice bytes) {
+        beforeChange(index, (long) index + bytes.length());
+        Memory.write(address + Objects.checkFromIndexSize(index, bytes.length(), length), bytes);
     }
 
     /** The number of ones between two bits of the string, both included. */
@@ -114,6 +130,15 @@ public final class Bitmap {
         }
         long position = (long) Byte.SIZE * index + Long.numberOfLeadingZeros(matches);
         return position <= last ? position : -1;
+    }
+
+    private void beforeChange(long from, long to) {
+        if (!editing) {
+            throw new IllegalStateException("the string was opened for reading");
+        }
+        if (held != null) {
+            held.keep(from, to);
+        }
     }
 
     private int skipBlocks(int from, int to, long word) {

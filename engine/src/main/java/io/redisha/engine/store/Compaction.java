@@ -134,6 +134,7 @@ public final class Compaction {
         }
         long hash = index.hash(table.keys, scratch.copyOf(Records.key(record, storedKey)));
         long moved = records.relocate(record);
+        keyspace.holds().onMoved(record, moved);
         HashIndex.replace(HashIndex.slotOf(table.keys, hash, record), moved);
         if (Records.expiry(moved) != Records.NO_EXPIRY) {
             HashIndex.replace(HashIndex.slotOf(table.expiring, hash, record), moved);
@@ -146,17 +147,24 @@ public final class Compaction {
             records.relocateString(record);
             return;
         }
-        long next = keyspace.typeOf(record).relocate(record, 0);
+        long next = relocateSome(record, 0);
         if (next != 0) {
             Slice key = scratch.copyOf(Records.key(record, storedKey)).copy();
             unfinished.add(new Unfinished(current, key, Records.type(record), next));
         }
     }
 
+    /** A held stream knows its indexes by their addresses. */
+    private long relocateSome(long record, long from) {
+        return keyspace.holds().of(record) instanceof HeldStream
+                ? 0
+                : keyspace.typeOf(record).relocate(record, from);
+    }
+
     private void resume(Unfinished collection) {
         long record = index.get(collection.database.table().keys, collection.key);
         boolean remains = record != Records.NONE && Records.hasType(record, collection.type);
-        collection.cursor = remains ? keyspace.typeOf(record).relocate(record, collection.cursor) : 0;
+        collection.cursor = remains ? relocateSome(record, collection.cursor) : 0;
         if (collection.cursor == 0) {
             unfinished.remove();
         }

@@ -148,6 +148,9 @@ public final class Database {
         long slot = findToReplace(key, hash);
         long record = HashIndex.record(slot);
         int oldLength = Records.value(record, view).length();
+        if (keyspace.holds().of(record) instanceof HeldString held) {
+            held.keep(offset, (long) offset + bytes.length());
+        }
         int length = Math.max(oldLength, offset + bytes.length());
         if (length > oldLength) {
             long expiringSlot = expiringSlot(key, hash, record);
@@ -169,6 +172,7 @@ public final class Database {
         long slot = findToReplace(key, hash);
         long expiringSlot = expiringSlot(key, hash, HashIndex.record(slot));
         long record = records.withExpiry(HashIndex.record(slot), expiry);
+        keyspace.holds().onMoved(HashIndex.record(slot), record);
         HashIndex.replace(slot, record);
         indexExpiry(hash, expiringSlot, record);
     }
@@ -185,7 +189,9 @@ public final class Database {
 
     /** Moves an existing key's value and expiry, in place of whatever the new key held. */
     public void move(Slice key, Database target, Slice newKey) {
-        long moved = records.withKey(detach(key, hash(key)), newKey);
+        long record = detach(key, hash(key));
+        long moved = records.withKey(record, newKey);
+        keyspace.holds().onMoved(record, moved);
         int earned = Records.usage(moved);
         target.attach(newKey, moved);
         Records.setUsage(moved, earned);

@@ -84,6 +84,9 @@ public final class Garbage {
 
     /** Takes a record that has left its database. */
     void add(long record) {
+        if (keyspace.holds().adopt(record)) {
+            return;
+        }
         if (isLarge(record)) {
             keepUp();
             enqueue(record);
@@ -166,6 +169,9 @@ public final class Garbage {
         step.prefetch();
         pendingCount -= step.size();
         for (int i = 0; i < step.size(); i++) {
+            if (keyspace.holds().adopt(step.get(i))) {
+                continue;
+            }
             if (isLarge(step.get(i))) {
                 enqueue(step.get(i));
             } else {

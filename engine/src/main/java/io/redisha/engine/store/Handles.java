@@ -47,6 +47,16 @@ public final class Handles {
         prefetched = sum;
     }
 
+    /** As {@link #prefetch}, and then the last word of each record, since most straddle two cache lines. */
+    void prefetchRecords() {
+        prefetch();
+        long sum = 0;
+        for (int i = 0; i < size; i++) {
+            sum += Memory.getLong(Records.lastWord(handles[i]));
+        }
+        prefetched = sum;
+    }
+
     /** Keeps the compiler from dropping the loads. */
     @SuppressWarnings("UnusedVariable")
     private long prefetched;

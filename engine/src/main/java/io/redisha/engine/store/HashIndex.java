@@ -36,6 +36,12 @@ final class HashIndex {
     /** Two segments merge when they hold this few records, far from where one splits. */
     private static final int MERGED_COUNT = 400;
 
+    /** Far enough below a full segment that few of them split by chance. */
+    private static final int RESERVED_IN_SEGMENT = 1560;
+
+    /** Enough for a hundred million records. */
+    private static final int MOST_RESERVED_DEPTH = 16;
+
     private static final int SLOTS_IN_STEP = 256;
 
     private final Allocator allocator;
@@ -68,6 +74,26 @@ final class HashIndex {
         Memory.putInt(table + DEEPEST_SEGMENTS, 1);
         install(table, 0, Segment.allocate(allocator, 0, Segment.MIN_SLOT_BITS), 0);
         return table;
+    }
+
+    /**
+     * Cuts a new table into as many segments as so many records will need, since a split reads every key again. The
+     * segments start small, so a count that is far too high costs little.
+     */
+    void reserve(long table, long count) {
+        long segments = Math.ceilDiv(count, RESERVED_IN_SEGMENT);
+        if (segments < 2 || size(table) > 0 || depth(table) > 0) {
+            return;
+        }
+        int depth = Math.min(MOST_RESERVED_DEPTH, Long.SIZE - Long.numberOfLeadingZeros(segments - 1));
+        Segment.free(allocator, segment(table, 0));
+        long directory = allocator.reallocate(Memory.getLong(table + DIRECTORY), ENTRY_BYTES, ENTRY_BYTES << depth);
+        Memory.putLong(table + DIRECTORY, directory);
+        Memory.putInt(table + DEPTH, depth);
+        Memory.putInt(table + DEEPEST_SEGMENTS, 1 << depth);
+        for (long i = 0; i < 1 << depth; i++) {
+            install(table, i << (Long.SIZE - depth), Segment.allocate(allocator, depth, Segment.MIN_SLOT_BITS), 0);
+        }
     }
 
     /** Frees the table but not its records. */
@@ -163,6 +189,11 @@ final class HashIndex {
 
     long hash(long table, Slice key) {
         return keyedHash.hash(key, Memory.getLong(table + SALT));
+    }
+
+    /** A hash that belongs to no table. */
+    long hash(Slice key) {
+        return keyedHash.hash(key, 0);
     }
 
     /** The record with this key, or {@link Records#NONE}. */

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 public final class Hashes extends NamedEntries {
     private final Span valueView = new Span();
 
-    Hashes(Allocator allocator, Records records, HashIndex index, RandomGenerator random) {
-        super(allocator, records, index, random, true);
+    Hashes(Allocator allocator, Records records, HashIndex index, Holds holds, RandomGenerator random) {
+        super(allocator, records, index, holds, random, true);
     }
 
     /** Returns whether the field is new. The value must not be a view of this hash. */
@@ -21,7 +21,7 @@ public final class Hashes extends NamedEntries {
 
     /** As {@link #put}, given what {@link #find} returned for the field, which mostly saves a second search. */
     public void putAt(long record, long entry, Slice field, Slice value) {
-        if (entry == Records.NONE || !overwrite(record, entry, value, valueView)) {
+        if (entry == Records.NONE || isHeld(record) || !overwrite(record, entry, value, valueView)) {
             putEntry(record, field, value);
         }
     }

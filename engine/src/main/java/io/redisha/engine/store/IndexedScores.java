@@ -2,6 +2,7 @@ package io.redisha.engine.store;
 
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The form of a large sorted set. Each member is one record, with its score for a payload. A {@link HashIndex} finds
@@ -12,6 +13,8 @@ final class IndexedScores {
     private static final int ROOT = 8;
     private static final int HEADER_BYTES = 16;
 
+    private static final int MEMBERS_IN_STEP = 256;
+
     /** Work in steps goes through the table and then the tree, where a cursor is the complement of a rank. */
     private static final long START_OF_TREE = ~0L;
 
@@ -19,6 +22,7 @@ final class IndexedScores {
     private final Records records;
     private final HashIndex index;
     private final ScoreTree tree;
+    private final ScoreTree.Position position = new ScoreTree.Position();
     private final Handles removed = new Handles();
     private final Handles step = new Handles();
     private final Span storedMember = new Span();
@@ -98,50 +102,84 @@ final class IndexedScores {
         return Double.longBitsToDouble(Records.pointer(entry));
     }
 
+    static long createMember(Records records, Slice member, double score) {
+        return records.createWithPointer(
+                ValueType.STRING, member, Double.doubleToRawLongBits(score), Records.NO_EXPIRY);
+    }
+
+    void addToTree(long set, Slice member, long entry) {
+        setRoot(set, tree.insert(root(set), score(entry), member, entry));
+    }
+
     void seek(long set, long rank, ScoreTree.Position found) {
         tree.seek(root(set), rank, found);
     }
 
+    void listLeaves(long set, long first, Handles entries) {
+        long end = Math.min(HashIndex.size(table(set)), first + MEMBERS_IN_STEP);
+        for (long rank = first; rank < end; ) {
+            seek(set, rank, position);
+            for (int i = position.index; i < ScoreNode.count(position.node); i++, rank++) {
+                entries.add(ScoreNode.record(position.node, i));
+            }
+        }
+    }
+
     /** As {@link SortedSets#exchange}. */
-    double exchange(long set, Slice member, double score) {
+    double exchange(long set, Slice member, double score, @Nullable HeldScores held) {
         long table = table(set);
         long hash = index.hash(table, member);
         long slot = HashIndex.find(table, hash, member);
-        long bits = Double.doubleToRawLongBits(score);
         if (slot == HashIndex.NO_SLOT) {
-            long entry = records.createWithPointer(ValueType.STRING, member, bits, Records.NO_EXPIRY);
+            long entry = createMember(records, member, score);
             index.insert(table, hash, entry);
-            setRoot(set, tree.insert(root(set), score, member, entry));
+            addToTree(set, member, entry);
+            if (held != null) {
+                held.afterChange(entry);
+            }
             return Double.NaN;
         }
         long entry = HashIndex.record(slot);
         double old = score(entry);
         if (old != score) {
-            Records.setPointer(entry, bits);
+            if (held != null) {
+                held.beforeChange(entry);
+            }
+            Records.setPointer(entry, Double.doubleToRawLongBits(score));
             setRoot(set, tree.rescore(root(set), old, member, entry, score));
+            if (held != null) {
+                held.afterChange(entry);
+            }
         }
         return old;
     }
 
-    boolean remove(long set, Slice member) {
+    boolean remove(long set, Slice member, @Nullable HeldScores held) {
         long entry = unindex(table(set), member);
         if (entry == Records.NONE) {
             return false;
         }
         setRoot(set, tree.remove(root(set), score(entry), member, entry));
-        records.free(entry);
+        freeMember(entry, held);
         return true;
     }
 
-    void removeRange(long set, long first, long count) {
+    void removeRange(long set, long first, long count, @Nullable HeldScores held) {
         for (long left = count; left > 0; left -= removed.size()) {
             removed.clear();
             setRoot(set, tree.removeRun(root(set), first, left, removed));
             removed.prefetch();
             for (int i = 0; i < removed.size(); i++) {
-                records.free(unindex(table(set), scratch.copyOf(Records.key(removed.get(i), storedMember))));
+                freeMember(unindex(table(set), scratch.copyOf(Records.key(removed.get(i), storedMember))), held);
             }
         }
+    }
+
+    private void freeMember(long entry, @Nullable HeldScores held) {
+        if (held != null) {
+            held.beforeChange(entry);
+        }
+        records.free(entry);
     }
 
     /** Returns the member's record, or {@link Records#NONE}. */

@@ -1,10 +1,12 @@
 package io.redisha.engine.store;
 
+import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ public final class Keyspace implements AutoCloseable {
     private final Streams streams;
     private final Libraries libraries = new Libraries();
     private final List<Database> databases = new ArrayList<>();
+    private final Holds holds = new Holds(this);
     private final Usage usage;
     private final Garbage garbage;
     private final Compaction compaction;
@@ -40,6 +43,7 @@ public final class Keyspace implements AutoCloseable {
     private long nowMillis;
     private int maxStringBytes = Records.MAX_STRING_BYTES;
     private @Nullable Snapshot snapshot;
+    private @Nullable Export export;
 
     public interface ExpiryListener {
         void onExpired(Database database, Slice key);
@@ -59,10 +63,10 @@ public final class Keyspace implements AutoCloseable {
         usage = new Usage(random);
         garbage = new Garbage(this, allocator, index, records);
         compaction = new Compaction(this, allocator, index, records);
-        lists = new Lists(allocator);
-        sets = new Sets(allocator, records, index, random);
-        sortedSets = new SortedSets(allocator, records, index, random);
-        hashes = new Hashes(allocator, records, index, random);
+        lists = new Lists(allocator, holds);
+        sets = new Sets(allocator, records, index, holds, random);
+        sortedSets = new SortedSets(allocator, records, index, holds, random);
+        hashes = new Hashes(allocator, records, index, holds, random);
         streams = new Streams(allocator);
         for (int id = 0; id < databaseCount; id++) {
             databases.add(new Database(id, this, index, records));
@@ -125,9 +129,12 @@ public final class Keyspace implements AutoCloseable {
         return random;
     }
 
-    /** What {@code maxmemory} is compared with: every byte allocated for keys, values and their tables. */
+    /**
+     * What {@code maxmemory} is compared with: every byte allocated for keys, values and their tables. A deleted value
+     * that an {@link Export} still holds is left out, or else evicting it would gain nothing and more keys would go.
+     */
     public long usedBytes() {
-        return allocator.usedBytes();
+        return Math.max(0, allocator.usedBytes() - holds.orphanBytes());
     }
 
     public long peakBytes() {
@@ -233,23 +240,43 @@ public final class Keyspace implements AutoCloseable {
 
     /** Only one snapshot runs at a time: the last one must be complete or abandoned. */
     public Snapshot beginSnapshot(Snapshot.Sink sink) {
-        while (snapshot != null && !snapshot.isComplete()) {
-            if (!snapshot.isAbandoned()) {
-                throw new IllegalStateException("a snapshot is running");
-            }
-            snapshot.advance();
+        boolean more = true;
+        while (more) {
+            more = windDownSnapshot();
+        }
+        if ((snapshot != null && !snapshot.isComplete()) || (export != null && !export.isComplete())) {
+            throw new IllegalStateException("a snapshot is running");
         }
         snapshot = new Snapshot(databases, sink);
         return snapshot;
     }
 
+    /**
+     * As {@link #beginSnapshot}.
+     *
+     * @param out must write to the outlet
+     * @param encoders makes the encoders for bytes that cannot go there yet
+     */
+    public Export beginExport(Encoder out, Export.Outlet outlet, Function<ByteSink, Encoder> encoders) {
+        export = new Export(this, out, outlet, encoders);
+        return export;
+    }
+
+    /** Clears up a little after an abandoned snapshot. Returns false if there was nothing to do. */
+    public boolean windDownSnapshot() {
+        if (export != null && export.isAbandoned() && !export.isComplete()) {
+            export.advance();
+        } else if (snapshot != null && snapshot.isAbandoned() && !snapshot.isComplete()) {
+            snapshot.advance();
+        } else {
+            return false;
+        }
+        return true;
+    }
+
     /** Clears up a little after deletions and abandoned snapshots. Returns false if there was nothing to do. */
     public boolean reclaim() {
-        if (snapshot != null && snapshot.isAbandoned() && !snapshot.isComplete()) {
-            snapshot.advance();
-            return true;
-        }
-        return garbage.freeSome();
+        return windDownSnapshot() || garbage.freeSome();
     }
 
     /** Frees all that deletions have left and no snapshot still needs. */
@@ -286,6 +313,9 @@ public final class Keyspace implements AutoCloseable {
 
     @Override
     public void close() {
+        if (export != null) {
+            export.abandon();
+        }
         if (snapshot != null) {
             snapshot.abandon();
         }
@@ -303,6 +333,18 @@ public final class Keyspace implements AutoCloseable {
             case STREAM -> streams;
             case STRING -> throw new IllegalArgumentException("a string is not a collection");
         };
+    }
+
+    Records records() {
+        return records;
+    }
+
+    Allocator allocator() {
+        return allocator;
+    }
+
+    Holds holds() {
+        return holds;
     }
 
     HashIndex index() {

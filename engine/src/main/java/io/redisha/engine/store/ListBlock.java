@@ -2,6 +2,8 @@ package io.redisha.engine.store;
 
 import static io.redisha.engine.store.ListEnd.LEFT;
 
+import io.redisha.engine.bytes.Slice;
+
 /**
  * A run of {@link ListItem}s with spare room on both sides, so that pushing and popping move nothing.
  *
@@ -64,6 +66,13 @@ final class ListBlock {
     /** An empty block with room at one end. */
     long create(ListEnd end, int room) {
         return allocate(0, 0, end, room, 0);
+    }
+
+    /** A block with these items and no room. */
+    long create(Slice items, int count) {
+        long block = allocate(items.length(), count, ListEnd.RIGHT, 0, 0);
+        Memory.write(start(block), items);
+        return block;
     }
 
     /** Frees the block but not what its items hold. */

@@ -49,6 +49,20 @@ final class ListItem {
         Memory.putByte(item + sizeOf(marker) - 1, (byte) marker);
     }
 
+    /** Whether the element goes in the item itself. */
+    static boolean isShort(Bytes element) {
+        return element.length() < EXTERNAL;
+    }
+
+    /** Writes the item of a short element to an array, and returns where it ends. */
+    static int draft(Slice element, byte[] target, int at) {
+        int length = element.length();
+        target[at] = (byte) length;
+        element.copyTo(0, target, at + 1, length);
+        target[at + 1 + length] = (byte) length;
+        return at + sizeOf(length);
+    }
+
     static Span view(long item, Span view) {
         return view.set(address(item), length(item));
     }

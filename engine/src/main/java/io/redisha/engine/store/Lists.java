@@ -15,13 +15,15 @@ public final class Lists implements CollectionType {
     private static final int ELEMENTS_IN_STEP = 2 * ListBlock.MAX_ITEMS;
 
     private final Allocator allocator;
+    private final Holds holds;
     private final ListBlock blocks;
     private final BlockRing rings;
     private final ListCursor cursor = new ListCursor();
     private final byte[] movingItem = new byte[ListItem.MAX_SIZE];
 
-    Lists(Allocator allocator) {
+    Lists(Allocator allocator, Holds holds) {
         this.allocator = allocator;
+        this.holds = holds;
         blocks = new ListBlock(allocator);
         rings = new BlockRing(allocator);
     }
@@ -115,6 +117,7 @@ public final class Lists implements CollectionType {
 
     /** Removes elements, which must be there, from one end. */
     public void drop(long record, ListEnd end, long count) {
+        beforeEndChange(record, end, count, -count);
         for (long left = count; left > 0; ) {
             long block = endBlock(record, end);
             for (; left > 0 && ListBlock.count(block) > 0; left--) {
@@ -128,6 +131,7 @@ public final class Lists implements CollectionType {
 
     /** Moves an element between ends of two lists, or of one. A long element is not copied. */
     public void move(long source, ListEnd from, long target, ListEnd to) {
+        beforeEndChange(source, from, 1, -1);
         long block = endBlock(source, from);
         long item = ListBlock.itemAt(block, from);
         int size = ListItem.size(item);
@@ -139,6 +143,9 @@ public final class Lists implements CollectionType {
 
     /** Replaces the element at an index that exists. */
     public void set(long record, long index, Bytes element) {
+        if (holds.of(record) instanceof HeldList held) {
+            held.beforeChange(index, index + 1, 0);
+        }
         long ring = Records.pointer(record);
         long position = BlockRing.positionOf(ring, index);
         long slot = BlockRing.slot(ring, BlockRing.search(ring, position));
@@ -156,6 +163,9 @@ public final class Lists implements CollectionType {
 
     /** Adds an element to a list that is not empty, so that it gets the given index. Takes time in proportion to it. */
     public void insert(long record, long index, Bytes element) {
+        if (holds.of(record) instanceof HeldList held) {
+            held.beforeChange(index, index, 1);
+        }
         long ring = Records.pointer(record);
         long position = BlockRing.positionOf(ring, index);
         int blockIndex = BlockRing.search(ring, position);
@@ -175,6 +185,9 @@ public final class Lists implements CollectionType {
 
     /** Removes up to {@code limit} occurrences of an element, nearest to one end first. Returns how many. */
     public long remove(long record, ListEnd from, Slice element, long limit) {
+        if (holds.of(record) instanceof HeldList held) {
+            held.beforeRemoval(from, element, limit);
+        }
         long ring = Records.pointer(record);
         long removed = 0;
         int searchedBlocks = 0;
@@ -187,6 +200,11 @@ public final class Lists implements CollectionType {
             Records.setPointer(record, rings.repair(ring, from, searchedBlocks));
         }
         return removed;
+    }
+
+    /** For a list that is being built. */
+    void addBlock(long record, Slice items, int count) {
+        Records.setPointer(record, rings.add(Records.pointer(record), RIGHT, blocks.create(items, count)));
     }
 
     private int removeInBlock(long block, ListEnd from, Slice element, long limit) {
@@ -215,6 +233,7 @@ public final class Lists implements CollectionType {
 
     /** Adds an item at one end, and returns where to write it. */
     private long pushItem(long record, ListEnd end, int size) {
+        beforeEndChange(record, end, 0, 1);
         long ring = Records.pointer(record);
         if (BlockRing.count(ring) == 0 || ListBlock.count(endBlock(record, end)) == ListBlock.MAX_ITEMS) {
             if (BlockRing.count(ring) > 0) {
@@ -230,6 +249,12 @@ public final class Lists implements CollectionType {
             BlockRing.setPosition(slot, BlockRing.position(slot) - 1);
         }
         return ListBlock.push(block, end, size);
+    }
+
+    private void beforeEndChange(long record, ListEnd end, long count, long growth) {
+        if (holds.of(record) instanceof HeldList held) {
+            held.beforeChange(end, 0, count, growth);
+        }
     }
 
     private void settleEnd(long record, ListEnd end) {

@@ -5,6 +5,7 @@ import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import java.util.function.BiConsumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names with or without values: what {@link Hashes} and {@link Sets} share. A collection starts {@link Packed}, where
@@ -18,6 +19,7 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
 
     private final Records records;
     private final HashIndex index;
+    private final Holds holds;
     private final RandomGenerator random;
     private final Packed packed;
     private final int itemsPerEntry;
@@ -25,7 +27,14 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
     private final Handles step = new Handles();
     private final Scratch scratch = new Scratch();
 
-    NamedEntries(Allocator allocator, Records records, HashIndex index, RandomGenerator random, boolean hasValues) {
+    NamedEntries(
+            Allocator allocator,
+            Records records,
+            HashIndex index,
+            Holds holds,
+            RandomGenerator random,
+            boolean hasValues) {
+        this.holds = holds;
         this.records = records;
         this.index = index;
         this.random = random;
@@ -155,11 +164,35 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
         long table = pointer - TABLE;
         long hash = index.hash(table, name);
         long slot = HashIndex.find(table, hash, name);
-        if (slot != HashIndex.NO_SLOT) {
-            records.free(HashIndex.record(slot));
+        if (slot == HashIndex.NO_SLOT) {
+            return false;
+        }
+        long entry = HashIndex.record(slot);
+        if (holds.of(record) instanceof HeldEntries held) {
+            held.beforeChange(hash, entry);
+            index.removeWithoutMerging(table, hash, slot);
+        } else {
             index.remove(table, hash, slot);
         }
-        return slot != HashIndex.NO_SLOT;
+        records.free(entry);
+        return true;
+    }
+
+    static long tableOrZero(long record) {
+        long pointer = Records.pointer(record);
+        return isTable(pointer) ? pointer - TABLE : 0;
+    }
+
+    /** Moves a packed collection to a table, and returns that. */
+    final long unpack(long record) {
+        long block = Records.pointer(record);
+        Records.setPointer(record, toTable(record));
+        packed.free(block);
+        return tableOrZero(record);
+    }
+
+    final boolean isHeld(long record) {
+        return holds.of(record) != null;
     }
 
     static Span valueOf(long record, long entry, Span view) {
@@ -182,7 +215,7 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
     final boolean putEntry(long record, Slice name, Bytes value) {
         long pointer = Records.pointer(record);
         if (isTable(pointer)) {
-            return putInTable(pointer - TABLE, name, value);
+            return putInTable(pointer - TABLE, name, value, (HeldEntries) holds.of(record));
         }
         if (Math.max(name.length(), value.length()) <= Packed.MAX_ITEM_BYTES) {
             int item = Packed.find(pointer, name, itemsPerEntry);
@@ -200,8 +233,7 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
                 return true;
             }
         }
-        Records.setPointer(record, toTable(record));
-        packed.free(pointer);
+        unpack(record);
         return putEntry(record, name, value);
     }
 
@@ -222,25 +254,38 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
         }
     }
 
-    private boolean putInTable(long table, Slice name, Bytes value) {
+    private boolean putInTable(long table, Slice name, Bytes value, @Nullable HeldEntries held) {
         long hash = index.hash(table, name);
         long slot = HashIndex.find(table, hash, name);
         if (slot == HashIndex.NO_SLOT) {
-            index.insert(table, hash, records.create(name, value, Records.NO_EXPIRY));
+            index.insert(table, hash, createEntry(hash, name, value, held));
             return true;
         }
-        long old = HashIndex.record(slot);
-        if (hasValues() && !Records.overwrite(old, value, Records.NO_EXPIRY)) {
-            HashIndex.replace(slot, records.create(name, value, Records.NO_EXPIRY));
-            records.free(old);
+        if (hasValues()) {
+            long old = HashIndex.record(slot);
+            if (held != null) {
+                held.beforeChange(hash, old);
+            }
+            if (!Records.overwrite(old, value, Records.NO_EXPIRY)) {
+                HashIndex.replace(slot, createEntry(hash, name, value, held));
+                records.free(old);
+            }
         }
         return false;
+    }
+
+    private long createEntry(long hash, Slice name, Bytes value, @Nullable HeldEntries held) {
+        long entry = records.create(name, value, Records.NO_EXPIRY);
+        if (held != null) {
+            held.onCreated(hash, entry);
+        }
+        return entry;
     }
 
     /** Returns the pointer to a new table with the collection's entries. */
     private long toTable(long record) {
         long table = index.create();
-        forEachEntry(record, (name, value) -> putInTable(table, scratch.copyOf(name), value));
+        forEachEntry(record, (name, value) -> putInTable(table, scratch.copyOf(name), value, null));
         return table + TABLE;
     }
 

@@ -120,6 +120,13 @@ final class Packed {
         return moved;
     }
 
+    /** Gives an empty block all of its items, each with its length in front. */
+    long fill(long block, Slice items, int count) {
+        long moved = splice(block, FIRST, FIRST, items.length(), count);
+        Memory.write(moved + FIRST, items);
+        return moved;
+    }
+
     long replace(long block, int item, Bytes text) {
         long moved = splice(block, item, next(block, item), 1 + text.length(), 0);
         write(moved, item, text);

@@ -10,8 +10,7 @@ final class PackedScores {
     private static final int ITEMS_PER_ENTRY = 2;
 
     private final Packed packed;
-    private final byte[] scoreBytes = new byte[Double.BYTES];
-    private final Slice scoreItem = new Slice();
+    private final Spelling spelling = new Spelling();
 
     PackedScores(Packed packed) {
         this.packed = packed;
@@ -62,7 +61,7 @@ final class PackedScores {
         while (isBelow(block, at, score, member, false)) {
             at = next(block, at);
         }
-        return packed.insert(block, at, member, encode(score));
+        return packed.insert(block, at, member, spelling.of(score));
     }
 
     long remove(long block, int entry, long count) {
@@ -82,12 +81,18 @@ final class PackedScores {
         return order < 0 || (inclusive && order == 0);
     }
 
-    private Slice encode(double score) {
-        long bits = Double.doubleToRawLongBits(score);
-        for (int i = 0; i < Double.BYTES; i++) {
-            scoreBytes[i] = (byte) (bits >>> (Byte.SIZE * i));
+    static final class Spelling {
+        private final byte[] scoreBytes = new byte[Double.BYTES];
+        private final Slice scoreItem = new Slice();
+
+        /** A score's item, in a view that the next call reuses. */
+        Slice of(double score) {
+            long bits = Double.doubleToRawLongBits(score);
+            for (int i = 0; i < Double.BYTES; i++) {
+                scoreBytes[i] = (byte) (bits >>> (Byte.SIZE * i));
+            }
+            int length = bits << Short.SIZE == 0 ? Short.BYTES : bits << Integer.SIZE == 0 ? Integer.BYTES : Long.BYTES;
+            return scoreItem.set(scoreBytes, Double.BYTES - length, length);
         }
-        int length = bits << Short.SIZE == 0 ? Short.BYTES : bits << Integer.SIZE == 0 ? Integer.BYTES : Long.BYTES;
-        return scoreItem.set(scoreBytes, Double.BYTES - length, length);
     }
 }

@@ -143,15 +143,17 @@ public final class Records {
     }
 
     long create(Bytes key, Bytes value, long expiry) {
-        int length = value.length();
-        if (length <= MAX_PAYLOAD_BYTES) {
-            long record = allocate(ValueType.STRING.code(), key, length, expiry);
-            Memory.write(record + HEADER_BYTES + key.length(), value);
-            return record;
-        }
-        long block = allocator.allocate(length);
-        Memory.write(block, value);
-        return createExternal(key, block, length, length, expiry);
+        long record = createString(key, value.length(), expiry);
+        long payload = record + HEADER_BYTES + key.length();
+        Memory.write(value.length() <= MAX_PAYLOAD_BYTES ? payload : Memory.getLong(payload), value);
+        return record;
+    }
+
+    /** A string whose bytes are still undefined. */
+    long createString(Bytes key, int length, long expiry) {
+        return length <= MAX_PAYLOAD_BYTES
+                ? allocate(ValueType.STRING.code(), key, length, expiry)
+                : createExternal(key, allocator.allocate(length), length, length, expiry);
     }
 
     long createWithPointer(ValueType type, Bytes key, long pointer, long expiry) {

@@ -21,8 +21,8 @@ public final class Sets extends NamedEntries {
     /** The value of the last member that {@link #parse} took. */
     private long parsed;
 
-    Sets(Allocator allocator, Records records, HashIndex index, RandomGenerator random) {
-        super(allocator, records, index, random, false);
+    Sets(Allocator allocator, Records records, HashIndex index, Holds holds, RandomGenerator random) {
+        super(allocator, records, index, holds, random, false);
         this.random = random;
         integers = new SortedIntegers(allocator);
     }
@@ -30,7 +30,7 @@ public final class Sets extends NamedEntries {
     /** Returns whether the member is new. */
     public boolean add(long record, Slice member) {
         if (!holdsIntegers(record)) {
-            if (super.size(record) > 0 || !parse(member)) {
+            if (super.size(record) > 0 || isHeld(record) || !parse(member)) {
                 return putEntry(record, member, NO_VALUE);
             }
             super.free(record);
@@ -150,6 +150,10 @@ public final class Sets extends NamedEntries {
         return holdsIntegers(record)
                 ? digits.decimal(SortedIntegers.get(block(record), (int) entry - 1))
                 : super.name(record, entry);
+    }
+
+    boolean isInteger(Slice member) {
+        return parse(member);
     }
 
     private static void forEachInteger(long block, Consumer<? super Slice> action) {

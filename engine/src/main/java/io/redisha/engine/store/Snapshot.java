@@ -3,16 +3,13 @@ package io.redisha.engine.store;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.LongPredicate;
 
 /**
- * Every key as it was at one instant, delivered a slice at a time while writes go on, with no fork and no copy.
- *
- * <p>The walk goes through each table in hash order. A key ahead of the walk is delivered early, just before its first
- * change, and marked; a key created ahead of the walk is only marked. The walk passes over marked keys and clears them.
+ * Every key as it was at one instant, delivered a slice at a time while writes go on, with no fork and no copy. A
+ * {@link HashWalk} goes through each table, and a key ahead of it is delivered early, just before its first change.
  */
 public final class Snapshot {
-    private static final int SLOTS_IN_SLICE = 128;
-
     private final Queue<Walk> walks = new ArrayDeque<>();
     private final Handles slice = new Handles();
     private Sink sink;
@@ -21,6 +18,11 @@ public final class Snapshot {
     public interface Sink {
         /** Gets each key once, in no useful order. It must read the record now, and must change no key. */
         void accept(int database, long record);
+
+        /** Whether {@link Snapshot#advance} should return before its slice is finished. */
+        default boolean hasHadEnough() {
+            return false;
+        }
     }
 
     Snapshot(List<Database> databases, Sink sink) {
@@ -38,24 +40,10 @@ public final class Snapshot {
         return walks.isEmpty();
     }
 
-    /** Delivers about a hundred more keys. */
+    /** Delivers up to about two hundred more keys. */
     public void advance() {
         Walk walk = walks.peek();
-        if (walk == null) {
-            return;
-        }
-        slice.clear();
-        walk.cursor = HashIndex.scan(walk.table.keys, walk.cursor, SLOTS_IN_SLICE, slice);
-        slice.prefetch();
-        for (int i = 0; i < slice.size(); i++) {
-            long record = slice.get(i);
-            if (Records.isInSnapshot(record)) {
-                Records.setInSnapshot(record, false);
-            } else {
-                sink.accept(walk.database, record);
-            }
-        }
-        if (walk.cursor == 0) {
+        if (walk != null && !walk.position.advance(walk.table.keys, slice, walk)) {
             walk.table.walk = null;
             walks.remove();
         }
@@ -71,25 +59,30 @@ public final class Snapshot {
         return abandoned;
     }
 
-    final class Walk {
+    final class Walk implements LongPredicate {
         private final int database;
         private final KeyTable table;
-        private long cursor;
+        private final HashWalk position = new HashWalk();
 
         private Walk(int database, KeyTable table) {
             this.database = database;
             this.table = table;
         }
 
+        @Override
+        public boolean test(long record) {
+            sink.accept(database, record);
+            return !sink.hasHadEnough();
+        }
+
         void preserve(long hash, long record) {
-            if (HashIndex.isAhead(hash, cursor) && !Records.isInSnapshot(record)) {
+            if (position.claim(hash, record)) {
                 sink.accept(database, record);
-                Records.setInSnapshot(record, true);
             }
         }
 
         void exclude(long hash, long newRecord) {
-            Records.setInSnapshot(newRecord, HashIndex.isAhead(hash, cursor));
+            position.exclude(hash, newRecord);
         }
     }
 }

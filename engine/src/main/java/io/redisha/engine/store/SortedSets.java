@@ -5,6 +5,7 @@ import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import java.util.function.ObjDoubleConsumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Distinct members in order of score, then of their bytes. A set starts as {@link PackedScores}, where an entry is an
@@ -16,6 +17,7 @@ public final class SortedSets implements CollectionType, Entries {
     private static final Slice LEAST_MEMBER = new Slice();
 
     private final HashIndex index;
+    private final Holds holds;
     private final RandomGenerator random;
     private final Packed packed;
     private final PackedScores small;
@@ -24,7 +26,8 @@ public final class SortedSets implements CollectionType, Entries {
     private final Span nameView = new Span();
     private final Scratch scratch = new Scratch();
 
-    SortedSets(Allocator allocator, Records records, HashIndex index, RandomGenerator random) {
+    SortedSets(Allocator allocator, Records records, HashIndex index, Holds holds, RandomGenerator random) {
+        this.holds = holds;
         this.index = index;
         this.random = random;
         packed = new Packed(allocator);
@@ -145,7 +148,7 @@ public final class SortedSets implements CollectionType, Entries {
         }
         long pointer = Records.pointer(record);
         if (isIndexed(pointer)) {
-            return large.exchange(indexedSet(pointer), member, score);
+            return large.exchange(indexedSet(pointer), member, score, held(record));
         }
         int entry = PackedScores.find(pointer, member);
         if (entry != Packed.NOT_FOUND) {
@@ -159,8 +162,7 @@ public final class SortedSets implements CollectionType, Entries {
             Records.setPointer(record, small.insert(pointer, member, score));
             return Double.NaN;
         }
-        Records.setPointer(record, indexedCopy(record));
-        packed.free(pointer);
+        unpack(record);
         return exchange(record, member, score);
     }
 
@@ -168,7 +170,7 @@ public final class SortedSets implements CollectionType, Entries {
     public boolean remove(long record, Slice member) {
         long pointer = Records.pointer(record);
         if (isIndexed(pointer)) {
-            return large.remove(indexedSet(pointer), member);
+            return large.remove(indexedSet(pointer), member, held(record));
         }
         int entry = PackedScores.find(pointer, member);
         if (entry != Packed.NOT_FOUND) {
@@ -181,7 +183,7 @@ public final class SortedSets implements CollectionType, Entries {
     public void removeRange(long record, long first, long count) {
         long pointer = Records.pointer(record);
         if (isIndexed(pointer)) {
-            large.removeRange(indexedSet(pointer), first, count);
+            large.removeRange(indexedSet(pointer), first, count, held(record));
         } else {
             Records.setPointer(record, small.remove(pointer, PackedScores.entryAt(pointer, first), count));
         }
@@ -234,6 +236,29 @@ public final class SortedSets implements CollectionType, Entries {
         }
     }
 
+    /** Moves a packed set to the large form, and returns its table. */
+    long unpack(long record) {
+        long block = Records.pointer(record);
+        Records.setPointer(record, indexedCopy(record));
+        packed.free(block);
+        return tableOrZero(record);
+    }
+
+    static long tableOrZero(long record) {
+        long pointer = Records.pointer(record);
+        return isIndexed(pointer) ? table(pointer) : 0;
+    }
+
+    /** For a member that has just been put in the table. */
+    void addToTree(long record, Slice member, long entry) {
+        large.addToTree(indexedSet(Records.pointer(record)), member, entry);
+    }
+
+    /** Lists a few hundred members of a large set, from a rank on. */
+    void listLeaves(long record, long rank, Handles entries) {
+        large.listLeaves(indexedSet(Records.pointer(record)), rank, entries);
+    }
+
     static boolean isIndexed(long pointer) {
         return (pointer & INDEXED) != 0;
     }
@@ -246,11 +271,15 @@ public final class SortedSets implements CollectionType, Entries {
         return IndexedScores.table(indexedSet(pointer));
     }
 
-    private static long countBelow(long record, double score, Slice member, boolean inclusive) {
+    static long countBelow(long record, double score, Slice member, boolean inclusive) {
         long pointer = Records.pointer(record);
         return isIndexed(pointer)
                 ? ScoreTree.countBelow(IndexedScores.root(indexedSet(pointer)), score, member, inclusive)
                 : PackedScores.countBelow(pointer, score, member, inclusive);
+    }
+
+    private @Nullable HeldScores held(long record) {
+        return (HeldScores) holds.of(record);
     }
 
     private ScoreCursor at(long record, long rank) {
@@ -261,7 +290,7 @@ public final class SortedSets implements CollectionType, Entries {
     /** Returns the pointer to a new set with the same members. */
     private long indexedCopy(long record) {
         long set = large.create();
-        forEach(record, (member, score) -> large.exchange(set, scratch.copyOf(member), score));
+        forEach(record, (member, score) -> large.exchange(set, scratch.copyOf(member), score, null));
         return set + INDEXED;
     }
 }

@@ -158,9 +158,9 @@ final class StreamElement {
         return element + size + bytes;
     }
 
-    /** The format leaves the largest size of each width but the first to the next width. */
+    /** As few as hold it, as in Redis 8.8 and Valkey 9.1. Redis 7.2 takes one more for the largest size of a width. */
     private static int tailBytes(int size) {
-        return size < 1 << 7 ? 1 : (Integer.SIZE - Integer.numberOfLeadingZeros(size + 1) + 6) / 7;
+        return (Integer.SIZE - Integer.numberOfLeadingZeros(size) + 6) / 7;
     }
 
     private static int integerTag(long value) {

@@ -230,9 +230,20 @@ public final class StreamGroups {
         return Memory.getLong(entry + DELIVERIES);
     }
 
-    public void setDelivery(long entry, long millis, long deliveries) {
+    public void setDelivery(long group, long entry, long millis, long deliveries) {
+        if (pending.isHeld(pending(group))) {
+            pending.beforeChange(pending(group), pending.find(pending(group), id.load(entry)));
+        }
         Memory.putLong(entry + DELIVERED_MILLIS, millis);
         Memory.putLong(entry + DELIVERIES, deliveries);
+    }
+
+    StreamIndex pendingIndex() {
+        return pending;
+    }
+
+    StreamIndex ownedIndex() {
+        return owned;
     }
 
     static long pending(long group) {
@@ -249,7 +260,7 @@ public final class StreamGroups {
             long entries = pending(group);
             for (long at = StreamIndex.first(entries); at != END; at = StreamIndex.next(entries, at)) {
                 long entry = pending.item(entries, at);
-                setDelivery(findOrAddPending(copy, id.load(entry)), deliveredMillis(entry), deliveries(entry));
+                setDelivery(copy, findOrAddPending(copy, id.load(entry)), deliveredMillis(entry), deliveries(entry));
             }
             forEachConsumer(group, consumer -> copyConsumer(consumer, copy));
         });

@@ -1,5 +1,8 @@
 package io.redisha.engine.store;
 
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * Items of one width in order: a directory of leaves, both searched by halving. Either end changes in constant time,
  * which is where a stream's nodes and pending entries come and go. A change in the middle moves half a leaf, and half
@@ -30,6 +33,7 @@ final class StreamIndex {
 
     private final Allocator allocator;
     private final int itemBytes;
+    private final Map<Long, HeldRun> held = new HashMap<>();
 
     /** What a search looks for. */
     interface Key {
@@ -130,8 +134,30 @@ final class StreamIndex {
         return position != END && key.compareToStored(item(index, position)) == 0;
     }
 
+    /** The run will hear of each change to the index. */
+    void hold(long index, HeldRun run) {
+        held.put(index, run);
+    }
+
+    void release(long index, HeldRun run) {
+        held.remove(index, run);
+    }
+
+    boolean isHeld(long index) {
+        return !held.isEmpty() && held.containsKey(index);
+    }
+
+    /** Call it before changing an item, or what the item points to. */
+    void beforeChange(long index, long position) {
+        HeldRun run = held.isEmpty() ? null : held.get(index);
+        if (run != null) {
+            run.keep(position);
+        }
+    }
+
     /** Makes room for an item before a position, and returns it. */
     long insert(long index, long position) {
+        beforeSplice(index, position, 0);
         int leaves = leafCount(index);
         if (leaves == 0) {
             Memory.putLong(index + DIRECTORY, createRun(index, 1, Long.BYTES));
@@ -152,6 +178,7 @@ final class StreamIndex {
     }
 
     void remove(long index, long position) {
+        beforeSplice(index, position, 1);
         Memory.putLong(index + SIZE, size(index) - 1);
         if (close(index, leafSlot(index, leafOf(position)), (int) position, itemBytes)) {
             close(index, index + DIRECTORY, leafOf(position), Long.BYTES);
@@ -161,9 +188,20 @@ final class StreamIndex {
     /** Removes a few of the last items, which must own nothing, from an index that is not empty. */
     void dropLastLeaf(long index) {
         int leaf = leafCount(index) - 1;
+        beforeSplice(index, position(leaf, 0), count(leaf(index, leaf)));
         Memory.putLong(index + SIZE, size(index) - count(leaf(index, leaf)));
         freeRun(index, leaf(index, leaf), itemBytes);
         close(index, index + DIRECTORY, leaf, Long.BYTES);
+    }
+
+    /** Some items of one leaf are about to go, or none, and the one before them will have a new successor. */
+    private void beforeSplice(long index, long position, int removed) {
+        if (isHeld(index)) {
+            beforeChange(index, previous(index, position));
+            for (int i = 0; i < removed; i++) {
+                beforeChange(index, position + i);
+            }
+        }
     }
 
     private int ceilingInLeaf(long leaf, Key key) {

@@ -199,6 +199,7 @@ public final class Streams implements CollectionType {
         long textBytes = textBytes(fields);
         long room = mostBytesFor(fields, textBytes);
         long position = StreamIndex.last(nodes(record));
+        index.beforeChange(nodes(record), position);
         if (position == END || isFull(nodeAt(record, position), textBytes, room, nodeMaxEntries, nodeMaxBytes)) {
             position = startNode(record, position, newId, fields, room);
         }
@@ -283,6 +284,10 @@ public final class Streams implements CollectionType {
         add(record, NODE_BYTES, Allocator.rounded(StreamNode.capacity(node)));
     }
 
+    StreamIndex index() {
+        return index;
+    }
+
     static long nodes(long record) {
         return Records.pointer(record) + NODES;
     }
@@ -341,6 +346,7 @@ public final class Streams implements CollectionType {
         if (StreamNode.liveCount(node) == 1) {
             removeNode(record, position);
         } else {
+            index.beforeChange(nodes(record), position);
             StreamNode.delete(node, entry);
             add(record, LENGTH, -1);
         }
@@ -350,8 +356,8 @@ public final class Streams implements CollectionType {
         long node = nodeAt(record, position);
         add(record, LENGTH, -StreamNode.liveCount(node));
         add(record, NODE_BYTES, -Allocator.rounded(StreamNode.capacity(node)));
-        nodes.free(node);
         index.remove(nodes(record), position);
+        nodes.free(node);
     }
 
     private long firstNode(long record) {

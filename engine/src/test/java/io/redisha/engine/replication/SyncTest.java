@@ -63,11 +63,9 @@ class SyncTest extends WithNodes {
         master.proxy.holdAfter(100_000);
         replica.ask("REPLICAOF " + master.hostAndPort());
         replica.awaitInfo("master_sync_in_progress", "1");
+        eventually(() -> assertThat(bytesOnLink(master)).isPositive());
         writer.askAll("LPOP huge", "RPUSH huge last", "INCR n");
-        assertThat(master.ask("CLIENT LIST TYPE replica").replaceAll("(?s).* omem=(\\d+) .*", "$1"))
-                .asLong()
-                .as("bytes in memory, of 25 MB")
-                .isBetween(1L, 5L << 20);
+        assertThat(bytesOnLink(master)).as("bytes in memory, of 25 MB").isLessThan(5L << 20);
         master.proxy.heal();
 
         Wire reader = replica.awaitInStepWith(master).connect();
@@ -76,6 +74,32 @@ class SyncTest extends WithNodes {
         assertThat(reader.askAll("LLEN huge", "GET n")).containsExactly("500", "1");
         assertSyncs(master, 1, 0);
         assertThat(master.folder).isEmptyDirectory();
+    }
+
+    @Test
+    void keysThatChangeWhileASlowReplicaSyncsQueueInAFile() throws IOException {
+        TestNode master = start("enable-debug-command yes");
+        Wire writer = master.connect();
+        for (int i = 0; i < 400; i++) {
+            writer.ask("SETRANGE " + i + " 100000 " + i);
+        }
+        TestNode replica = start("enable-debug-command yes");
+        master.proxy.holdAfter(100_000);
+        replica.ask("REPLICAOF " + master.hostAndPort());
+        replica.awaitInfo("master_sync_in_progress", "1");
+        eventually(() -> assertThat(bytesOnLink(master)).isPositive());
+        for (int i = 0; i < 400; i++) {
+            writer.ask("APPEND " + i + " more");
+        }
+        assertThat(bytesOnLink(master)).as("bytes in memory, of 40 MB").isLessThan(5L << 20);
+        master.proxy.heal();
+
+        assertThat(replica.awaitInStepWith(master).ask("DEBUG DIGEST")).isEqualTo(master.ask("DEBUG DIGEST"));
+        assertSyncs(master, 1, 0);
+    }
+
+    private static long bytesOnLink(TestNode master) throws IOException {
+        return Long.parseLong(master.ask("CLIENT LIST TYPE replica").replaceAll("(?s).* omem=(\\d+) .*", "$1"));
     }
 
     @Test

@@ -86,7 +86,7 @@ class StreamsTest {
             if (adds) {
                 long entry = groups.findOrAddPending(group, id(number));
                 groups.setOwner(entry, consumer);
-                groups.setDelivery(entry, step, number);
+                groups.setDelivery(group, entry, step, number);
                 model.put(number, id(number) + " to " + name + " at " + step + " times " + number);
             } else if (random.nextInt(1000) == 0) {
                 groups.removeConsumer(group, Slice.of(name));
@@ -149,7 +149,7 @@ class StreamsTest {
             long consumer = groups.createConsumer(group, Slice.of("c" + i), i);
             long entry = groups.findOrAddPending(group, id(i));
             groups.setOwner(entry, consumer);
-            groups.setDelivery(entry, i, 1);
+            groups.setDelivery(group, entry, i, 1);
         }
         List<String> before = StreamSamples.describe(streams, kept);
         database.delete(Slice.of("filler"));

@@ -2,7 +2,9 @@ package io.redisha.engine.persistence.rdb;
 
 import io.redisha.engine.bytes.Doubles;
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.EntryBuilder;
 import io.redisha.engine.store.Keyspace;
+import io.redisha.engine.store.ListBuilder;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.ValueType;
 
@@ -20,11 +22,14 @@ final class CollectionDecoder {
     private final Keyspace keyspace;
     private final RdbInput input;
     private final StreamDecoder stream;
+    private final ListBuilder list;
+    private final EntryBuilder entries;
     private final StringRoom packedRoom = new StringRoom();
     private final StringRoom first = new StringRoom();
     private final StringRoom second = new StringRoom();
     private final Packed listpack = new Listpack();
     private final Packed ziplist = new Ziplist();
+    private final Packed zipmap = new Zipmap();
     private final Packed intset = new Intset();
 
     private Encoding encoding = Encoding.LIST;
@@ -35,6 +40,8 @@ final class CollectionDecoder {
         this.keyspace = keyspace;
         this.input = input;
         stream = new StreamDecoder(keyspace.streams(), input);
+        list = new ListBuilder(keyspace.lists());
+        entries = new EntryBuilder(keyspace);
     }
 
     void begin(Encoding encoding, Slice key, long expiry) {
@@ -44,8 +51,10 @@ final class CollectionDecoder {
         itemsLeft = encoding.isCounted() ? input.readLength() : 1;
         this.encoding = encoding;
         record = keyspace.createDetached(key, encoding.type(), expiry);
-        if (isStream()) {
-            stream.begin(encoding, record, itemsLeft);
+        switch (encoding.type()) {
+            case STREAM -> stream.begin(encoding, record, itemsLeft);
+            case LIST -> list.begin(record);
+            default -> entries.begin(record, itemsLeft);
         }
     }
 
@@ -55,23 +64,24 @@ final class CollectionDecoder {
 
     void readItem() {
         switch (encoding) {
-            case LIST -> addElement(input.readString(first));
-            case SET -> addMember(input.readString(first));
+            case LIST -> list.add(input.readString(first));
+            case SET -> entries.addMember(input.readString(first));
             case SORTED_SET ->
                 addScored(input.readString(first), Double.longBitsToDouble(input.readSigned(Long.BYTES)));
             case SORTED_SET_TEXT_SCORES -> addScored(input.readString(first), readTextScore());
-            case HASH -> addField(input.readString(first), input.readString(second));
+            case HASH -> entries.addField(input.readString(first), input.readString(second));
             case HASH_EXPIRY_FIRST -> {
                 refuseExpiry(input.readLength() != 0);
-                addField(input.readString(first), input.readString(second));
+                entries.addField(input.readString(first), input.readString(second));
             }
             case HASH_EXPIRY_LAST -> {
                 Slice field = input.readString(first);
                 Slice value = input.readString(second);
                 refuseExpiry(input.readSigned(Long.BYTES) != -1);
-                addField(field, value);
+                entries.addField(field, value);
             }
             case LIST_OF_LISTPACKS -> readListNode();
+            case HASH_ZIPMAP -> unpack(zipmap);
             case SET_INTSET -> unpack(intset);
             case LIST_ZIPLIST, LIST_OF_ZIPLISTS, SORTED_SET_ZIPLIST, HASH_ZIPLIST -> unpack(ziplist);
             case SET_LISTPACK, SORTED_SET_LISTPACK, HASH_LISTPACK, HASH_EXPIRY_LISTPACK -> unpack(listpack);
@@ -86,6 +96,11 @@ final class CollectionDecoder {
 
     /** Hands the collection over, or returns {@link Records#NONE} if it is empty, as only a stream may be. */
     long take() {
+        if (encoding.type() == ValueType.LIST) {
+            list.finish();
+        } else if (!isStream() && !entries.finish()) {
+            throw new Refusal((encoding.type() == ValueType.HASH ? "a field" : "a member") + " appears twice");
+        }
         if (keyspace.sizeOf(record) == 0 && !isStream()) {
             abandon();
         }
@@ -96,6 +111,7 @@ final class CollectionDecoder {
 
     void abandon() {
         stream.abandon();
+        entries.abandon();
         if (record != Records.NONE) {
             keyspace.free(record);
             record = Records.NONE;
@@ -109,7 +125,7 @@ final class CollectionDecoder {
     private void readListNode() {
         long kind = input.readLength();
         if (kind == PLAIN_NODE) {
-            addElement(input.readString(first));
+            list.add(input.readString(first));
         } else if (kind == PACKED_NODE) {
             unpack(listpack);
         } else {
@@ -117,41 +133,29 @@ final class CollectionDecoder {
         }
     }
 
-    private void unpack(Packed entries) {
-        entries.open(input.readString(packedRoom));
-        while (entries.hasNext()) {
-            Slice entry = entries.next(first);
+    private void unpack(Packed packed) {
+        packed.open(input.readString(packedRoom));
+        while (packed.hasNext()) {
+            Slice entry = packed.next(first);
             switch (encoding.type()) {
-                case LIST -> addElement(entry);
-                case SET -> addMember(entry);
-                case SORTED_SET -> addScored(entry, parseScore(entries.next(second)));
-                case HASH -> addField(entry, entries.next(second));
+                case LIST -> list.add(entry);
+                case SET -> entries.addMember(entry);
+                case SORTED_SET -> addScored(entry, parseScore(packed.next(second)));
+                case HASH -> entries.addField(entry, packed.next(second));
                 case STRING, STREAM -> throw new IllegalStateException(encoding + " is not a run of elements");
             }
             if (encoding == Encoding.HASH_EXPIRY_LISTPACK) {
-                refuseExpiry(!entries.next(first).is("0"));
+                refuseExpiry(!packed.next(first).is("0"));
             }
         }
-        entries.finish();
-    }
-
-    private void addElement(Slice element) {
-        keyspace.lists().addLast(record, element);
-    }
-
-    private void addMember(Slice member) {
-        requireNew(keyspace.sets().add(record, member), "member");
+        packed.finish();
     }
 
     private void addScored(Slice member, double score) {
         if (Double.isNaN(score)) {
             throw new Refusal("a score is not a number");
         }
-        requireNew(keyspace.sortedSets().put(record, member, score), "member");
-    }
-
-    private void addField(Slice field, Slice value) {
-        requireNew(keyspace.hashes().put(record, field, value), "field");
+        entries.addScored(member, score);
     }
 
     private double readTextScore() {
@@ -169,12 +173,6 @@ final class CollectionDecoder {
             return Doubles.parse(text);
         } catch (NumberFormatException e) {
             return Double.NaN;
-        }
-    }
-
-    private static void requireNew(boolean isNew, String what) {
-        if (!isNew) {
-            throw new Refusal("a " + what + " appears twice");
         }
     }
 

@@ -1,9 +1,14 @@
 package io.redisha.engine.persistence.rdb;
 
 import io.redisha.engine.bytes.Slice;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Reads numbers and runs of bytes from part of an array, and never beyond it. */
 abstract class Cursor {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private byte[] array = {};
     private int position;
     private int limit;
@@ -29,9 +34,22 @@ abstract class Cursor {
         return array[take(1)] & 0xFF;
     }
 
+    final int peekByte() {
+        int value = readByte();
+        position--;
+        return value;
+    }
+
+    final void skip(int count) {
+        take(count);
+    }
+
     /** A little-endian number of up to eight bytes. */
     final long readUnsigned(int byteCount) {
         int from = take(byteCount);
+        if (byteCount == Long.BYTES) {
+            return (long) WORDS.get(array, from);
+        }
         long value = 0;
         for (int i = byteCount - 1; i >= 0; i--) {
             value = value << Byte.SIZE | (array[from + i] & 0xFF);

@@ -6,22 +6,25 @@ import java.util.regex.Pattern;
 
 /** Redis and Valkey share the format up to version 11, and give different meanings to the numbers added since. */
 enum Dialect {
-    REDIS(5, 14),
+    REDIS(1, 14),
     VALKEY(80, 80);
 
     static final int HEADER_BYTES = 9;
 
+    private static final int FIRST_WITH_CHECKSUM = 5;
     private static final Pattern HEADER = Pattern.compile("(REDIS|VALKEY)([0-9]{3,4})");
 
     private final int oldestVersion;
     private final int newestVersion;
+
+    record Header(Dialect dialect, boolean promisesChecksum) {}
 
     Dialect(int oldestVersion, int newestVersion) {
         this.oldestVersion = oldestVersion;
         this.newestVersion = newestVersion;
     }
 
-    static Dialect ofHeader(Slice header) {
+    static Header readHeader(Slice header) {
         Matcher parts = HEADER.matcher(header.toString());
         if (!parts.matches()) {
             throw new Refusal("it does not start as an RDB file does");
@@ -31,6 +34,6 @@ enum Dialect {
         if (version < dialect.oldestVersion || version > dialect.newestVersion) {
             throw Refusal.unsupported("RDB version " + version);
         }
-        return dialect;
+        return new Header(dialect, version >= FIRST_WITH_CHECKSUM);
     }
 }

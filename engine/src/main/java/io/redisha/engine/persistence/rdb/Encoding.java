@@ -16,6 +16,7 @@ enum Encoding {
     SORTED_SET_ZIPLIST(ValueType.SORTED_SET, false),
     SORTED_SET_LISTPACK(ValueType.SORTED_SET, false),
     HASH(ValueType.HASH, true),
+    HASH_ZIPMAP(ValueType.HASH, false),
     HASH_ZIPLIST(ValueType.HASH, false),
     HASH_LISTPACK(ValueType.HASH, false),
 
@@ -46,6 +47,7 @@ enum Encoding {
             case Format.SORTED_SET -> SORTED_SET;
             case Format.HASH -> HASH;
             case 3 -> SORTED_SET_TEXT_SCORES;
+            case 9 -> HASH_ZIPMAP;
             case 10 -> LIST_ZIPLIST;
             case 11 -> SET_INTSET;
             case 12 -> SORTED_SET_ZIPLIST;
@@ -58,7 +60,6 @@ enum Encoding {
             case 15 -> STREAM;
             case 19 -> STREAM_WITH_COUNTERS;
             case Format.STREAM -> STREAM_WITH_ACTIVE_TIMES;
-            case 6, 7 -> throw unsupported("a module's value", code);
             default -> dialect == Dialect.REDIS ? ofRedis(code) : ofValkey(code);
         };
     }
@@ -78,6 +79,7 @@ enum Encoding {
 
     private static Encoding ofRedis(int code) {
         return switch (code) {
+            case 22, 23 -> throw unsupported("a hash with expiring fields from a release candidate of Redis 7.4", code);
             case 24 -> HASH_EXPIRY_FIRST;
             case 25 -> HASH_EXPIRY_LISTPACK;
             case 26 -> STREAM_WITH_PRODUCERS;

@@ -9,10 +9,15 @@ final class Format {
     static final int SORTED_SET = 5;
     static final int HASH = 4;
     static final int STREAM = 21;
+    static final int OLD_MODULE_VALUE = 6;
+    static final int MODULE_VALUE = 7;
 
     // Opcodes, which stand where a type would.
+    static final int FIRST_OPCODE = 243;
+    static final int KEY_METADATA = 243;
     static final int SLOT_INFO = 244;
     static final int LIBRARY = 245;
+    static final int MODULE_DATA = 247;
     static final int IDLE = 248;
     static final int FREQUENCY = 249;
     static final int AUX = 250;

@@ -26,7 +26,7 @@ final class Listpack extends Packed {
         int start = position();
         Slice entry = readTagged(readByte(), room);
         int size = position() - start;
-        // Seven bits a byte, the highest first. Redis pads the largest size of some widths with a zero in front.
+        // Seven bits a byte, the highest first. Redis 7.2 pads the largest size of some widths with a zero in front.
         long stated = readByte();
         while (stated < size) {
             int more = readByte();

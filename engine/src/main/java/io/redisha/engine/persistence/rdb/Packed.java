@@ -3,9 +3,10 @@ package io.redisha.engine.persistence.rdb;
 import io.redisha.engine.bytes.Slice;
 
 /** Reads the entries that Redis packs into one string, and checks their framing on the way. */
-abstract sealed class Packed extends Cursor permits Intset, Listpack, Ziplist {
+abstract sealed class Packed extends Cursor permits Intset, Listpack, Ziplist, Zipmap {
+    static final int UNKNOWN_COUNT = 0xFFFF;
+
     private static final int TERMINATOR = 0xFF;
-    private static final int UNKNOWN_COUNT = 0xFFFF;
 
     private final String name;
     private long entriesRead;

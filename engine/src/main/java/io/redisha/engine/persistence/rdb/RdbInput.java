@@ -40,13 +40,26 @@ final class RdbInput extends Cursor {
 
     Slice readString(StringRoom room) {
         int first = readByte();
+        return first < Format.LENGTH_14_BITS ? readRaw(first, room) : readOtherString(first, room);
+    }
+
+    /** Whether a string follows that is neither compressed nor shorter than 16 KiB, as writers spell lengths. */
+    boolean isAtLongString() {
+        return peekByte() == Format.LENGTH_32_BITS;
+    }
+
+    int readStringLength() {
+        return readStringLength(readByte());
+    }
+
+    private Slice readOtherString(int first, StringRoom room) {
         return switch (first) {
             case Format.STRING_INT_8 -> room.decimal(readSigned(Byte.BYTES));
             case Format.STRING_INT_16 -> room.decimal(readSigned(Short.BYTES));
             case Format.STRING_INT_32 -> room.decimal(readSigned(Integer.BYTES));
             case Format.STRING_LZF -> {
-                int compressedLength = readStringLength(readByte());
-                int length = readStringLength(readByte());
+                int compressedLength = readStringLength();
+                int length = readStringLength();
                 yield room.decompress(readRaw(compressedLength, room), length);
             }
             default -> readRaw(readStringLength(first), room);

@@ -99,22 +99,27 @@ public final class RdbLoader {
         input.point(bytes, from, to);
         int stop = from;
         try {
-            while (!decoder.hasEnded()) {
-                decoder.step();
-                stop = input.position();
+            try {
+                while (!decoder.hasEnded()) {
+                    decoder.step();
+                    stop = input.position();
+                }
+                if (decoder.endsWithChecksum()) {
+                    verify(input.readSigned(Long.BYTES), Crc64.update(checksum, bytes, from, stop));
+                }
+                complete = true;
+                return input.position();
+            } catch (RdbInput.Incomplete e) {
+                decoder.flush();
             }
-            verify(input.readSigned(Long.BYTES), Crc64.update(checksum, bytes, from, stop));
-            complete = true;
-            return input.position();
-        } catch (RdbInput.Incomplete e) {
-            wantedLength = to - stop + input.missingBytes();
-            checksum = Crc64.update(checksum, bytes, from, stop);
-            decodedBytes += stop - from;
-            return stop;
         } catch (Refusal refusal) {
             abandon();
             throw new RdbException(decodedBytes + stop - from, Objects.requireNonNull(refusal.getMessage()));
         }
+        wantedLength = to - stop + input.missingBytes();
+        checksum = Crc64.update(checksum, bytes, from, stop);
+        decodedBytes += stop - from;
+        return stop;
     }
 
     private static void verify(long stated, long computed) {

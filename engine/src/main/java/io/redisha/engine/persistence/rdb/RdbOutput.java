@@ -2,17 +2,27 @@ package io.redisha.engine.persistence.rdb;
 
 import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.bytes.Bytes;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Writes the format's numbers and strings through a fixed buffer, and keeps their checksum. */
 final class RdbOutput {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private final ByteSink sink;
     private final byte[] buffer;
     private int position;
+    private long drainedBytes;
     private long checksum;
 
     RdbOutput(ByteSink sink, int bufferBytes) {
         this.sink = sink;
         buffer = new byte[bufferBytes];
+    }
+
+    long writtenBytes() {
+        return drainedBytes + position;
     }
 
     void writeByte(int value) {
@@ -23,9 +33,11 @@ final class RdbOutput {
     }
 
     void writeLittleEndian(long value) {
-        for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-            writeByte((int) (value >>> shift));
+        if (position > buffer.length - Long.BYTES) {
+            drain();
         }
+        WORDS.set(buffer, position, value);
+        position += Long.BYTES;
     }
 
     /** A negative number stands for the unsigned one with the same bits. */
@@ -44,8 +56,15 @@ final class RdbOutput {
     }
 
     void writeString(Bytes string) {
-        writeLength(string.length());
-        writeRaw(string);
+        int length = string.length();
+        if (length < Format.LENGTH_14_BITS && length < buffer.length - position) {
+            buffer[position] = (byte) length;
+            string.copyTo(0, buffer, position + 1, length);
+            position += 1 + length;
+        } else {
+            writeLength(length);
+            writeRaw(string);
+        }
     }
 
     void writeRaw(Bytes bytes) {
@@ -77,6 +96,7 @@ final class RdbOutput {
         int count = position;
         if (count > 0) {
             position = 0;
+            drainedBytes += count;
             checksum = Crc64.update(checksum, buffer, 0, count);
             sink.write(buffer, 0, count);
         }

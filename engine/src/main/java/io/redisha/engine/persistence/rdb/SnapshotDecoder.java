@@ -3,7 +3,9 @@ package io.redisha.engine.persistence.rdb;
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.bytes.Words;
+import io.redisha.engine.store.Bitmap;
 import io.redisha.engine.store.Database;
+import io.redisha.engine.store.KeyBatch;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import java.util.ArrayList;
@@ -14,8 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The grammar of a snapshot up to its checksum, in steps: the header, an opcode, a string key, or one item of a
- * collection. A step that runs out of input has changed nothing, and can be repeated.
+ * The grammar of a snapshot up to its checksum, in steps: the header, an opcode, a short string key, a piece of a long
+ * one, or one item of a collection. A step that runs out of input has changed nothing, and can be repeated.
  */
 final class SnapshotDecoder {
     private static final int KEY_BYTES_SHOWN = 200;
@@ -23,26 +25,34 @@ final class SnapshotDecoder {
 
     private final Keyspace keyspace;
     private final RdbInput input;
+    private final KeyBatch batch;
     private final CollectionDecoder collection;
     private final StringRoom keyRoom = new StringRoom();
     private final StringRoom valueRoom = new StringRoom();
-    private final Scratch collectionKey = new Scratch();
+    private final Scratch openKeyRoom = new Scratch();
+    private final Bitmap stringBytes = new Bitmap();
     private final Map<String, String> aux = new LinkedHashMap<>();
     private final List<Slice> libraries = new ArrayList<>();
 
     private @Nullable Dialect dialect;
+    private boolean checksummed;
     private Database database;
     private long expiry = Records.NO_EXPIRY;
     private long idleSeconds = NOT_STATED;
     private int frequency = NOT_STATED;
+    private boolean hasModuleMetadata;
     private boolean ended;
 
-    /** The key of the collection that is being built. */
+    /** The key of the collection or the long string that is being built. */
     private @Nullable Slice openKey;
+
+    private long longString = Records.NONE;
+    private int filledBytes;
 
     SnapshotDecoder(Keyspace keyspace, RdbInput input) {
         this.keyspace = keyspace;
         this.input = input;
+        batch = new KeyBatch(keyspace);
         collection = new CollectionDecoder(keyspace, input);
         database = keyspace.database(0);
     }
@@ -51,25 +61,52 @@ final class SnapshotDecoder {
         return ended;
     }
 
+    boolean endsWithChecksum() {
+        return checksummed;
+    }
+
     Map<String, String> aux() {
         return Collections.unmodifiableMap(aux);
     }
 
     void abandon() {
         collection.abandon();
-    }
-
-    void step() {
-        if (openKey != null) {
-            continueCollection(openKey);
-        } else if (dialect == null) {
-            dialect = Dialect.ofHeader(input.readRaw(Dialect.HEADER_BYTES, valueRoom));
-        } else {
-            readEntry(input.readByte(), dialect);
+        batch.abandon();
+        if (longString != Records.NONE) {
+            keyspace.free(longString);
+            longString = Records.NONE;
         }
     }
 
-    private void readEntry(int code, Dialect dialect) {
+    /** Stores the keys that have been read. Call it before anything else uses the keyspace. */
+    void flush() {
+        Slice duplicate = batch.flush(database);
+        if (duplicate != null) {
+            throw naming(duplicate, new Refusal("the key appears twice"));
+        }
+    }
+
+    void step() {
+        if (batch.isFull()) {
+            flush();
+        }
+        if (openKey != null) {
+            continueValue(openKey);
+        } else if (dialect == null) {
+            Dialect.Header header = Dialect.readHeader(input.readRaw(Dialect.HEADER_BYTES, valueRoom));
+            dialect = header.dialect();
+            checksummed = header.promisesChecksum();
+        } else {
+            int code = input.readByte();
+            if (code < Format.FIRST_OPCODE) {
+                readKey(code, dialect);
+            } else {
+                readOpcode(code, dialect);
+            }
+        }
+    }
+
+    private void readOpcode(int code, Dialect dialect) {
         switch (code) {
             case Format.EXPIRY_MILLIS -> expiry = input.readSigned(Long.BYTES);
             case Format.EXPIRY_SECONDS -> expiry = 1000 * input.readSigned(Integer.BYTES);
@@ -77,35 +114,43 @@ final class SnapshotDecoder {
             case Format.AUX -> readAux();
             case Format.FREQUENCY -> frequency = input.readByte();
             case Format.IDLE -> idleSeconds = Math.min(input.readLength(), Integer.MAX_VALUE);
-            case Format.RESIZE_DATABASE -> skipLengths(2);
+            case Format.RESIZE_DATABASE -> batch.expect(database, input.readLength(), input.readLength());
             case Format.SLOT_INFO -> skipLengths(3);
             case Format.LIBRARY -> libraries.add(input.readString(valueRoom).copy());
             case Format.END -> {
+                flush();
                 keyspace.libraries().replaceAll(libraries);
                 ended = true;
             }
-            case 243 ->
-                throw Refusal.unsupported(dialect == Dialect.REDIS ? "a module's key metadata" : "a slot import");
-            case 246 -> throw Refusal.unsupported("a function from a release candidate of Redis 7.0");
-            case 247 -> throw Refusal.unsupported("a module's data");
-            default -> readKey(code, dialect);
+            case Format.KEY_METADATA -> {
+                if (dialect == Dialect.VALKEY) {
+                    throw Refusal.unsupported("a slot import");
+                }
+                Modules.skipKeyMetadata(input, valueRoom);
+                hasModuleMetadata = true;
+            }
+            case Format.MODULE_DATA ->
+                throw Refusal.unsupported("the data of the module type " + Modules.readTypeName(input));
+            default -> throw Refusal.unsupported("a function from a release candidate of Redis 7.0");
         }
     }
 
     private void readKey(int type, Dialect dialect) {
         Slice key = input.readString(keyRoom);
         try {
-            if (type == Format.STRING) {
-                long sizeBefore = database.size();
-                database.putString(key, input.readString(valueRoom), expiry);
-                requireGrowth(sizeBefore);
-                // A lookup could delete a key that has expired.
-                boolean isLive = expiry == Records.NO_EXPIRY || expiry >= keyspace.nowMillis();
-                boolean hasUsage = idleSeconds != NOT_STATED || frequency != NOT_STATED;
-                restoreUsage(hasUsage && isLive ? database.peekQuietly(key) : Records.NONE);
-            } else {
+            if (hasModuleMetadata) {
+                throw Refusal.unsupported("a module's key metadata");
+            } else if (type == Format.OLD_MODULE_VALUE || type == Format.MODULE_VALUE) {
+                throw Refusal.unsupported("the module type " + Modules.readTypeName(input));
+            } else if (type != Format.STRING) {
                 collection.begin(Encoding.of(type, dialect), key, expiry);
-                openKey = collectionKey.copyOf(key);
+                openKey = openKeyRoom.copyOf(key);
+            } else if (input.isAtLongString()) {
+                longString = batch.createString(key, input.readStringLength(), expiry);
+                filledBytes = 0;
+                openKey = openKeyRoom.copyOf(key);
+            } else {
+                add(key, batch.createString(key, input.readString(valueRoom), expiry));
             }
         } catch (Refusal refusal) {
             throw naming(key, refusal);
@@ -113,41 +158,46 @@ final class SnapshotDecoder {
         expiry = Records.NO_EXPIRY;
     }
 
-    private void continueCollection(Slice key) {
+    private void continueValue(Slice key) {
         try {
-            if (collection.needsItem()) {
+            if (longString != Records.NONE) {
+                continueString(key);
+            } else if (collection.needsItem()) {
                 collection.readItem();
-                return;
+            } else {
+                add(key, collection.take());
             }
-            openKey = null;
-            long record = collection.take();
-            if (record != Records.NONE) {
-                long sizeBefore = database.size();
-                database.attach(key, record);
-                requireGrowth(sizeBefore);
-            }
-            restoreUsage(record);
         } catch (Refusal refusal) {
             throw naming(key, refusal);
         }
     }
 
-    private void restoreUsage(long record) {
-        if (record != Records.NONE && idleSeconds != NOT_STATED) {
-            keyspace.usage().setIdleMillis(record, 1000 * idleSeconds);
+    /** Takes whatever has arrived, so that the string is never on the heap as a whole. */
+    private void continueString(Slice key) {
+        int missing = stringBytes.edit(keyspace, longString).length() - filledBytes;
+        Slice part = input.readRaw(Math.min(missing, Math.max(1, input.remaining())), valueRoom);
+        stringBytes.write(filledBytes, part);
+        filledBytes += part.length();
+        if (part.length() == missing) {
+            add(key, longString);
+            longString = Records.NONE;
         }
-        if (record != Records.NONE && frequency != NOT_STATED) {
-            keyspace.usage().setFrequency(record, frequency);
-        }
-        idleSeconds = NOT_STATED;
-        frequency = NOT_STATED;
     }
 
-    /** Finds a duplicate with no second lookup, and even when the first has expired. */
-    private void requireGrowth(long sizeBefore) {
-        if (database.size() == sizeBefore) {
-            throw new Refusal("the key appears twice");
+    /** @param record {@link Records#NONE} for a key that is left out */
+    private void add(Slice key, long record) {
+        if (record != Records.NONE) {
+            batch.add(database, key, record);
+            if (idleSeconds != NOT_STATED) {
+                keyspace.usage().setIdleMillis(record, 1000 * idleSeconds);
+            }
+            if (frequency != NOT_STATED) {
+                keyspace.usage().setFrequency(record, frequency);
+            }
         }
+        openKey = null;
+        idleSeconds = NOT_STATED;
+        frequency = NOT_STATED;
     }
 
     private void select(long id) {
@@ -155,7 +205,10 @@ final class SnapshotDecoder {
         if (id >= count) {
             throw new Refusal("it uses database " + id + ", but 'databases' is " + count);
         }
-        database = keyspace.database((int) id);
+        if (id != database.id()) {
+            flush();
+            database = keyspace.database((int) id);
+        }
     }
 
     private void readAux() {

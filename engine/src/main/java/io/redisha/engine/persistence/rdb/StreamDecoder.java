@@ -121,7 +121,7 @@ final class StreamDecoder {
         readFixedId();
         long millis = input.readSigned(Long.BYTES);
         long deliveries = input.readNumber();
-        groups.setDelivery(groups.findOrAddPending(group, id), millis, deliveries);
+        groups.setDelivery(group, groups.findOrAddPending(group, id), millis, deliveries);
         require(groups.pendingCount(group) == ++unowned, "a pending entry appears twice");
         itemsLeft--;
         return Part.PENDING;

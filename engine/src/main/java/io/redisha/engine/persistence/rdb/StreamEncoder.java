@@ -2,6 +2,8 @@ package io.redisha.engine.persistence.rdb;
 
 import static io.redisha.engine.store.Records.NONE;
 
+import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.store.Encoder.StreamRuns;
 import io.redisha.engine.store.Span;
 import io.redisha.engine.store.StreamGroups;
 import io.redisha.engine.store.StreamId;
@@ -9,7 +11,7 @@ import io.redisha.engine.store.StreamPendingCursor;
 import io.redisha.engine.store.Streams;
 
 /** Writes a stream as {@link Format#STREAM}. */
-final class StreamEncoder {
+final class StreamEncoder implements StreamRuns {
     private final Streams streams;
     private final StreamGroups groups;
     private final RdbOutput output;
@@ -26,44 +28,63 @@ final class StreamEncoder {
         pending = groups.newCursor();
     }
 
-    void write(long stream) {
-        output.writeLength(streams.nodeCount(stream));
-        streams.forEachNode(stream, id, view, (base, listpack) -> {
-            output.writeLength(StreamId.BYTES);
-            writeFixedId(base);
-            output.writeString(listpack);
-        });
+    /** Writes what follows the count of nodes. The runs may be this encoder, which writes them at once. */
+    void write(long stream, StreamRuns runs) {
+        runs.nodes(stream);
         output.writeLength(streams.size(stream));
         writeId(streams.lastId(stream, id));
         writeId(streams.firstId(stream, id));
         writeId(streams.maxDeletedId(stream, id));
         output.writeLength(streams.entriesAdded(stream));
         output.writeLength(groups.count(stream));
-        groups.forEach(stream, this::writeGroup);
+        groups.forEach(stream, group -> writeGroup(group, runs));
     }
 
-    private void writeGroup(long group) {
+    @Override
+    public void nodes(long stream) {
+        streams.forEachNode(stream, id, view, this::writeNode);
+    }
+
+    @Override
+    public void pending(long group) {
+        for (pending.openAll(group, NONE); pending.next(); ) {
+            writePending(pending.entry());
+        }
+    }
+
+    @Override
+    public void owned(long group, long consumer) {
+        for (pending.openAll(group, consumer); pending.next(); ) {
+            writeFixedId(pending.id());
+        }
+    }
+
+    void writeNode(StreamId base, Bytes listpack) {
+        output.writeLength(StreamId.BYTES);
+        writeFixedId(base);
+        output.writeString(listpack);
+    }
+
+    void writePending(long entry) {
+        writeFixedId(groups.pendingId(entry, id));
+        output.writeLittleEndian(groups.deliveredMillis(entry));
+        output.writeLength(groups.deliveries(entry));
+    }
+
+    private void writeGroup(long group, StreamRuns runs) {
         output.writeString(groups.name(group, view));
         writeId(groups.lastDelivered(group, id));
         output.writeLength(groups.entriesRead(group));
         output.writeLength(groups.pendingCount(group));
-        for (pending.openAll(group, NONE); pending.next(); ) {
-            writeFixedId(pending.id());
-            output.writeLittleEndian(groups.deliveredMillis(pending.entry()));
-            output.writeLength(groups.deliveries(pending.entry()));
-        }
+        runs.pending(group);
         output.writeLength(groups.consumerCount(group));
-        groups.forEachConsumer(group, consumer -> writeConsumer(group, consumer));
-    }
-
-    private void writeConsumer(long group, long consumer) {
-        output.writeString(groups.consumerName(consumer, view));
-        output.writeLittleEndian(groups.seenMillis(consumer));
-        output.writeLittleEndian(groups.activeMillis(consumer));
-        output.writeLength(groups.ownedCount(consumer));
-        for (pending.openAll(group, consumer); pending.next(); ) {
-            writeFixedId(pending.id());
-        }
+        groups.forEachConsumer(group, consumer -> {
+            output.writeString(groups.consumerName(consumer, view));
+            output.writeLittleEndian(groups.seenMillis(consumer));
+            output.writeLittleEndian(groups.activeMillis(consumer));
+            output.writeLength(groups.ownedCount(consumer));
+            runs.owned(group, consumer);
+        });
     }
 
     private void writeId(StreamId written) {
@@ -71,7 +92,7 @@ final class StreamEncoder {
         output.writeLength(written.sequence());
     }
 
-    private void writeFixedId(StreamId written) {
+    void writeFixedId(StreamId written) {
         output.writeLittleEndian(Long.reverseBytes(written.millis()));
         output.writeLittleEndian(Long.reverseBytes(written.sequence()));
     }

@@ -4,6 +4,7 @@ import io.redisha.engine.bytes.Bytes;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Span;
+import io.redisha.engine.store.ValueType;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
@@ -25,14 +26,12 @@ final class ValueEncoder {
         this.output = output;
         streams = new StreamEncoder(keyspace.streams(), output);
         elementWriter = output::writeString;
-        fieldWriter = (field, value) -> {
-            output.writeString(field);
-            output.writeString(value);
-        };
-        scoredWriter = (member, score) -> {
-            output.writeString(member);
-            output.writeLittleEndian(Double.doubleToRawLongBits(score));
-        };
+        fieldWriter = this::writeField;
+        scoredWriter = this::writeScored;
+    }
+
+    StreamEncoder streams() {
+        return streams;
     }
 
     void writeType(long record) {
@@ -48,29 +47,37 @@ final class ValueEncoder {
     }
 
     void writeValue(long record) {
+        if (Records.hasType(record, ValueType.STRING)) {
+            output.writeString(Records.value(record, view));
+            return;
+        }
+        writeSize(record);
         switch (Records.type(record)) {
-            case STRING -> output.writeString(Records.value(record, view));
-            case LIST -> {
-                writeSize(record);
-                keyspace.lists().forEach(record, elementWriter);
-            }
-            case SET -> {
-                writeSize(record);
-                keyspace.sets().forEach(record, elementWriter);
-            }
-            case SORTED_SET -> {
-                writeSize(record);
-                keyspace.sortedSets().forEach(record, scoredWriter);
-            }
-            case HASH -> {
-                writeSize(record);
-                keyspace.hashes().forEach(record, fieldWriter);
-            }
-            case STREAM -> streams.write(record);
+            case LIST -> keyspace.lists().forEach(record, elementWriter);
+            case SET -> keyspace.sets().forEach(record, elementWriter);
+            case SORTED_SET -> keyspace.sortedSets().forEach(record, scoredWriter);
+            case HASH -> keyspace.hashes().forEach(record, fieldWriter);
+            default -> streams.write(record, streams);
         }
     }
 
-    private void writeSize(long record) {
-        output.writeLength(keyspace.sizeOf(record));
+    /** What every value starts with. */
+    void writeSize(long record) {
+        output.writeLength(
+                switch (Records.type(record)) {
+                    case STRING -> Records.value(record, view).length();
+                    case STREAM -> keyspace.streams().nodeCount(record);
+                    case LIST, SET, SORTED_SET, HASH -> keyspace.sizeOf(record);
+                });
+    }
+
+    void writeField(Bytes field, Bytes value) {
+        output.writeString(field);
+        output.writeString(value);
+    }
+
+    void writeScored(Bytes member, double score) {
+        output.writeString(member);
+        output.writeLittleEndian(Double.doubleToRawLongBits(score));
     }
 }

@@ -21,10 +21,10 @@ import java.util.function.Function;
 import java.util.function.IntSupplier;
 
 /** Turns keyspaces and snapshots into plain values that can be compared. */
-final class Contents {
+public final class Contents {
     static final int DATABASES = 4;
 
-    record StoredKey(int database, String name, long expiry) {
+    public record StoredKey(int database, String name, long expiry) {
         static StoredKey of(String name) {
             return new StoredKey(0, name, Records.NO_EXPIRY);
         }
@@ -46,7 +46,7 @@ final class Contents {
         }
     }
 
-    static Map<StoredKey, Object> load(byte[] snapshot, IntSupplier pieceSizes) {
+    public static Map<StoredKey, Object> load(byte[] snapshot, IntSupplier pieceSizes) {
         return withKeyspace(keyspace -> {
             RdbLoader loader = new RdbLoader(keyspace);
             int at = 0;
@@ -64,7 +64,7 @@ final class Contents {
         });
     }
 
-    static Map<StoredKey, Object> of(Keyspace keyspace) {
+    public static Map<StoredKey, Object> of(Keyspace keyspace) {
         Map<StoredKey, Object> contents = new HashMap<>();
         walk(
                 keyspace,
@@ -74,7 +74,7 @@ final class Contents {
         return contents;
     }
 
-    static void walk(Keyspace keyspace, Snapshot.Sink sink) {
+    private static void walk(Keyspace keyspace, Snapshot.Sink sink) {
         Snapshot snapshot = keyspace.beginSnapshot(sink);
         while (!snapshot.isComplete()) {
             snapshot.advance();

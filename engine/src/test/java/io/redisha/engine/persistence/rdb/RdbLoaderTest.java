@@ -1,5 +1,6 @@
 package io.redisha.engine.persistence.rdb;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -7,6 +8,7 @@ import io.redisha.engine.persistence.rdb.Contents.StoredKey;
 import java.lang.management.ManagementFactory;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +43,21 @@ class RdbLoaderTest {
     }
 
     @Test
+    void expectsNoChecksumBeforeVersion5() {
+        byte[] snapshot = Hex.bytes("'REDIS0003' fe00 00 ('k') ('v') ff");
+
+        assertThat(Contents.load(snapshot, () -> 1)).isEqualTo(Map.of(StoredKey.of("k"), "v"));
+    }
+
+    @Test
+    void aSizeHintThatIsFarTooHighDoesNoHarm() {
+        byte[] snapshot =
+                Hex.snapshot("REDIS0011", "fb 817fffffffffffffff 8000010000 fc0100000000000000 00 ('k') ('v')");
+
+        assertThat(Contents.load(snapshot, () -> 1)).isEqualTo(Map.of(new StoredKey(0, "k", 1), "v"));
+    }
+
+    @Test
     void keepsExpiredKeysAndPassesOverHints() {
         byte[] snapshot = Hex.snapshot("REDIS0009", """
                 fe03 fb0302 f4010203
@@ -69,7 +86,10 @@ class RdbLoaderTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            07 ('k')                                              | a module's value (RDB type 7) is not supported
+            07 ('k') 81 45e25238df912c03                          | the module type ReJSON-RL is not supported
+            f3 01 'meta' 0205 05('x') 00 00 ('k') ('v')           | a module's key metadata is not supported
+            09 ('k') (02 01'a' 0100'b' ff)                        | damaged zipmap: its count of entries is wrong
+            04 ('k') 4081 FIELDS ('7') ('v')                      | a field appears twice
             63 ('k')                                              | an unknown type (RDB type 99) is not supported
             18 ('k') 0100000000000000 01 01 ('a') ('b')           | a hash field with an expiry is not supported
             19 ('k') 0100000000000000 (0d000000 0300 010101010101 ff) | a hash field with an expiry is not supported
@@ -96,7 +116,11 @@ class RdbLoaderTest {
             0a ('k') (0d000000 0b000000 0100 00f1 ff)             | damaged ziplist: the offset of its last entry
             """)
     void refusesAValueNamingItsKey(String body, String cause) {
-        assertThat(outcome(Hex.snapshot("REDIS0014", body))).contains("key k in database 0: " + cause);
+        String fields =
+                IntStream.range(0, 128).mapToObj("('%d') ('v')"::formatted).collect(joining());
+
+        assertThat(outcome(Hex.snapshot("REDIS0014", body.replace("FIELDS", fields))))
+                .contains("key k in database 0: " + cause);
     }
 
     @ParameterizedTest
@@ -106,7 +130,8 @@ class RdbLoaderTest {
             port 6379 | ""       | at byte 0 of the snapshot: it does not start as an RDB file does
             REDIS0011 | fe00fe04 | at byte 11 of the snapshot: it uses database 4, but 'databases' is 4
             REDIS0011 | f6 ('f') | a function from a release candidate of Redis 7.0 is not supported
-            REDIS0011 | f7       | at byte 9 of the snapshot: a module's data is not supported
+            REDIS0011 | f7 81 45e25238df912c03 | the data of the module type ReJSON-RL is not supported
+            VALKEY080 | f3       | at byte 9 of the snapshot: a slot import is not supported
             VALKEY080 | 16 ('k') 01 ('a') ('b') 0100000000000000 | a hash field with an expiry is not supported
             REDIS0011 | 1c ('a' 0a 'b') | key "a\\x0ab" in database 0: an array (RDB type 28) is not supported
             """)

@@ -7,6 +7,7 @@ import com.sun.management.ThreadMXBean;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.persistence.rdb.Contents.StoredKey;
 import io.redisha.engine.store.Database;
+import io.redisha.engine.store.Export;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.StreamGroups;
@@ -18,13 +19,13 @@ import io.redisha.engine.store.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -153,6 +154,52 @@ class RoundTripTest {
     }
 
     @Test
+    void loadsALongStringWithoutGatheringItOnTheHeap() {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int valueBytes = 32 << 20;
+        byte[] snapshot = write(keyspace ->
+                keyspace.database(0).putString(Slice.of("k"), Slice.of(new byte[valueBytes]), Records.NO_EXPIRY));
+
+        long allocated = Contents.withKeyspace(keyspace -> {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            RdbLoader loader = new RdbLoader(keyspace);
+            for (int at = 0; !loader.isComplete(); ) {
+                at += loader.feed(snapshot, at, Math.min(100_000, snapshot.length - at));
+            }
+            return threads.getCurrentThreadAllocatedBytes() - before;
+        });
+
+        assertThat(allocated).isLessThan(valueBytes / 8);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aLoadedCollectionHasTheFormThatCommandsGaveIt(long seed) {
+        Random random = new Random(seed);
+        Map<String, String> forms = new HashMap<>();
+        byte[] snapshot = write(keyspace -> {
+            for (ValueType type : List.of(ValueType.LIST, ValueType.SET, ValueType.SORTED_SET, ValueType.HASH)) {
+                long record = keyspace.database(0).putCollection(Slice.of(type.name()), type, Records.NO_EXPIRY);
+                String prefix = List.of("", "a", "a".repeat(62)).get(random.nextInt(3));
+                for (int i = List.of(1, 128, 129, 512, 513, 3200).get(random.nextInt(6)); i > 0; i--) {
+                    add(keyspace, record, Slice.of(prefix + i), () -> Slice.of("v"), random);
+                }
+                forms.put(type.name(), keyspace.encodingOf(record) + " of " + keyspace.sizeOf(record));
+            }
+        });
+
+        Contents.withKeyspace(keyspace -> {
+            new RdbLoader(keyspace).feed(snapshot, 0, snapshot.length);
+            forms.forEach((key, form) -> {
+                long record = keyspace.database(0).find(Slice.of(key));
+                assertThat(keyspace.encodingOf(record) + " of " + keyspace.sizeOf(record))
+                        .isEqualTo(form);
+            });
+            return keyspace;
+        });
+    }
+
+    @Test
     void writesALargeValueWithoutCopyingItToTheHeap() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         int valueBytes = 32 << 20;
@@ -160,7 +207,7 @@ class RoundTripTest {
         long allocated = Contents.withKeyspace(keyspace -> {
             keyspace.database(0).putString(Slice.of("k"), Slice.of(new byte[valueBytes]), Records.NO_EXPIRY);
             long before = threads.getCurrentThreadAllocatedBytes();
-            Contents.walk(keyspace, new RdbWriter(keyspace, (bytes, offset, length) -> {}));
+            write(keyspace, (bytes, offset, length) -> {}, () -> {});
             return threads.getCurrentThreadAllocatedBytes() - before;
         });
 
@@ -171,13 +218,19 @@ class RoundTripTest {
         return Contents.withKeyspace(keyspace -> {
             filling.accept(keyspace);
             ByteArrayOutputStream out = new ByteArrayOutputStream();
-            RdbWriter writer = new RdbWriter(keyspace, out::write);
-            writer.begin(Map.of());
-            keyspace.libraries().replaceAll(List.of());
-            Contents.walk(keyspace, writer);
-            writer.finish();
+            write(keyspace, out::write, () -> keyspace.libraries().replaceAll(List.of()));
             return out.toByteArray();
         });
+    }
+
+    private static void write(Keyspace keyspace, Export.Outlet out, Runnable afterBeginning) {
+        RdbWriter writer = new RdbWriter(keyspace, out);
+        Export export = writer.begin(Map.of("repl-offset", "42"));
+        afterBeginning.run();
+        while (!export.isComplete()) {
+            export.advance();
+        }
+        writer.finish();
     }
 
     private static Saved save(Random random, int keysOfEachType, boolean large) {
@@ -188,19 +241,7 @@ class RoundTripTest {
                 }
             }
             ByteArrayOutputStream out = new ByteArrayOutputStream();
-            RdbWriter writer = new RdbWriter(keyspace, out::write);
-            writer.begin(Map.of("repl-offset", "42"));
-            // Under writes, a snapshot delivers the keys of all databases mixed.
-            List<Runnable> deliveries = new ArrayList<>();
-            Contents.walk(keyspace, (database, record) -> deliveries.add(() -> writer.accept(database, record)));
-            Collections.shuffle(deliveries, random);
-            for (Runnable delivery : deliveries) {
-                delivery.run();
-                if (random.nextInt(10) == 0) {
-                    writer.drain();
-                }
-            }
-            writer.finish();
+            write(keyspace, out::write, () -> {});
             return new Saved(Slice.of(out.toByteArray()), Contents.of(keyspace));
         });
     }
@@ -215,14 +256,18 @@ class RoundTripTest {
         }
         long record = database.putCollection(key, type, expiry);
         for (int left = random.nextInt(large && random.nextInt(4) == 0 ? 700 : 4); left >= 0; left--) {
-            Slice element = string(random, large && left < 3);
-            switch (type) {
-                case LIST -> keyspace.lists().addLast(record, element);
-                case SET -> keyspace.sets().add(record, element);
-                case SORTED_SET -> keyspace.sortedSets().put(record, element, score(random));
-                case STREAM -> addEntry(keyspace.streams(), record, element, random);
-                default -> keyspace.hashes().put(record, element, string(random, large && left < 3));
-            }
+            boolean edge = large && left < 3;
+            add(keyspace, record, string(random, edge), () -> string(random, edge), random);
+        }
+    }
+
+    private static void add(Keyspace keyspace, long record, Slice element, Supplier<Slice> value, Random random) {
+        switch (Records.type(record)) {
+            case LIST -> keyspace.lists().addLast(record, element);
+            case SET -> keyspace.sets().add(record, element);
+            case SORTED_SET -> keyspace.sortedSets().put(record, element, score(random));
+            case STREAM -> addEntry(keyspace.streams(), record, element, random);
+            default -> keyspace.hashes().put(record, element, value.get());
         }
     }
 
@@ -243,7 +288,7 @@ class RoundTripTest {
             groups.createConsumer(group, consumerName, random.nextLong());
             long entry = groups.findOrAddPending(group, id);
             groups.setOwner(entry, groups.findConsumer(group, consumerName));
-            groups.setDelivery(entry, random.nextLong(), random.nextLong());
+            groups.setDelivery(group, entry, random.nextLong(), random.nextLong());
         }
     }
 

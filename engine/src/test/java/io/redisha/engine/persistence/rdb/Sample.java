@@ -12,11 +12,13 @@ enum Sample {
     INT_16("00", "c1 3930", "12345"),
     INT_32("00", "c2 00000080", "-2147483648"),
     LONG_LENGTH("00", "81 0000000000000002 'hi'", "hi"),
+    WIDE_LENGTH("00", "80 00000002 'hi'", "hi"),
     LZF("00", "c3 06 15 01'ab' e00a01", "ababababababababababa"),
     INTSET_16("0b", "(02000000 02000000 ffff 0700)", Set.of("-1", "7")),
     INTSET_64("0b", "(08000000 01000000 0000000000000080)", Set.of("-9223372036854775808")),
     SET_LISTPACK("14", "(0c000000 0200 81'a'02 0501 ff)", Set.of("a", "5")),
     HASH_LISTPACK("10", "(0c000000 ffff 81'a'02 8001 ff)", Map.of("a", "")),
+    HASH_ZIPMAP("09", "(02 01'a' 0102'b'0000 fe01000000'c' 0000 ff)", Map.of("a", "b", "c", "")),
     HASH_ZIPLIST("0d", "(11000000 0d000000 0200 0001'a' 0301'b' ff)", Map.of("a", "b")),
     SORTED_SET_LISTPACK(
             "11",
