@@ -16,9 +16,10 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.StreamEntryID;
 import redis.clients.jedis.params.XReadGroupParams;
+import redis.clients.jedis.resps.LibraryInfo;
 import redis.clients.jedis.resps.StreamFullInfo;
 
-/** Keys of every type, shaped so that Redis and Valkey use each of their encodings, and a way to compare servers. */
+/** A function and keys of every type, shaped so that Redis and Valkey use each of their encodings, and a way to compare servers. */
 final class Dataset {
     /** Redis 7.2 and its successors frame a string of this length differently in a stream. */
     static final int DISPUTED_BYTES = 16_378;
@@ -44,6 +45,7 @@ final class Dataset {
             fillCollections(jedis, "growing", 100, i -> "y".repeat(i * i));
             jedis.zadd("extremes", Map.of("a", Double.NEGATIVE_INFINITY, "b", Double.MAX_VALUE, "c", 1e-300, "d", 3.0));
             jedis.xgroupCreate("empty stream", "group", new StreamEntryID(), true);
+            jedis.functionLoadReplace("#!lua name=dataset\nredis.register_function('one', function() return 1 end)");
         }
     }
 
@@ -106,6 +108,9 @@ final class Dataset {
     private static Map<String, Object> read(ServerProcess server) {
         Map<String, Object> contents = new TreeMap<>();
         try (Jedis jedis = server.jedis()) {
+            for (LibraryInfo library : jedis.functionListWithCode()) {
+                contents.put("library " + library.getLibraryName(), library.getLibraryCode());
+            }
             for (int database : DATABASES) {
                 jedis.select(database);
                 for (byte[] key : jedis.keys("*".getBytes(UTF_8))) {

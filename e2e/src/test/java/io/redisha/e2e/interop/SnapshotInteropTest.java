@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol.Command;
+import redis.clients.jedis.params.SetParams;
 
 class SnapshotInteropTest {
     @ParameterizedTest(name = "{1} loads what {0} saved")
@@ -42,7 +44,7 @@ class SnapshotInteropTest {
     }
 
     @ParameterizedTest(name = "{1} loads what {0} saved")
-    @CsvSource({"REDISHA, REDIS_72", "REDIS_72, REDISHA", "REDIS, REDISHA"})
+    @CsvSource({"REDISHA, REDIS", "REDISHA, VALKEY", "REDIS_72, REDISHA", "REDIS, REDISHA"})
     void aStreamValueCrossesInEitherFraming(Program from, Program to) throws IOException {
         try (ServerProcess source = from.start();
                 ServerProcess target = to.prepare()) {
@@ -51,6 +53,23 @@ class SnapshotInteropTest {
             handOver(source, target);
 
             Dataset.assertSame(awaitLoaded(target.start()), source);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"REDIS", "VALKEY"})
+    void loadsTheSnapshotOfAClusterNode(Program peer) throws IOException {
+        try (ServerProcess engine = Program.REDISHA.prepare();
+                ServerProcess source = peer.start("--cluster-enabled", "yes", "--cluster-port", "" + engine.port())) {
+            source.ask(jedis -> jedis.clusterAddSlotsRange(0, 16_383));
+            await().ignoreExceptions()
+                    .until(() -> source.ask(jedis -> jedis.set("expiring", "1", new SetParams().ex(3600))) != null);
+            source.ask(jedis -> jedis.set("plain", "2"));
+            handOver(source, engine);
+            source.kill();
+
+            List<String> values = awaitLoaded(engine.start()).ask(jedis -> jedis.mget("expiring", "plain"));
+            assertThat(values).containsExactly("1", "2");
         }
     }
 
