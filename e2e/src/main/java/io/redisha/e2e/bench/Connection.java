@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 
 final class Connection implements Closeable {
+    private static final int STEPS_IN_BATCH = 256;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final Socket socket;
@@ -41,6 +42,12 @@ final class Connection implements Closeable {
     void run(List<Template> step, int times) throws IOException {
         send(step, times);
         awaitReplies();
+    }
+
+    void runInBatches(List<Template> step, int times) throws IOException {
+        for (int left = times; left > 0; left -= STEPS_IN_BATCH) {
+            run(step, Math.min(left, STEPS_IN_BATCH));
+        }
     }
 
     /** Runs a step, and returns its last reply. */

@@ -21,7 +21,6 @@ import javax.net.SocketFactory;
 /** A program with redis-server's command line. One process serves every row, so a JVM's profile is a mixed one. */
 final class Server implements AutoCloseable {
     private static final InetAddress HOST = InetAddress.ofLiteral("127.0.0.1");
-    private static final int STEPS_IN_BATCH = 256;
 
     private final String name;
     private final Machine machine;
@@ -108,9 +107,7 @@ final class Server implements AutoCloseable {
                 variables.put(given.variable(), connection.ask(given.step()));
                 return;
             }
-            for (int left = given.times(); left > 0; left -= STEPS_IN_BATCH) {
-                connection.run(given.step(), Math.min(left, STEPS_IN_BATCH));
-            }
+            connection.runInBatches(given.step(), given.times());
         }
     }
 
