@@ -44,7 +44,7 @@ final class DifferentialObjects implements DifferentialFamily {
                         "HSET", KEY, few.stream().map(name -> List.of(name, 1)).toList());
             default -> run.sameUndamaged("XADD", KEY, "1-1", pairs);
         }
-        run.same("OBJECT", "ENCODING", KEY);
+        run.sameUndamaged("OBJECT", "ENCODING", KEY);
     }
 
     private static void restoreIdleTime(DifferentialRun run) {
@@ -53,13 +53,13 @@ final class DifferentialObjects implements DifferentialFamily {
         long tolerance = DifferentialKeys.CLOCK_TOLERANCE.toSeconds();
         assertThat(List.of(run.onEngine("OBJECT", "IDLETIME", KEY), run.onRedis("OBJECT", "IDLETIME", KEY)))
                 .allMatch(reply -> Math.abs(Long.parseLong(reply.text()) - seconds) <= tolerance);
-        run.same("OBJECT", "FREQ", KEY);
+        run.sameUndamaged("OBJECT", "FREQ", KEY);
     }
 
     private static void restoreFrequency(DifferentialRun run) {
         run.sameUndamaged("CONFIG", "SET", "maxmemory-policy", "allkeys-lfu", "lfu-decay-time", 0);
         restore(run, "FREQ", run.random().nextInt(256));
-        run.same("OBJECT", run.oneOf("FREQ", "FREQ", "IDLETIME"), KEY);
+        run.sameUndamaged("OBJECT", run.oneOf("FREQ", "FREQ", "IDLETIME"), KEY);
         run.sameUndamaged("CONFIG", "SET", "maxmemory-policy", "noeviction");
     }
 

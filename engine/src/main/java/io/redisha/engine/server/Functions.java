@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -81,13 +82,14 @@ final class Functions {
     /** Changes nothing unless all of them fit. */
     void add(List<Slice> sources, Policy policy, Duration timeout) {
         catchUp();
-        Map<String, Library> next = new LinkedHashMap<>(policy == Policy.FLUSH ? Map.of() : libraries);
+        SequencedMap<String, Library> next = new LinkedHashMap<>(policy == Policy.FLUSH ? Map.of() : libraries);
         List<Library> added = new ArrayList<>();
         try {
             for (Slice source : sources) {
                 Library library = compile(source, timeout);
                 added.add(library);
-                if (next.put(library.name(), library) != null && policy != Policy.REPLACE) {
+                // Last, so that a clash is reported under the name that the new library gives the function.
+                if (next.putLast(library.name(), library) != null && policy != Policy.REPLACE) {
                     throw error("Library " + library.name() + " already exists");
                 }
             }
