@@ -14,6 +14,9 @@ public interface Effects {
 
     void keyChanged(Database database, Slice key);
 
+    /** Has the last {@link #keyChanged} count as this many changes towards the save points, in place of one. */
+    default void countAs(long changes) {}
+
     /** Tells subscribers to keyspace notifications. */
     default void raise(Database database, KeyEvent event, Slice key) {}
 

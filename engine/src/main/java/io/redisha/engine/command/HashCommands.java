@@ -77,6 +77,7 @@ final class HashCommands {
             added += hashes(call).put(hash, call.arg(i), call.arg(i + 1)) ? 1 : 0;
         }
         call.changed(call.arg(1), HSET);
+        call.effects().countAs(call.count() / 2 - 1L);
         return added;
     }
 

@@ -83,6 +83,7 @@ final class ListCommands {
             lists.push(list, end, call.arg(i));
         }
         call.changed(call.arg(1), pushEvent(end));
+        call.effects().countAs(call.count() - 2L);
         call.reply().integer(lists.size(list));
     }
 
@@ -148,6 +149,7 @@ final class ListCommands {
             lists.drop(list, LEFT, kept.first());
             lists.drop(list, RIGHT, size - kept.first() - kept.count());
             call.collectionChanged(key, list, LTRIM);
+            call.effects().countAs(size - kept.count());
         }
         call.reply().ok();
     }

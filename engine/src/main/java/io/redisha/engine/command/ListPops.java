@@ -95,6 +95,8 @@ final class ListPops {
         lists.move(source, from, target, to);
         call.changed(call.arg(2), ListCommands.pushEvent(to));
         call.collectionChanged(call.arg(1), source, popEvent(from));
+        // The element has been counted where it arrived.
+        call.effects().countAs(0);
         return true;
     }
 
@@ -112,6 +114,7 @@ final class ListPops {
         if (count > 0) {
             lists.drop(list, end, count);
             call.collectionChanged(key, list, popEvent(end));
+            call.effects().countAs(count);
         }
         return count;
     }

@@ -116,6 +116,7 @@ final class ListSearches {
                         .remove(list, count < 0 ? RIGHT : LEFT, call.arg(3), zeroAsAll(Math.abs(count)));
         if (removed > 0) {
             call.collectionChanged(call.arg(1), list, LREM);
+            call.effects().countAs(removed);
         }
         call.reply().integer(removed);
     }

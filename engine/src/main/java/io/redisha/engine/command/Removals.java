@@ -16,6 +16,7 @@ final class Removals {
         }
         if (removed > 0) {
             call.collectionChanged(call.arg(1), record, event);
+            call.effects().countAs(removed);
         }
         call.reply().integer(removed);
     }

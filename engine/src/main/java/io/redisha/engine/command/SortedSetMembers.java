@@ -78,6 +78,7 @@ final class SortedSetMembers {
         }
         if (changed > 0) {
             call.changed(call.arg(1), ZADD);
+            call.effects().countAs(changed);
         }
         call.reply().integer((options & CH) != 0 ? changed : added);
     }
@@ -141,6 +142,7 @@ final class SortedSetMembers {
         }
         if (removed > 0) {
             call.collectionChanged(call.arg(1), record, ZREM);
+            call.effects().countAs(removed);
         }
         call.reply().integer(removed);
     }

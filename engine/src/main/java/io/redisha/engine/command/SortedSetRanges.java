@@ -80,6 +80,7 @@ final class SortedSetRanges {
         if (range.count() > 0) {
             call.keyspace().sortedSets().removeRange(record, range.first(), range.count());
             call.collectionChanged(call.arg(1), record, removalEvent(by));
+            call.effects().countAs(range.count());
             if (by == By.LEX) {
                 call.replicateAs("ZREMRANGEBYRANK", 3)
                         .bulk(call.arg(1))

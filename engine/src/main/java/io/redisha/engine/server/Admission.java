@@ -162,9 +162,9 @@ final class Admission {
     }
 
     private @Nullable String masterRefusal(Client client, Command command, boolean writes) {
-        if ((writes || mayWrite(client, command))
-                && !node.eviction.makeRoom()
-                && client.hasFlag(command, Flag.DENY_OOM)) {
+        if (!writes && !mayWrite(client, command)) {
+            node.eviction.beforeRead();
+        } else if (!node.eviction.makeRoom() && client.hasFlag(command, Flag.DENY_OOM)) {
             return OUT_OF_MEMORY;
         }
         return writes ? writeRefusal() : readRefusal();

@@ -82,7 +82,7 @@ final class DataNode implements Mode, Replication.Host {
         eviction = new Eviction(this);
         scripting = new Scripting(this);
         admission = new Admission(this);
-        housekeeping = new Housekeeping(server.loop, server.keyspace, this::prepareKeyspace);
+        housekeeping = new Housekeeping(server.loop, server.keyspace, server.spikes, this::prepareKeyspace);
         server.keyspace.setExpiryListener(server.writes);
         server.writes.whenFlushedAll(saves::hurry);
         // A smaller backlog is trimmed at the next flush.

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Holds the data to {@code maxmemory}, by freeing garbage and, when there is none, by evicting keys.
  *
- * <p>Each write first frees what the writes before it took. A greater excess, as when the limit is lowered, goes in
+ * <p>Each command first frees what the writes before it took. A greater excess, as when the limit is lowered, goes in
  * turns between commands. So the data never grows while it is over the limit, and yet no command pays for all of it.
  */
 final class Eviction implements Feature {
@@ -69,6 +69,13 @@ final class Eviction implements Feature {
             scheduleTurn();
         }
         return !exhausted;
+    }
+
+    /** A read also frees what the last write took, but is not slowed down once that has proved a long job. */
+    void beforeRead() {
+        if (keyspace.usedBytes() > ceilingBytes && !behind && !exhausted && !server.heldReplies.isFull()) {
+            makeRoom();
+        }
     }
 
     /** Whether commands that take more memory are to wait, because a turn was too short to free what the last took. */

@@ -21,14 +21,16 @@ final class Housekeeping {
 
     private final EventLoop loop;
     private final Keyspace keyspace;
+    private final Spikes spikes;
     private final Runnable prepareKeyspace;
     private EventLoop.@Nullable Timer nextTurn;
     private int database;
     private int fruitlessSteps;
 
-    Housekeeping(EventLoop loop, Keyspace keyspace, Runnable prepareKeyspace) {
+    Housekeeping(EventLoop loop, Keyspace keyspace, Spikes spikes, Runnable prepareKeyspace) {
         this.loop = loop;
         this.keyspace = keyspace;
+        this.spikes = spikes;
         this.prepareKeyspace = prepareKeyspace;
     }
 
@@ -54,7 +56,10 @@ final class Housekeeping {
     private void takeTurn() {
         nextTurn = null;
         prepareKeyspace.run();
-        if (Turn.take(loop, this::step)) {
+        long startMillis = loop.monotonicMillis();
+        boolean more = Turn.take(loop, this::step);
+        spikes.consider("expire-cycle", loop.monotonicMillis() - startMillis);
+        if (more) {
             boolean urgent =
                     keyspace.garbage().isAwaited() || keyspace.compaction().isUrgent();
             nextTurn = loop.schedule(urgent ? Duration.ZERO : BETWEEN_TURNS, this::takeTurn);

@@ -65,6 +65,11 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
         server.tracking.keyChanged(key);
     }
 
+    @Override
+    public void countAs(long changes) {
+        changeCount += changes - 1;
+    }
+
     private void touch(Database database, Slice key) {
         server.watches.touch(database, key);
         server.heldReplies.keyChanged(database, key);

@@ -123,6 +123,13 @@ class DiagnosticsTest extends WithNodes {
     }
 
     @Test
+    void savePointsCountElementsNotCommands() throws IOException {
+        TestNode node = start();
+        node.connect().askAll("RPUSH list a b c", "LMOVE list other LEFT LEFT", "HSET h a 1 b 2", "HDEL h a b c");
+        assertThat(node.info("rdb_changes_since_last_save")).isEqualTo("8");
+    }
+
+    @Test
     void infoCountsWhatHappenedUntilItIsReset() throws IOException {
         TestNode node = start();
         Wire wire = node.connect();

@@ -32,6 +32,15 @@ class TrackingTest extends WithNodes {
     }
 
     @Test
+    void whatAWritePushedOutIsInvalidatedBeforeTheNextReply() throws IOException {
+        TestNode node = start("maxmemory 1mb", "maxmemory-policy volatile-random");
+        Wire reader = track(node, "");
+        reader.askAll("SET k v EX 1000", "GET k");
+        assertThat(reader.send("SETRANGE large 2000000 x", "GET k").read(3))
+                .containsExactly("2000001", ">[invalidate, [k]]", "nil");
+    }
+
+    @Test
     void aResp2ClientHearsThroughTheSubscriberThatItNames() throws IOException {
         TestNode node = start();
         Wire subscriber = node.connect();
