@@ -35,7 +35,6 @@ final class DifferentialServers implements AutoCloseable {
 
     void start() {
         masters.forEach(ServerProcess::start);
-        awaitLoaded(engine);
         replicas.forEach(ServerProcess::start);
         awaitReplicas();
     }
@@ -79,7 +78,7 @@ final class DifferentialServers implements AutoCloseable {
             awaitReplicas();
             assertThat(toReplica.ask("DEBUG", "RELOAD").text()).isEqualTo("OK");
             DifferentialData.of(engineReplica).assertMatches(data, "loaded from a snapshot");
-            DifferentialData.of(awaitLoaded(fromLog)).assertMatches(data, "loaded from the log");
+            DifferentialData.of(fromLog.awaitAnswer()).assertMatches(data, "loaded from the log");
         }
     }
 
@@ -93,12 +92,6 @@ final class DifferentialServers implements AutoCloseable {
                 }
             }
         }
-    }
-
-    private static ServerProcess awaitLoaded(ServerProcess server) {
-        server.awaitAnswer();
-        eventually(server + " has loaded", () -> server.info("loading").equals("0"));
-        return server;
     }
 
     private void awaitReplicas() {

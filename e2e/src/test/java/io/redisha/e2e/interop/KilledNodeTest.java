@@ -35,13 +35,12 @@ class KilledNodeTest {
         int inCompaction = 0;
         try (ExecutorService threads = Executors.newCachedThreadPool();
                 ServerProcess node = Program.REDISHA.start("--appendonly", "yes", "--appendfsync", "always")) {
-            node.awaitLoaded();
             // So that a compaction takes long enough to be hit.
             node.ask(jedis -> jedis.eval("for i = 1, " + BALLAST_KEYS + " do redis.call('SET', i, i) end"));
             for (int round = 0; round < ROUNDS; round++) {
                 writeUntilKilled(node, threads, round % 4 != 3);
                 inCompaction += Files.exists(node.folder().resolve("appendonly.aof.compacting")) ? 1 : 0;
-                node.start().awaitLoaded();
+                node.start();
                 audit(node);
             }
         }

@@ -50,13 +50,13 @@ class RedisLogImportTest {
             copyLog(source, engine);
 
             // A log of commands does not hold quite all that a stream had, so the peer must load it too.
-            Dataset.assertSame(engine.start().awaitLoaded(), source.start().awaitLoaded());
+            Dataset.assertSame(engine.start(), source.start());
             assertThat(engine.log()).contains("Leaving out the torn end of");
             assertThat(lastFile(engine)).hasSize(bytes.length - 3);
 
             engine.ask(own -> own.set("later", "1"));
             source.ask(own -> own.set("later", "1"));
-            Dataset.assertSame(engine.restart().awaitLoaded(), source);
+            Dataset.assertSame(engine.restart(), source);
             assertThat(engine.<Object>ask(own -> own.fcall("answer", List.of(), List.of())))
                     .isEqualTo(42L);
         }

@@ -146,7 +146,8 @@ public final class SentinelGroup implements AutoCloseable {
     /** Sentinels disconnect a node's clients when its role changes, so a lost connection is retried too. */
     public void eventually(Runnable assertion) {
         try {
-            await().atMost(Duration.ofSeconds(60))
+            // Real sentinels may split their votes more than once, and pause for 30 s after a stall.
+            await().atMost(Duration.ofMinutes(2))
                     .ignoreExceptionsInstanceOf(JedisException.class)
                     .untilAsserted(assertion::run);
         } catch (RuntimeException e) {

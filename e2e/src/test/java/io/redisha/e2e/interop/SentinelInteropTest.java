@@ -110,7 +110,8 @@ class SentinelInteropTest {
             writer.execute(() -> write(client, writing, acknowledged));
             try {
                 group.eventually(() -> assertThat(acknowledged).hasSizeGreaterThan(100));
-                group.sentinels.getFirst().ask(jedis -> jedis.sentinelFailover(SentinelGroup.NAME));
+                group.eventually(
+                        () -> group.sentinels.getFirst().ask(jedis -> jedis.sentinelFailover(SentinelGroup.NAME)));
                 group.awaitMasterOtherThan(old);
                 int atSwitch = acknowledged.size();
                 group.eventually(() -> assertThat(acknowledged).hasSizeGreaterThan(atSwitch + 100));

@@ -67,7 +67,7 @@ public final class ServerProcess implements AutoCloseable {
         return this;
     }
 
-    /** Starts the server, and returns once it answers, even if with an error such as LOADING. */
+    /** Starts the server, and returns once it has loaded its data and answers, even if with an error. */
     public ServerProcess start() {
         return launch().awaitAnswer();
     }
@@ -96,14 +96,6 @@ public final class ServerProcess implements AutoCloseable {
                 .atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(20))
                 .until(this::answers);
-        return this;
-    }
-
-    public ServerProcess awaitLoaded() {
-        await(this + " has loaded its data")
-                .atMost(PATIENCE)
-                .pollInterval(Duration.ofMillis(20))
-                .until(() -> info("loading").equals("0"));
         return this;
     }
 
@@ -224,11 +216,11 @@ public final class ServerProcess implements AutoCloseable {
         if (!isAlive()) {
             throw new IllegalStateException(this + " has ended:\n" + log());
         }
-        try (Jedis jedis = new Jedis(address())) {
+        try (Jedis jedis = jedis()) {
             jedis.ping();
             return true;
         } catch (JedisDataException refusal) {
-            return true;
+            return !refusal.getMessage().startsWith("LOADING");
         } catch (JedisConnectionException notListening) {
             return false;
         }

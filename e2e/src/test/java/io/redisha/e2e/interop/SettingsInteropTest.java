@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,7 +50,8 @@ class SettingsInteropTest {
                 server.ask(jedis -> debug(jedis, "LOG", "at " + level));
             }
             server.ask(jedis -> jedis.replicaof(ServerProcess.HOST, server.port()));
-            await().untilAsserted(() -> assertThat(server.log()).contains("No link to master"));
+            await().atMost(Duration.ofSeconds(60))
+                    .untilAsserted(() -> assertThat(server.log()).contains("No link to master"));
             assertThat(server.log()).contains("at debug").doesNotContain("at nothing", "hunter");
         }
     }
@@ -77,7 +79,6 @@ class SettingsInteropTest {
             assertThat(copy.onExit().join().exitValue()).isZero();
             assertThat(Files.size(redis.folder().resolve("dump.rdb"))).isPositive();
             redis.start();
-            await().until(() -> redis.info("loading").equals("0"));
             String digest = redis.ask(jedis -> debug(jedis, "DIGEST"));
             assertThat(ours.<String>ask(jedis -> debug(jedis, "DIGEST"))).isEqualTo(digest);
             ours.ask(jedis -> debug(jedis, "RELOAD"));

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,7 @@ class SnapshotInteropTest {
             Dataset.fill(source);
             handOver(source, target);
 
-            Dataset.assertSame(awaitLoaded(target.start()), source);
+            Dataset.assertSame(target.start(), source);
         }
     }
 
@@ -39,7 +40,7 @@ class SnapshotInteropTest {
             Dataset.fill(source);
             handOver(source, engine);
 
-            Dataset.assertSame(awaitLoaded(engine.start()), source);
+            Dataset.assertSame(engine.start(), source);
         }
     }
 
@@ -52,7 +53,7 @@ class SnapshotInteropTest {
                     jedis.sendCommand(Command.XADD, "stream", "*", "x".repeat(Dataset.DISPUTED_BYTES), "value"));
             handOver(source, target);
 
-            Dataset.assertSame(awaitLoaded(target.start()), source);
+            Dataset.assertSame(target.start(), source);
         }
     }
 
@@ -62,13 +63,14 @@ class SnapshotInteropTest {
         try (ServerProcess engine = Program.REDISHA.prepare();
                 ServerProcess source = peer.start("--cluster-enabled", "yes", "--cluster-port", "" + engine.port())) {
             source.ask(jedis -> jedis.clusterAddSlotsRange(0, 16_383));
-            await().ignoreExceptions()
+            await().atMost(Duration.ofSeconds(60))
+                    .ignoreExceptions()
                     .until(() -> source.ask(jedis -> jedis.set("expiring", "1", new SetParams().ex(3600))) != null);
             source.ask(jedis -> jedis.set("plain", "2"));
             handOver(source, engine);
             source.kill();
 
-            List<String> values = awaitLoaded(engine.start()).ask(jedis -> jedis.mget("expiring", "plain"));
+            List<String> values = engine.start().ask(jedis -> jedis.mget("expiring", "plain"));
             assertThat(values).containsExactly("1", "2");
         }
     }
@@ -94,7 +96,7 @@ class SnapshotInteropTest {
 
             jedis.hpersist("session", "token");
             handOver(source, engine);
-            Dataset.assertSame(awaitLoaded(engine.start()), source);
+            Dataset.assertSame(engine.start(), source);
         }
     }
 
@@ -110,10 +112,5 @@ class SnapshotInteropTest {
     private static void handOver(ServerProcess source, ServerProcess target) throws IOException {
         source.ask(Jedis::save);
         Files.copy(source.folder().resolve("dump.rdb"), target.folder().resolve("dump.rdb"));
-    }
-
-    private static ServerProcess awaitLoaded(ServerProcess server) {
-        await().until(() -> server.info("loading").equals("0"));
-        return server;
     }
 }
