@@ -12,7 +12,7 @@ import java.util.List;
 
 /** Deletes a group's master under writes, and prints what its clients saw. */
 final class Demo {
-    private static final String EXAMPLE = "crds/examples/minimal.yaml";
+    static final String EXAMPLE = "crds/examples/minimal.yaml";
     private static final String ROW = "  %-22s %10s %14s %8s %6s%n";
 
     private Demo() {}

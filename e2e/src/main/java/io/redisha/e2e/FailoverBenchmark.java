@@ -1,5 +1,6 @@
 package io.redisha.e2e;
 
+import java.util.Collections;
 import io.redisha.e2e.client.Route;
 import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Cluster;
@@ -59,7 +60,7 @@ final class FailoverBenchmark {
                 .orElseThrow(() -> new Command.Failed("A fault is delete, force-delete or kill, not " + name));
     }
 
-    private static List<WriteReport> measure(Cluster cluster, Group group, MasterFault fault) {
+    static List<WriteReport> measure(Cluster cluster, Group group, MasterFault fault) {
         Pod master = group.master();
         List<WriteReport> reports = group.underWrites(() -> {
             fault.inflict(cluster, group.namespace(), master);
@@ -75,19 +76,23 @@ final class FailoverBenchmark {
 
     private static void print(MasterFault fault, Route route, List<WriteReport> reports) {
         List<Long> outages = reports.stream().map(WriteReport::outageMillis).toList();
-        List<Long> sorted = outages.stream().sorted().toList();
         System.out.printf(
                 ROW,
                 word(fault),
                 word(route),
-                (sorted.get((RUNS - 1) / 2) + sorted.get(RUNS / 2)) / 2,
-                sorted.getLast(),
+                median(outages),
+Collections.max(outages),
                 reports.stream().mapToInt(WriteReport::failed).sum(),
                 reports.stream().mapToInt(WriteReport::lost).sum(),
                 outages);
     }
 
-    private static String word(Enum<?> constant) {
+    static long median(List<Long> values) {
+        List<Long> sorted = values.stream().sorted().toList();
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+
+    static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -57,6 +57,9 @@ class BacklogTest {
         group.awaitHealthy();
 
         Info after = group.info(master.ip());
+        eventually("the status to count the sync")
+                .until(() -> group.get("{.status.backlog.partialSyncs} {.status.backlog.fullSyncs}")
+                        .equals(after.text("sync_partial_ok") + " " + after.text("sync_full")));
         return new Syncs(
                 after.number("sync_partial_ok") - before.number("sync_partial_ok"),
                 after.number("sync_full") - before.number("sync_full"));

@@ -11,20 +11,12 @@ import org.junit.jupiter.api.Test;
 @OnCluster
 class ChangesTest {
     @Test
-    void aRolloutLosesNoWrite(Group group) {
-        Expect.noLostWrite(group, () -> group.edit("{maxMemory: 300Mi, maxValueSize: 33Mi}"));
-
-        assertThat(group.dataPods())
-                .extracting(pod -> group.info(pod.ip()).number("maxmemory"))
-                .containsOnly(300L << 20);
-    }
-
-    @Test
     void scalingToFiveAndBackLosesNoWriteThoughTheMasterIsScaledAway(Group group) {
         Expect.noLostWrite(group, () -> {
-            group.edit("{replicas: 5}");
+            group.namespace().kubectl("scale", "rha/cache", "--replicas=5").run();
+            group.awaitHealthy();
             assertVoters(group, 5, 2);
-            moveMasterToTheLastPod(group);
+            Changes.moveMaster(group, group.dataPods().getLast());
 
             group.edit("{replicas: 3}");
             assertVoters(group, 3, 1);
@@ -34,7 +26,7 @@ class ChangesTest {
     @Test
     void scalingToOneAndBackLosesNoWriteThoughTheMasterIsScaledAway(Group group) {
         Expect.noLostWrite(group, () -> {
-            moveMasterToTheLastPod(group);
+            Changes.moveMaster(group, group.dataPods().getLast());
             group.edit("{replicas: 1}");
             assertThat(group.info(group.masterService()).number("quorum_mode")).isZero();
 
@@ -45,7 +37,7 @@ class ChangesTest {
 
     @Test
     void theWriteQuorumAndLinearizableReadsChangeWithNoRestart(Group group) {
-        List<String> processes = processes(group);
+        List<String> processes = Changes.processes(group);
 
         Expect.noLostWrite(group, () -> {
             group.edit("{replication: {minReplicasToWrite: 2}, config: {linearizable-reads: 'yes'}}");
@@ -58,7 +50,7 @@ class ChangesTest {
             assertVoters(group, 3, 1);
         });
 
-        assertThat(processes(group)).isEqualTo(processes);
+        assertThat(Changes.processes(group)).isEqualTo(processes);
     }
 
     @Test
@@ -80,17 +72,6 @@ class ChangesTest {
         });
     }
 
-    private static void moveMasterToTheLastPod(Group group) {
-        Pod last = group.dataPods().getLast();
-        if (!group.master().name().equals(last.name())) {
-            String[] address = group.info(last.ip()).text("announced_address").split(":", -1);
-            group.call(group.master().ip(), "FAILOVER", "TO", address[0], address[1]);
-            Group.eventually("the master to move")
-                    .until(() -> group.master().name().equals(last.name()));
-            group.awaitHealthy();
-        }
-    }
-
     private static void assertVoters(Group group, int voters, int w) {
         assertThat(group.dataPods()).hasSize(voters).allSatisfy(pod -> {
             Info info = group.info(pod.ip());
@@ -98,11 +79,5 @@ class ChangesTest {
             assertThat(info.number("quorum_w")).isEqualTo(w);
             assertThat(info.number("quorum_voter")).isOne();
         });
-    }
-
-    private static List<String> processes(Group group) {
-        return group.dataPods().stream()
-                .map(pod -> group.info(pod.ip()).text("run_id"))
-                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.redisha.e2e.scenario;
 
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.e2e.cluster.Cluster;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.opentest4j.TestAbortedException;
 
-final class ClusterExtension implements ParameterResolver, AfterEachCallback {
+final class ClusterExtension implements ParameterResolver, AfterEachCallback, AfterAllCallback {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         return Set.of(Cluster.class, Namespace.class, Group.class)
@@ -41,6 +42,13 @@ final class ClusterExtension implements ParameterResolver, AfterEachCallback {
         }
         testbed(context).endTest();
         assertThat(killedForMemory).as("a pod was killed for memory").isFalse();
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        if (context.getRequiredTestClass().isAnnotationPresent(LeavesGroupChanged.class)) {
+            testbed(context).dropGroup();
+        }
     }
 
     private static Testbed testbed(ExtensionContext context) {

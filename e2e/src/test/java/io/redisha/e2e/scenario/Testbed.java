@@ -94,7 +94,7 @@ final class Testbed implements AutoCloseable {
                 .filter(Objects::nonNull);
     }
 
-    private void dropGroup() {
+    void dropGroup() {
         if (group != null) {
             group.close();
             group = null;

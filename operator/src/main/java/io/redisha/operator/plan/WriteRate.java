@@ -57,8 +57,11 @@ public final class WriteRate {
             oldest = samples.removeFirst();
         }
         samples.addFirst(oldest);
-        long millis =
-                Math.max(window.toMillis(), Duration.between(oldest.time(), now).toMillis());
-        return (offset - oldest.offset()) * 1000 / millis;
+        // Of what was written between that sample and the next, only the window's share counts.
+        Sample next = samples.stream().skip(1).findFirst().orElse(new Sample(now, offset));
+        double before = Math.max(0, Duration.between(oldest.time(), now.minus(window)).toMillis());
+        double share = before / Math.max(1, Duration.between(oldest.time(), next.time()).toMillis());
+        long written = offset - oldest.offset() - Math.round(share * (next.offset() - oldest.offset()));
+        return written * 1000 / window.toMillis();
     }
 }
