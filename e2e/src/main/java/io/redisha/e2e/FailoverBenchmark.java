@@ -1,6 +1,5 @@
 package io.redisha.e2e;
 
-import java.util.Collections;
 import io.redisha.e2e.client.Route;
 import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Cluster;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.locks.LockSupport;
@@ -81,7 +81,7 @@ final class FailoverBenchmark {
                 word(fault),
                 word(route),
                 median(outages),
-Collections.max(outages),
+                Collections.max(outages),
                 reports.stream().mapToInt(WriteReport::failed).sum(),
                 reports.stream().mapToInt(WriteReport::lost).sum(),
                 outages);

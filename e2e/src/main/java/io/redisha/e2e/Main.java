@@ -19,7 +19,8 @@ final class Main {
                     FailoverBenchmark.run(running(), List.of(arguments).subList(1, arguments.length));
                 case "reaction" -> ReactionBenchmark.run(running(), Integer.parseInt(arguments[1]));
                 case "down" -> Cluster.stop();
-                default -> throw new Command.Failed("Give one of: up, deploy, demo, bench [FAULT...], reaction RUNS, down");
+                default ->
+                    throw new Command.Failed("Give one of: up, deploy, demo, bench [FAULT...], reaction RUNS, down");
             }
         } catch (Command.Failed | ConditionTimeoutException e) {
             System.err.println(e.getMessage());

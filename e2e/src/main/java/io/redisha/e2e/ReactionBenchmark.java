@@ -1,21 +1,21 @@
 package io.redisha.e2e;
 
-import java.util.ArrayList;
 import io.redisha.e2e.cluster.Cluster;
-import java.util.Collections;
-import java.util.Comparator;
-import java.time.Duration;
 import io.redisha.e2e.cluster.Folders;
+import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.group.Group;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.redisha.e2e.group.MasterFault;
 import io.redisha.e2e.group.MasterWatch;
-import io.redisha.e2e.cluster.Namespace;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Times the operator: from an apply to Ready, and from a sentinel's +switch-master to the master Service's endpoint. */
 final class ReactionBenchmark {
@@ -60,7 +60,9 @@ final class ReactionBenchmark {
         try (var watch = new MasterWatch(group)) {
             Instant start = Instant.now();
             FailoverBenchmark.measure(cluster, group, fault);
-            return Duration.between(firstSwitchAfter(start, group), watch.arrivals().get(1).time())
+            return Duration.between(
+                            firstSwitchAfter(start, group),
+                            watch.arrivals().get(1).time())
                     .toMillis();
         }
     }
@@ -68,9 +70,11 @@ final class ReactionBenchmark {
     /** By the sentinels' logs. Their clock is this machine's, as the nodes share its kernel. */
     private static Instant firstSwitchAfter(Instant start, Group group) {
         return group.sentinelPods().stream()
-                .flatMap(pod -> group.namespace().kubectl("logs", pod.name()).run().lines())
+                .flatMap(pod ->
+                        group.namespace().kubectl("logs", pod.name()).run().lines())
                 .filter(line -> line.contains("+switch-master"))
-                .map(line -> OffsetDateTime.parse(line.substring(0, line.indexOf(' '))).toInstant())
+                .map(line -> OffsetDateTime.parse(line.substring(0, line.indexOf(' ')))
+                        .toInstant())
                 .filter(start::isBefore)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();

@@ -1,13 +1,13 @@
 package io.redisha.e2e.group;
 
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.List;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.ProcessBuilder.Redirect;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
 /** Each pod that becomes a ready endpoint of the master Service, as a watch such as kube-proxy's hears of it. */
 public final class MasterWatch implements AutoCloseable {
@@ -37,7 +37,8 @@ public final class MasterWatch implements AutoCloseable {
         var present = new HashSet<String>();
         watch.inputReader(UTF_8).lines().forEach(line -> {
             Instant now = Instant.now();
-            List<String> pods = Stream.of(line.split(" ")).filter(pod -> !pod.isEmpty()).toList();
+            List<String> pods =
+                    Stream.of(line.split(" ")).filter(pod -> !pod.isEmpty()).toList();
             present.retainAll(pods);
             pods.stream().filter(present::add).forEach(pod -> arrivals.add(new Arrival(pod, now)));
         });

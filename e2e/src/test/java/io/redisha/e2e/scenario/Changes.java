@@ -1,8 +1,8 @@
 package io.redisha.e2e.scenario;
 
+import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import java.util.List;
-import io.redisha.e2e.cluster.Pod;
 
 /** What several scenarios do to a group, or ask of it. */
 final class Changes {
@@ -18,9 +18,11 @@ final class Changes {
 
     static void moveMaster(Group group, Pod successor) {
         if (!group.master().name().equals(successor.name())) {
-            String[] address = group.info(successor.ip()).text("announced_address").split(":", -1);
+            String[] address =
+                    group.info(successor.ip()).text("announced_address").split(":", -1);
             group.call(group.master().ip(), "FAILOVER", "TO", address[0], address[1]);
-            Group.eventually("the master to move").until(() -> group.master().name().equals(successor.name()));
+            Group.eventually("the master to move")
+                    .until(() -> group.master().name().equals(successor.name()));
             group.awaitHealthy();
         }
     }

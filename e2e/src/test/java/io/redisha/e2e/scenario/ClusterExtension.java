@@ -1,6 +1,5 @@
 package io.redisha.e2e.scenario;
 
-import org.junit.jupiter.api.extension.AfterAllCallback;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.e2e.cluster.Cluster;
@@ -8,6 +7,7 @@ import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.group.Group;
 import java.io.IOException;
 import java.util.Set;
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;

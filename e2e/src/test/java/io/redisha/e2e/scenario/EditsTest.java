@@ -1,20 +1,20 @@
 package io.redisha.e2e.scenario;
 
-import io.redisha.e2e.cluster.Cluster;
-import io.redisha.e2e.cluster.Command;
-import io.redisha.e2e.group.Group;
-import java.util.List;
-import io.redisha.e2e.group.MasterWatch;
-import io.redisha.e2e.cluster.Namespace;
-import io.redisha.e2e.cluster.Pod;
-import org.junit.jupiter.api.Test;
 import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Command;
 import io.redisha.e2e.cluster.Fault;
+import io.redisha.e2e.cluster.Namespace;
+import io.redisha.e2e.cluster.Pod;
+import io.redisha.e2e.group.Group;
+import io.redisha.e2e.group.MasterWatch;
+import java.util.List;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** Edits that are not taken back, one after another on one group, with clients writing. */
@@ -71,9 +71,10 @@ class EditsTest {
                                    tolerations: [{key: redis, operator: Exists}], resources: {requests: {cpu: "0.05"}}},
                              sentinel: {pod: {annotations: {team: shop}}}}""".formatted(image, policy));
                     // The operator then restarts in the middle of the rollout.
-                    eventually("the first data pod to restart").until(() -> !group.namespace()
-                            .get("pods", "{.items[*].metadata.labels.team}")
-                            .isEmpty());
+                    eventually("the first data pod to restart")
+                            .until(() -> !group.namespace()
+                                    .get("pods", "{.items[*].metadata.labels.team}")
+                                    .isEmpty());
                 }
                 group.awaitHealthy();
             });
@@ -82,9 +83,11 @@ class EditsTest {
 
         assertThat(Changes.processes(group)).doesNotContainAnyElementsOf(processes);
         Expect.settingEverywhere(group, "maxmemory", Long.toString(32 * MI));
-        assertThat(Long.parseLong(group.call(group.masterService(), "EVAL", "return #redis.call('KEYS', 'cached:*')", "0")))
+        assertThat(Long.parseLong(
+                        group.call(group.masterService(), "EVAL", "return #redis.call('KEYS', 'cached:*')", "0")))
                 .isBetween(1L, 67L);
-        assertThat(ofDataPods(group, "{.metadata.labels.team} {..requests.cpu}")).allMatch(pod -> pod.startsWith("shop 50m"));
+        assertThat(ofDataPods(group, "{.metadata.labels.team} {..requests.cpu}"))
+                .allMatch(pod -> pod.startsWith("shop 50m"));
 
         group.client().churn(16 * MI);
         eventually("the backlog to be found short")
@@ -118,10 +121,12 @@ class EditsTest {
         try (Fault _ = () -> awaitSchedulable(group, lost.node())) {
             group.client().startWriters(); // Before the fault, which lasts until the group is whole.
             try (Fault _ = cluster.powerSwitch().orElseThrow().powerOff(lost.node())) {
-                Expect.noLostWrite(group, () -> eventually("the pod to run on another node").until(() -> {
-                    Pod pod = group.namespace().pod(lost.name());
-                    return pod.ready() && !pod.node().equals(lost.node());
-                }));
+                Expect.noLostWrite(
+                        group,
+                        () -> eventually("the pod to run on another node").until(() -> {
+                            Pod pod = group.namespace().pod(lost.name());
+                            return pod.ready() && !pod.node().equals(lost.node());
+                        }));
             }
         }
 
@@ -175,10 +180,13 @@ class EditsTest {
             for (Pod pod : group.dataPods()) {
                 String claim = "pvc/data-" + pod.name();
                 eventually(claim + " to ask for more")
-                        .until(() -> namespace.get(claim, "{.spec.resources.requests.storage}").equals("4Gi")
+                        .until(() -> namespace
+                                        .get(claim, "{.spec.resources.requests.storage}")
+                                        .equals("4Gi")
                                 && group.condition("Reconciling", "reason").equals("GrowingVolumes"));
                 namespace
-                        .kubectl("patch", claim, "--subresource=status", "--patch", "status: {capacity: {storage: 4Gi}}")
+                        .kubectl(
+                                "patch", claim, "--subresource=status", "--patch", "status: {capacity: {storage: 4Gi}}")
                         .run();
             }
         }
@@ -192,13 +200,16 @@ class EditsTest {
         Changes.patch(group, "{paused: true}");
         eventually("the pause").until(() -> group.get("{.status.summary}").equals("Paused"));
         namespace.kubectl("delete", "pdb/cache").run();
-        namespace.kubectl("patch", "service/cache-replicas", "--patch", "spec: {type: ClusterIP}").run();
+        namespace
+                .kubectl("patch", "service/cache-replicas", "--patch", "spec: {type: ClusterIP}")
+                .run();
 
         // No operator corrects it now, so this is the size that a pod which grew in place starts with.
         Pod replica = group.replicas().getFirst();
         String process = group.info(replica.ip()).text("run_id");
         cluster.kill(namespace, replica);
-        eventually("the replica to restart").until(() -> !group.info(replica.ip()).text("run_id").equals(process));
+        eventually("the replica to restart")
+                .until(() -> !group.info(replica.ip()).text("run_id").equals(process));
         assertThat(group.info(replica.ip()).number("maxmemory")).isEqualTo(320 * MI);
         assertThat(namespace.get("pdb", "{.items[*].metadata.name}")).isEqualTo("cache-sentinel");
 
@@ -208,7 +219,8 @@ class EditsTest {
         assertThat(applies(namespace) - applies).as("objects written").isEqualTo(2);
         assertThat(namespace
                         .kubectl("get", "rha/cache", "--show-managed-fields")
-                        .with("--output=jsonpath={.metadata.managedFields[?(@.manager=='redisha-operator')].subresource}")
+                        .with(
+                                "--output=jsonpath={.metadata.managedFields[?(@.manager=='redisha-operator')].subresource}")
                         .with("--allow-missing-template-keys=false")
                         .run())
                 .as("what the operator writes of the resource")
@@ -222,7 +234,8 @@ class EditsTest {
                 .run()
                 .lines()
                 .filter(line -> line.startsWith("apiserver_request_total{") && line.contains("verb=\"APPLY\""))
-                .filter(line -> line.matches(".*resource=\"(statefulsets|services|configmaps|poddisruptionbudgets)\".*"))
+                .filter(line ->
+                        line.matches(".*resource=\"(statefulsets|services|configmaps|poddisruptionbudgets)\".*"))
                 .mapToLong(line -> Long.parseLong(line.substring(line.lastIndexOf(' ') + 1)))
                 .sum();
     }
@@ -236,9 +249,10 @@ class EditsTest {
 
     /** Or the next group would not spread over all nodes. */
     private static void awaitSchedulable(Group group, String node) {
-        eventually(node + " to be back").until(() -> group.namespace()
-                .get("node/" + node, "{.status.conditions[?(@.type=='Ready')].status}{.spec.taints}")
-                .equals("True"));
+        eventually(node + " to be back")
+                .until(() -> group.namespace()
+                        .get("node/" + node, "{.status.conditions[?(@.type=='Ready')].status}{.spec.taints}")
+                        .equals("True"));
     }
 
     private static List<String> ofDataPods(Group group, String jsonPath) {

@@ -1,20 +1,20 @@
 package io.redisha.e2e.scenario;
 
-import io.redisha.e2e.cluster.Cluster;
-import java.util.stream.Collectors;
-import io.redisha.e2e.cluster.Folders;
-import java.util.List;
-import io.redisha.e2e.cluster.Namespace;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Folders;
+import io.redisha.e2e.cluster.Namespace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** What the README, the pages under docs/ and {@code kubectl explain} tell users. */
 @OnCluster
@@ -38,7 +38,9 @@ class ManualTest {
         assertThat(sources.values()).anyMatch(source -> source.startsWith("README.md"));
         eventually("the operator to make all that it can").untilAsserted(() -> {
             List<String> stalls = namespace
-                    .get("redishas", "{range .items[*]}{.metadata.name} {.status.conditions[?(@.type=='Stalled')]}{'\\n'}{end}")
+                    .get(
+                            "redishas",
+                            "{range .items[*]}{.metadata.name} {.status.conditions[?(@.type=='Stalled')]}{'\\n'}{end}")
                     .lines()
                     .toList();
             assertThat(stalls)

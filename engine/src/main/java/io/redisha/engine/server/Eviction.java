@@ -99,6 +99,7 @@ final class Eviction implements Feature {
     @Override
     public void describe(Info info) {
         info.add("stats", out -> out.field("evicted_keys", evictedCount));
+        info.add("memory", out -> out.field("maxmemory_exhausted", exhausted && keyspace.usedBytes() > limitBytes));
     }
 
     @Override

@@ -72,8 +72,10 @@ class EvictionTest extends WithNodes {
         TestNode node = start("maxmemory 50000", "maxmemory-policy volatile-ttl");
         node.ask("SET brief v EX 1000");
         assertThat(fill(node, 100)).startsWith(OK).endsWith(OOM);
+        node.awaitInfo("maxmemory_exhausted", "1");
         assertThat(node.connect().askAll("EXISTS brief", "EXISTS k0", "DEL k0 k1 k2", "SET k v"))
                 .containsExactly("0", "1", "3", OK);
+        node.awaitInfo("maxmemory_exhausted", "0");
     }
 
     @Test

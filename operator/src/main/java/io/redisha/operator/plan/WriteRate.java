@@ -59,8 +59,10 @@ public final class WriteRate {
         samples.addFirst(oldest);
         // Of what was written between that sample and the next, only the window's share counts.
         Sample next = samples.stream().skip(1).findFirst().orElse(new Sample(now, offset));
-        double before = Math.max(0, Duration.between(oldest.time(), now.minus(window)).toMillis());
-        double share = before / Math.max(1, Duration.between(oldest.time(), next.time()).toMillis());
+        double before =
+                Math.max(0, Duration.between(oldest.time(), now.minus(window)).toMillis());
+        double share = before
+                / Math.max(1, Duration.between(oldest.time(), next.time()).toMillis());
         long written = offset - oldest.offset() - Math.round(share * (next.offset() - oldest.offset()));
         return written * 1000 / window.toMillis();
     }

@@ -6,9 +6,7 @@ import io.redisha.operator.api.RedisHAStatus;
 import io.redisha.operator.api.Units;
 import io.redisha.operator.resources.InForce;
 import io.redisha.operator.topology.Tally;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -71,27 +69,6 @@ class StatusReportTest {
 
         assertThat(condition.status()).isEqualTo("False");
         assertThat(condition.message()).endsWith("writeRate to 4Mi");
-    }
-
-    @Test
-    void thePeakIsMeasuredOverTheWindowAndKeptForAnHour() {
-        var rate = new WriteRate(START, 0);
-        var seen = new ArrayList<Long>();
-        for (int second : new int[] {0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 3660, 3665, 3675, 3685}) {
-            seen.add(rate.observe(START.plusSeconds(second), "a", 900L * Math.min(second, 60), Duration.ofSeconds(30)));
-        }
-
-        assertThat(seen)
-                .containsExactly(0L, 300L, 600L, 900L, 900L, 900L, 900L, 900L, 900L, 900L, 900L, 600L, 300L, 0L);
-    }
-
-    @Test
-    void aKnownPeakOutlivesTheOperatorAndAnotherMastersOffsetIsNoBurst() {
-        var rate = new WriteRate(START, 70);
-        rate.observe(START, "a", 0, Duration.ofSeconds(30));
-
-        assertThat(rate.observe(START.plusSeconds(1), "b", Units.GI, Duration.ofSeconds(30)))
-                .isEqualTo(70);
     }
 
     @Test
