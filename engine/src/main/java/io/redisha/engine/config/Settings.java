@@ -40,7 +40,7 @@ public final class Settings {
     public final TimingSettings timing = new TimingSettings(registry);
     public final LogSettings log = new LogSettings(registry);
     public final SourceSettings source = new SourceSettings(registry);
-    public final Setting<String> liveFile = fixed(LiveFile.DIRECTIVE, Format.TEXT, "");
+    public final Setting<String> liveFile = registry.hide(fixed(LiveFile.DIRECTIVE, Format.TEXT, ""));
 
     public final Setting<Integer> port = live("port", PORT, 6379);
     public final Setting<List<String>> bind = live("bind", Format.WORDS, List.of("*", "-::*"));
