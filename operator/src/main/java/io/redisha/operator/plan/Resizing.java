@@ -3,6 +3,7 @@ package io.redisha.operator.plan;
 import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.PodControls;
 import io.redisha.operator.resources.Sizing;
+import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.PodMemory;
 import io.redisha.operator.topology.PodState;
 import java.util.List;
@@ -16,8 +17,7 @@ record Resizing(Situation situation) {
         Sizing wanted = situation.inForce().sizing();
         for (PodState pod : pods()) {
             if (pod.memory().askedLimit() != wanted.limit()) {
-                long request = PodControls.of(situation.spec(), Component.DATA).memoryRequest(wanted.limit());
-                return Optional.of(new Step.Resize(pod, request, wanted.limit()));
+                return Optional.of(resize(pod));
             }
             if (pod.memory().grantedLimit() >= wanted.limit() || hasRoom(pod)) {
                 return Optional.of(new Step.Resized(
@@ -26,7 +26,25 @@ record Resizing(Situation situation) {
                         Objects.requireNonNull(situation.revisions().get(Component.DATA))));
             }
         }
-        return Optional.empty();
+        return situation.topology().nodes().stream()
+                .map(Member::pod)
+                .filter(this::asksInVain)
+                .findFirst()
+                .map(this::resize);
+    }
+
+    private Step resize(PodState pod) {
+        long limit = situation.inForce().sizing().limit();
+        return new Step.Resize(
+                pod, PodControls.of(situation.spec(), Component.DATA).memoryRequest(limit), limit);
+    }
+
+    /** It still waits for memory that the spec has taken back, which its node might one day grant. */
+    private boolean asksInVain(PodState pod) {
+        PodMemory memory = pod.memory();
+        return memory.shape().equals(situation.surroundings().shape())
+                && memory.grantedLimit() == situation.inForce().sizing().limit()
+                && memory.askedLimit() > memory.grantedLimit();
     }
 
     List<PodState> pods() {

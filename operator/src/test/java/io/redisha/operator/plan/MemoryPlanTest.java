@@ -43,6 +43,16 @@ class MemoryPlanTest {
     }
 
     @Test
+    void aRequestThatTheSpecTookBackIsWithdrawn() {
+        grow();
+        ask(scene.node(1), true);
+        scene.edit("{}");
+        scene.nodes.forEach(node -> node.revision = Scene.NEW);
+
+        assertThat(scene.next()).isEqualTo(new Step.Resize(scene.node(1).pod(), 768 * MI, 768 * MI));
+    }
+
+    @Test
     void aPodThatDiffersInMoreThanMemoryRestarts() {
         grow();
         scene.nodes.forEach(node -> node.memory = new PodMemory(node.memory.sizing(), "", 1, 1, false));
