@@ -19,7 +19,8 @@ public final class LogSettings {
         growthPercent = registry.live("auto-aof-rewrite-percentage", Format.integer(0, Integer.MAX_VALUE), 100);
         leastBytesToCompact = registry.live("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), 64L << 20);
         loadsTornTail = registry.live("aof-load-truncated", Format.YES_NO, true);
-        setAside = registry.fixed("set-aside", Format.oneWord(LogSettings::folderName, name -> name), "");
+        setAside =
+                registry.hide(registry.fixed("set-aside", Format.oneWord(LogSettings::folderName, name -> name), ""));
     }
 
     private static String folderName(String text) {
