@@ -56,7 +56,7 @@ final class InertSettings {
 
     /** Those that Redis 7.2 hides too, then those of Redis 8.8 and Valkey 9.1. */
     private static final String HARMLESS_AND_HIDDEN = """
-            use-exit-on-panic=no aof-disable-auto-gc=no rdb-key-save-delay=0 watchdog-period=0
+            use-exit-on-panic=no aof-disable-auto-gc=no watchdog-period=0
             cluster-ping-interval=0 loading-process-events-interval-bytes=2097152
             !server-cpulist= !bio-cpulist= !aof-rewrite-cpulist= !bgsave-cpulist= active-defrag-cycle-us=500
             aof-load-corrupt-tail-max-size=0b array-slice-size=4096 array-sparse-kmax=10 array-sparse-kmin=5

@@ -85,6 +85,7 @@ public final class Settings {
             List.of(new SavePoint(3600, 1), new SavePoint(300, 100), new SavePoint(60, 10_000)));
     public final Setting<Boolean> stopWritesOnSaveError = live("stop-writes-on-bgsave-error", Format.YES_NO, true);
     public final Setting<Integer> keyLoadMicros = registry.hide(live("key-load-delay", COUNT, 0));
+    public final Setting<Integer> keySaveMicros = registry.hide(live("rdb-key-save-delay", COUNT, 0));
     public final Setting<Integer> shutdownSeconds = live("shutdown-timeout", COUNT, 10);
 
     public final Setting<Optional<Address>> replicaOf =

@@ -4,6 +4,7 @@ import io.redisha.engine.config.SavePoint;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.EventLoop;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -16,6 +17,7 @@ import org.slf4j.LoggerFactory;
 public final class Saves {
     private static final Logger LOG = LoggerFactory.getLogger(Saves.class);
     private static final long RETRY_MILLIS = 5000;
+    private static final Duration DELAY_STEP = Duration.ofMillis(10);
     private static final long NEVER = -1;
 
     private final EventLoop loop;
@@ -132,6 +134,7 @@ public final class Saves {
                 new FileSink(loop, disk, name + "." + settings.port.get() + ".saving", snapshotter::resume);
         private final Consumer<@Nullable IOException> done;
         private long changesAtStart;
+        private long keyCount;
         private EventLoop.DiskWork lastStep = () -> {};
         private boolean cancelled;
 
@@ -142,6 +145,7 @@ public final class Saves {
         @Override
         public Map<String, String> begin() {
             changesAtStart = changeCount.getAsLong();
+            keyCount = snapshotter.keyCount();
             lastStep = afterwards.get();
             return aux.get();
         }
@@ -158,6 +162,18 @@ public final class Saves {
 
         @Override
         public void end() {
+            commitAfterDelay(loop.monotonicMillis());
+        }
+
+        /** The setting is read again and again, so that turning it off ends the wait. */
+        private void commitAfterDelay(long sinceMillis) {
+            if (cancelled) {
+                return;
+            }
+            if (loop.monotonicMillis() - sinceMillis < keyCount * settings.keySaveMicros.get() / 1000) {
+                loop.schedule(DELAY_STEP, () -> commitAfterDelay(sinceMillis));
+                return;
+            }
             file.commit(name, failure -> {
                 if (failure == null) {
                     loop.offload(lastStep, this::committed);

@@ -4,6 +4,7 @@ import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.net.Turn;
 import io.redisha.engine.persistence.rdb.RdbWriter;
+import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Export;
 import io.redisha.engine.store.Keyspace;
 import java.time.Duration;
@@ -63,6 +64,10 @@ public final class Snapshotter {
         boolean behind = running != null && running.isBehind();
         wasBehind |= behind;
         return behind;
+    }
+
+    long keyCount() {
+        return keyspace.databases().stream().mapToLong(Database::size).sum();
     }
 
     public void submit(Job job) {

@@ -130,6 +130,17 @@ class DiagnosticsTest extends WithNodes {
     }
 
     @Test
+    void infoShowsASaveWhileItRuns() throws IOException {
+        TestNode node = start("rdb-key-save-delay 600000000");
+        node.connect().askAll("SET k v", "BGSAVE");
+        assertThat(node.ask("INFO persistence"))
+                .contains("rdb_bgsave_in_progress:1\r", "rdb_last_bgsave_time_sec:-1\r")
+                .containsPattern("rdb_current_bgsave_time_sec:\\d");
+        node.set("rdb-key-save-delay 0");
+        node.awaitInfo("rdb_changes_since_last_save", "0");
+    }
+
+    @Test
     void infoCountsWhatHappenedUntilItIsReset() throws IOException {
         TestNode node = start();
         Wire wire = node.connect();
