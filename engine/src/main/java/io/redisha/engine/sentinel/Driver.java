@@ -1,6 +1,5 @@
 package io.redisha.engine.sentinel;
 
-import static java.util.Objects.requireNonNull;
 
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.EventLoop;
@@ -85,8 +84,11 @@ final class Driver implements Effects {
 
     @Override
     public void send(long connection, List<String> command) {
-        Wire wire = requireNonNull(wires.get(connection));
-        wire.client.send(command, wire::onMessage);
+        Wire wire = wires.get(connection);
+        // After a pause, the machine catches up with the time before it takes in that the connection has closed.
+        if (wire != null) {
+            wire.client.send(command, wire::onMessage);
+        }
     }
 
     @Override
