@@ -55,6 +55,126 @@ spec:
         properties:
           spec:
             properties:
+              auth:
+                description: "Passwords and users."
+                properties:
+                  overlap:
+                    default: "24h"
+                    description: "How long any user's former password still works\
+                      \ after a change."
+                    maxLength: 32
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be a duration from 0s to 2160h, such as 24h"
+                      rule: "self.matches('^([0-9]{1,6}([.][0-9]{1,3})?(ms|s|m|h)){1,3}$')\
+                        \ && duration(self) <= duration('2160h')"
+                  passwordSecret:
+                    description: "Your own password for the user default. Without\
+                      \ it, one is generated."
+                    properties:
+                      key:
+                        default: "password"
+                        description: "The key that holds the password."
+                        maxLength: 253
+                        pattern: "^[-._A-Za-z0-9]+$"
+                        type: "string"
+                      name:
+                        description: "A Secret in this namespace."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: "string"
+                    required:
+                    - "name"
+                    type: "object"
+                  rotation:
+                    description: "Each change of this text, such as a month, replaces\
+                      \ the generated password."
+                    maxLength: 64
+                    type: "string"
+                  users:
+                    description: "Further users, on data nodes and sentinels. None\
+                      \ of them can change the group."
+                    items:
+                      properties:
+                        channels:
+                          description: "Patterns of the channels that it may use."
+                          items:
+                            type: "string"
+                            maxLength: 128
+                            pattern: "^[^[:space:][:cntrl:]]+$"
+                          maxItems: 32
+                          type: "array"
+                        commands:
+                          description: "Commands and categories to allow or deny,\
+                            \ in order, such as +@read and -keys."
+                          items:
+                            type: "string"
+                            maxLength: 64
+                            pattern: "^[-+]@?[A-Za-z][-_A-Za-z0-9]*([|][-_A-Za-z0-9]+)?$"
+                          maxItems: 64
+                          minItems: 1
+                          type: "array"
+                        keys:
+                          description: "Patterns of the keys that it may read and\
+                            \ write."
+                          items:
+                            type: "string"
+                            maxLength: 128
+                            pattern: "^[^[:space:][:cntrl:]]+$"
+                          maxItems: 32
+                          type: "array"
+                        name:
+                          description: "The name that it logs in with."
+                          maxLength: 64
+                          pattern: "^[A-Za-z0-9][-_.@A-Za-z0-9]*$"
+                          type: "string"
+                          x-kubernetes-validations:
+                          - message: "default and names that start with redisha- belong\
+                              \ to the operator"
+                            rule: "self != 'default' && !self.startsWith('redisha-')"
+                        passwordSecret:
+                          description: "Its password."
+                          properties:
+                            key:
+                              default: "password"
+                              description: "The key that holds the password."
+                              maxLength: 253
+                              pattern: "^[-._A-Za-z0-9]+$"
+                              type: "string"
+                            name:
+                              description: "A Secret in this namespace."
+                              maxLength: 253
+                              pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
+                        readOnlyKeys:
+                          description: "Patterns of the keys that it may only read."
+                          items:
+                            type: "string"
+                            maxLength: 128
+                            pattern: "^[^[:space:][:cntrl:]]+$"
+                          maxItems: 32
+                          type: "array"
+                      required:
+                      - "commands"
+                      - "name"
+                      - "passwordSecret"
+                      type: "object"
+                    maxItems: 32
+                    type: "array"
+                    x-kubernetes-validations:
+                    - message: "names one user twice"
+                      rule: "self.all(u, self.exists_one(v, v.name == u.name))"
+                type: "object"
+                x-kubernetes-validations:
+                - fieldPath: ".rotation"
+                  message: "replaces a generated password; to rotate your own, change\
+                    \ it in its Secret"
+                  rule: "!(has(self.passwordSecret) && has(self.rotation))"
+                default:
+                  overlap: "24h"
               backup:
                 description: "Where backups go, and when. Default: there are none."
                 properties:
@@ -173,29 +293,31 @@ spec:
                   rule: "self.all(k, k.matches('^[A-Za-z][-A-Za-z0-9]{0,63}$'))"
                 - message: "holds a setting that the operator owns"
                   messageExpression: "'the operator owns the setting ' + self.filter(k,\
-                    \ k.lowerAscii().replace('slave', 'replica') in ['replicaof',\
-                    \ 'replica-priority', 'replica-read-only', 'replica-announced',\
-                    \ 'replica-announce-ip', 'replica-announce-port', 'min-replicas-to-write',\
-                    \ 'min-replicas-max-lag', 'repl-backlog-size', 'repl-backlog-ttl',\
-                    \ 'group-name', 'group-members', 'sentinel', 'cluster-enabled',\
-                    \ 'acknowledge', 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit',\
-                    \ 'proto-max-bulk-len', 'port', 'http-port', 'tls-port', 'bind',\
-                    \ 'unixsocket', 'protected-mode', 'requirepass', 'requirepass-file',\
-                    \ 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',\
+                    \ k.matches('^(?i)(tls-|source)') || k.lowerAscii().replace('slave',\
+                    \ 'replica') in ['replicaof', 'replica-priority', 'replica-read-only',\
+                    \ 'replica-announced', 'replica-announce-ip', 'replica-announce-port',\
+                    \ 'min-replicas-to-write', 'min-replicas-max-lag', 'repl-backlog-size',\
+                    \ 'repl-backlog-ttl', 'group-name', 'group-members', 'sentinel',\
+                    \ 'cluster-enabled', 'acknowledge', 'maxmemory', 'client-output-buffer-limit',\
+                    \ 'client-query-buffer-limit', 'proto-max-bulk-len', 'port', 'http-port',\
+                    \ 'tls-port', 'bind', 'unixsocket', 'protected-mode', 'requirepass',\
+                    \ 'requirepass-file', 'masterauth', 'masterauth-file', 'masteruser',\
+                    \ 'user', 'aclfile', 'primaryauth', 'primaryuser', 'include-live',\
                     \ 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule',\
                     \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout', 'set-aside',\
                     \ 'appendonly', 'appendfsync', 'appendfilename', 'appenddirname',\
                     \ 'aof-load-truncated', 'auto-aof-rewrite-percentage', 'auto-aof-rewrite-min-size'])[0]"
                   reason: "FieldValueForbidden"
-                  rule: "!self.exists(k, k.lowerAscii().replace('slave', 'replica')\
-                    \ in ['replicaof', 'replica-priority', 'replica-read-only', 'replica-announced',\
-                    \ 'replica-announce-ip', 'replica-announce-port', 'min-replicas-to-write',\
-                    \ 'min-replicas-max-lag', 'repl-backlog-size', 'repl-backlog-ttl',\
-                    \ 'group-name', 'group-members', 'sentinel', 'cluster-enabled',\
-                    \ 'acknowledge', 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit',\
-                    \ 'proto-max-bulk-len', 'port', 'http-port', 'tls-port', 'bind',\
-                    \ 'unixsocket', 'protected-mode', 'requirepass', 'requirepass-file',\
-                    \ 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',\
+                  rule: "!self.exists(k, k.matches('^(?i)(tls-|source)') || k.lowerAscii().replace('slave',\
+                    \ 'replica') in ['replicaof', 'replica-priority', 'replica-read-only',\
+                    \ 'replica-announced', 'replica-announce-ip', 'replica-announce-port',\
+                    \ 'min-replicas-to-write', 'min-replicas-max-lag', 'repl-backlog-size',\
+                    \ 'repl-backlog-ttl', 'group-name', 'group-members', 'sentinel',\
+                    \ 'cluster-enabled', 'acknowledge', 'maxmemory', 'client-output-buffer-limit',\
+                    \ 'client-query-buffer-limit', 'proto-max-bulk-len', 'port', 'http-port',\
+                    \ 'tls-port', 'bind', 'unixsocket', 'protected-mode', 'requirepass',\
+                    \ 'requirepass-file', 'masterauth', 'masterauth-file', 'masteruser',\
+                    \ 'user', 'aclfile', 'primaryauth', 'primaryuser', 'include-live',\
                     \ 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule',\
                     \ 'logfile', 'pidfile', 'daemonize', 'shutdown-timeout', 'set-aside',\
                     \ 'appendonly', 'appendfsync', 'appendfilename', 'appenddirname',\
@@ -254,6 +376,156 @@ spec:
                     \ && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
                     \ >= 1048576.0 && (type(self) == int ? double(self) : quantity(self).asApproximateFloat())\
                     \ <= 512.0 * 1048576.0"
+              networkPolicy:
+                description: "Makes a NetworkPolicy. An empty object admits the pods\
+                  \ of this namespace."
+                properties:
+                  clients:
+                    description: "Who may reach data nodes and sentinels, as a NetworkPolicy's\
+                      \ from. Default: every pod of this namespace. An empty list\
+                      \ admits nobody."
+                    items:
+                      properties:
+                        ipBlock:
+                          properties:
+                            cidr:
+                              type: "string"
+                              description: "As in networkpolicy.spec.ingress.from."
+                            except:
+                              items:
+                                type: "string"
+                              type: "array"
+                              description: "As in networkpolicy.spec.ingress.from."
+                          type: "object"
+                          description: "As in networkpolicy.spec.ingress.from."
+                        namespaceSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  operator:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  values:
+                                    items:
+                                      type: "string"
+                                    type: "array"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                type: "object"
+                              type: "array"
+                              description: "As in networkpolicy.spec.ingress.from."
+                            matchLabels:
+                              additionalProperties:
+                                type: "string"
+                              type: "object"
+                              description: "As in networkpolicy.spec.ingress.from."
+                          type: "object"
+                          description: "As in networkpolicy.spec.ingress.from."
+                        podSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  operator:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  values:
+                                    items:
+                                      type: "string"
+                                    type: "array"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                type: "object"
+                              type: "array"
+                              description: "As in networkpolicy.spec.ingress.from."
+                            matchLabels:
+                              additionalProperties:
+                                type: "string"
+                              type: "object"
+                              description: "As in networkpolicy.spec.ingress.from."
+                          type: "object"
+                          description: "As in networkpolicy.spec.ingress.from."
+                      type: "object"
+                    maxItems: 32
+                    type: "array"
+                  monitoring:
+                    description: "Who may reach the port of the metrics, in the same\
+                      \ form. Default: nobody."
+                    items:
+                      properties:
+                        ipBlock:
+                          properties:
+                            cidr:
+                              type: "string"
+                              description: "As in networkpolicy.spec.ingress.from."
+                            except:
+                              items:
+                                type: "string"
+                              type: "array"
+                              description: "As in networkpolicy.spec.ingress.from."
+                          type: "object"
+                          description: "As in networkpolicy.spec.ingress.from."
+                        namespaceSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  operator:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  values:
+                                    items:
+                                      type: "string"
+                                    type: "array"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                type: "object"
+                              type: "array"
+                              description: "As in networkpolicy.spec.ingress.from."
+                            matchLabels:
+                              additionalProperties:
+                                type: "string"
+                              type: "object"
+                              description: "As in networkpolicy.spec.ingress.from."
+                          type: "object"
+                          description: "As in networkpolicy.spec.ingress.from."
+                        podSelector:
+                          properties:
+                            matchExpressions:
+                              items:
+                                properties:
+                                  key:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  operator:
+                                    type: "string"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                  values:
+                                    items:
+                                      type: "string"
+                                    type: "array"
+                                    description: "As in networkpolicy.spec.ingress.from."
+                                type: "object"
+                              type: "array"
+                              description: "As in networkpolicy.spec.ingress.from."
+                            matchLabels:
+                              additionalProperties:
+                                type: "string"
+                              type: "object"
+                              description: "As in networkpolicy.spec.ingress.from."
+                          type: "object"
+                          description: "As in networkpolicy.spec.ingress.from."
+                      type: "object"
+                    maxItems: 32
+                    type: "array"
+                type: "object"
               paused:
                 default: false
                 description: "Stops all changes to the group. Failover and the status\
@@ -1816,6 +2088,71 @@ spec:
                         type: "string"
                     type: "object"
                 type: "object"
+              source:
+                description: "An outside Redis to follow, read-only. Removing it cuts\
+                  \ over. Only at creation."
+                properties:
+                  host:
+                    description: "The name or IP address of the master to follow."
+                    maxLength: 253
+                    type: "string"
+                    x-kubernetes-validations:
+                    - message: "must be a host name or an IP address, with no scheme\
+                        \ and no port"
+                      rule: "self.matches('^[A-Za-z0-9][-._A-Za-z0-9]*$') || self.matches('^[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]+$')"
+                  passwordSecret:
+                    description: "The password to log in with."
+                    properties:
+                      key:
+                        default: "password"
+                        description: "The key that holds the password."
+                        maxLength: 253
+                        pattern: "^[-._A-Za-z0-9]+$"
+                        type: "string"
+                      name:
+                        description: "A Secret in this namespace."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: "string"
+                    required:
+                    - "name"
+                    type: "object"
+                  port:
+                    default: 6379
+                    description: "Its port."
+                    maximum: 65535.0
+                    minimum: 1.0
+                    type: "integer"
+                  tls:
+                    description: "Dial with TLS. An empty object trusts the public\
+                      \ authorities."
+                    properties:
+                      secretName:
+                        description: "A Secret with the ca.crt to trust, the tls.crt\
+                          \ and tls.key to show, or both."
+                        maxLength: 253
+                        pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                        type: "string"
+                      verifyName:
+                        default: true
+                        description: "Whether the source's certificate must name the\
+                          \ host."
+                        type: "boolean"
+                    type: "object"
+                  user:
+                    description: "The user to log in as. It needs +psync +replconf\
+                      \ +info."
+                    maxLength: 256
+                    pattern: "^[^[:space:][:cntrl:]]+$"
+                    type: "string"
+                required:
+                - "host"
+                type: "object"
+                x-kubernetes-validations:
+                - fieldPath: ".passwordSecret"
+                  message: "a user needs a password"
+                  reason: "FieldValueRequired"
+                  rule: "!has(self.user) || has(self.passwordSecret)"
               storage:
                 description: "Where each data pod keeps its data."
                 properties:
@@ -1875,6 +2212,24 @@ spec:
                   ephemeral: false
                   fsync: "Always"
                   whenDeleted: "Retain"
+              tls:
+                description: "TLS for clients, replication, sentinels and the operator,\
+                  \ on the usual ports."
+                properties:
+                  allowClearText:
+                    default: false
+                    description: "Also take clients without TLS, on the same ports,\
+                      \ while they are being moved."
+                    type: "boolean"
+                  secretName:
+                    description: "A Secret in this namespace with tls.crt, tls.key\
+                      \ and perhaps ca.crt, as cert-manager makes."
+                    maxLength: 253
+                    pattern: "^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$"
+                    type: "string"
+                required:
+                - "secretName"
+                type: "object"
             type: "object"
             x-kubernetes-validations:
             - fieldPath: ".replication.minReplicasToWrite"
@@ -1907,8 +2262,18 @@ spec:
               reason: "FieldValueForbidden"
               rule: "!has(self.restore) || (has(oldSelf.restore) && self.restore ==\
                 \ oldSelf.restore)"
+            - fieldPath: ".source"
+              message: "can be set only when the group is created, since it replaces\
+                \ the data"
+              reason: "FieldValueForbidden"
+              rule: "!has(self.source) || has(oldSelf.source)"
+            - fieldPath: ".source"
+              message: "a group starts either from spec.source or from spec.restore"
+              rule: "!(has(self.source) && has(self.restore))"
             description: "The group that is wanted. Every field has a safe default."
             default:
+              auth:
+                overlap: "24h"
               config: {}
               maxMemory: "256Mi"
               paused: false
@@ -2041,9 +2406,21 @@ spec:
               sentinels:
                 description: "Sentinels that answer and name the master."
                 type: "integer"
+              source:
+                description: "How far the slowest pod is behind spec.source. Absent\
+                  \ once the group has cut over."
+                properties:
+                  lagBytes:
+                    description: "In bytes. Absent until every pod has reached the\
+                      \ source."
+                    type: "integer"
+                  lagSeconds:
+                    description: "In time. Absent until every pod has caught up once."
+                    type: "integer"
+                type: "object"
               summary:
-                description: "Healthy, or the reason of the condition that most needs\
-                  \ attention."
+                description: "Healthy, FollowingSource, or the reason of the condition\
+                  \ that most needs attention."
                 type: "string"
               volumeSize:
                 description: "The size of the smallest volume. Absent while there\
@@ -2073,6 +2450,11 @@ spec:
             \ || (type(self.spec.storage.size) == int ? double(self.spec.storage.size)\
             \ : isQuantity(self.spec.storage.size) ? quantity(self.spec.storage.size).asApproximateFloat()\
             \ : 0.0) >= quantity(oldSelf.status.volumeSize).asApproximateFloat()"
+        - message: "spec.auth.passwordSecret must not be NAME-auth or NAME-internal,\
+            \ which the operator writes"
+          rule: "!has(self.spec.auth.passwordSecret) || !self.spec.auth.passwordSecret.name.startsWith(self.metadata.name)\
+            \ || !(self.spec.auth.passwordSecret.name.substring(size(self.metadata.name))\
+            \ in ['-auth', '-internal'])"
     served: true
     storage: true
     subresources:

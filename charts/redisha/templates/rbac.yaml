@@ -51,10 +51,13 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumes]
     verbs: [get]
-  # The operator asks for each group's Secret by name, and can neither list nor change Secrets.
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, patch, delete]
+  # The operator asks for each Secret by name, and can neither list nor delete Secrets. It updates its own two.
   - apiGroups: [""]
     resources: [secrets]
-    verbs: [get, create]
+    verbs: [get, create, update]
   # List finds why a StatefulSet cannot create a pod.
   - apiGroups: [""]
     resources: [events]

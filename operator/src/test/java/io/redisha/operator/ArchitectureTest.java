@@ -22,7 +22,7 @@ class ArchitectureTest {
     @Test
     void packagesDependOneWay() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String name : List.of("api", "resources", "topology", "plan", "reconcile", "transfer", "cli")) {
+        for (String name : List.of("api", "resources", "topology", "access", "plan", "reconcile", "transfer", "cli")) {
             layers = layers.layer(name).definedBy("io.redisha.operator." + name + "..");
         }
         layers.whereLayer("api")
@@ -31,10 +31,12 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("api")
                 .whereLayer("topology")
                 .mayOnlyAccessLayers("resources")
-                .whereLayer("plan")
+                .whereLayer("access")
                 .mayOnlyAccessLayers("api", "resources", "topology")
+                .whereLayer("plan")
+                .mayOnlyAccessLayers("api", "resources", "topology", "access")
                 .whereLayer("reconcile")
-                .mayOnlyAccessLayers("api", "resources", "topology", "plan")
+                .mayOnlyAccessLayers("api", "resources", "topology", "access", "plan")
                 .whereLayer("transfer")
                 .mayOnlyAccessLayers("api", "resources", "topology")
                 .whereLayer("cli")
@@ -46,7 +48,7 @@ class ArchitectureTest {
     void decisionsReachNoNetworkAndNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..operator.resources..", "..operator.plan..")
+                .resideInAnyPackage("..operator.resources..", "..operator.access..", "..operator.plan..")
                 .should()
                 .dependOnClassesThat()
                 .belongToAnyOf(KubernetesClient.class, Context.class, Wire.class, Monitor.class)

@@ -4,16 +4,30 @@ import java.util.List;
 
 /** What the client pod does on request. Arguments and results travel as JSON, so they are plain values. */
 public interface Client {
-    /** Sends one command on a new connection, with the group's password. An error reply is thrown. */
+    /** Sends one command on a new connection, as the operator's user. An error reply is thrown. */
     String call(String host, int port, String... command);
 
+    String callAs(String user, String password, String host, int port, String... command);
+
     String callWithoutPassword(String host, int port, String... command);
+
+    /** The password of the writers that start from now on. */
+    void usePassword(String password);
+
+    /** From now on new calls and writers speak TLS and trust this PEM, or clear text if it is empty. */
+    void trust(String authorities);
 
     /** Puts about this many bytes through the master's replication stream, by overwriting a few keys. */
     void churn(long bytes);
 
     /** Starts one writer for each {@link Route}. */
     void startWriters();
+
+    /** Starts a writer to a server with no password, in the place of {@link Route#MASTER_SERVICE}. */
+    void startWriterAt(String host, int port);
+
+    /** Stops the writers, and leaves the check to {@link #stopWriters}. */
+    void haltWriters();
 
     /** How many writes of a running writer were acknowledged so far. */
     int acknowledged(Route route);

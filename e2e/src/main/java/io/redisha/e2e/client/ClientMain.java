@@ -17,10 +17,19 @@ final class ClientMain {
         // A replaced pod keeps its name and gets a new address, which the JVM would miss for 30 s.
         Security.setProperty("networkaddress.cache.ttl", "0");
         Security.setProperty("networkaddress.cache.negative.ttl", "0");
-        String password = Objects.requireNonNull(System.getenv("REDIS_PASSWORD"), "REDIS_PASSWORD is not set");
+
         Wire.serve(
-                new JedisClient(arguments[0], arguments[1], arguments[2], password),
+                new JedisClient(
+                        arguments[0],
+                        arguments[1],
+                        arguments[2],
+                        variable("REDIS_PASSWORD"),
+                        variable("OPERATOR_PASSWORD")),
                 new BufferedReader(new InputStreamReader(System.in, UTF_8)),
                 new PrintWriter(System.out, false, UTF_8));
+    }
+
+    private static String variable(String name) {
+        return Objects.requireNonNull(System.getenv(name), name + " is not set");
     }
 }

@@ -1,5 +1,13 @@
 package io.redisha.e2e.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
@@ -7,6 +15,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
@@ -31,38 +43,91 @@ final class JedisClient implements Client {
     /** Through their Service, Jedis would listen to one sentinel only, which may lose power with the master. */
     private final Set<HostAndPort> sentinels;
 
-    private final JedisClientConfig anonymous = patientConfig().build();
-    private final JedisClientConfig patient;
-    private final JedisClientConfig impatient;
+    private final String operatorPassword;
     private final Map<Route, Writer> writers = new EnumMap<>(Route.class);
+    private String password;
+    private @Nullable SSLContext tls;
 
-    JedisClient(String group, String masterName, String sentinels, String password) {
+    JedisClient(String group, String masterName, String sentinels, String password, String operatorPassword) {
         this.sentinels =
                 Arrays.stream(sentinels.split(",")).map(HostAndPort::from).collect(Collectors.toSet());
         this.group = group;
         this.masterName = masterName;
-        this.patient = patientConfig().password(password).build();
-        this.impatient = DefaultJedisClientConfig.builder()
+        this.password = password;
+        this.operatorPassword = operatorPassword;
+    }
+
+    /** @param checksName false for calls, which go to pod addresses */
+    @SuppressWarnings("deprecation") // Its successor takes key stores only as files.
+    private DefaultJedisClientConfig.Builder config(boolean checksName) {
+        var config = DefaultJedisClientConfig.builder()
+                .connectionTimeoutMillis(CONNECT_TIMEOUT_MILLIS)
+                .socketTimeoutMillis(REPLY_TIMEOUT_MILLIS);
+        var parameters = new SSLParameters();
+        parameters.setEndpointIdentificationAlgorithm(checksName ? "HTTPS" : "");
+        return tls == null
+                ? config
+                : config.ssl(true).sslSocketFactory(tls.getSocketFactory()).sslParameters(parameters);
+    }
+
+    private JedisClientConfig patient() {
+        return config(true).serverDefaultProtocol().password(password).build();
+    }
+
+    private JedisClientConfig impatient() {
+        return config(true)
                 .password(password)
                 .timeoutMillis(WRITER_TIMEOUT_MILLIS)
                 .build();
     }
 
-    private static DefaultJedisClientConfig.Builder patientConfig() {
-        return DefaultJedisClientConfig.builder()
-                .serverDefaultProtocol()
-                .connectionTimeoutMillis(CONNECT_TIMEOUT_MILLIS)
-                .socketTimeoutMillis(REPLY_TIMEOUT_MILLIS);
+    @Override
+    public void usePassword(String password) {
+        this.password = password;
+    }
+
+    @Override
+    public void trust(String authorities) {
+        try {
+            KeyStore store = KeyStore.getInstance("PKCS12");
+            store.load(null, null);
+            for (Certificate authority : CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(authorities.getBytes(UTF_8)))) {
+                store.setCertificateEntry(Integer.toString(store.size()), authority);
+            }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+            trust.init(store);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, trust.getTrustManagers(), null);
+            tls = authorities.isEmpty() ? null : context;
+        } catch (GeneralSecurityException | IOException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
 
     @Override
     public String call(String host, int port, String... command) {
-        return send(new HostAndPort(host, port), patient, command);
+        return callAs("redisha-operator", operatorPassword, host, port, command);
+    }
+
+    @Override
+    public String callAs(String user, String password, String host, int port, String... command) {
+        return send(
+                new HostAndPort(host, port),
+                config(false)
+                        .serverDefaultProtocol()
+                        .user(user)
+                        .password(password)
+                        .build(),
+                command);
     }
 
     @Override
     public String callWithoutPassword(String host, int port, String... command) {
-        return send(new HostAndPort(host, port), anonymous, command);
+        return send(
+                new HostAndPort(host, port),
+                config(false).serverDefaultProtocol().build(),
+                command);
     }
 
     private static String send(HostAndPort address, JedisClientConfig config, String... command) {
@@ -76,7 +141,7 @@ final class JedisClient implements Client {
     @Override
     public void churn(long bytes) {
         String value = "x".repeat(CHURN_VALUE_BYTES);
-        try (UnifiedJedis master = connect(Route.SENTINEL, patient)) {
+        try (UnifiedJedis master = connect(Route.SENTINEL, patient())) {
             for (long write = 0; write < Math.ceilDiv(bytes, CHURN_VALUE_BYTES); write++) {
                 master.set("churn:" + write % CHURN_KEYS, value);
             }
@@ -86,8 +151,18 @@ final class JedisClient implements Client {
     @Override
     public void startWriters() {
         for (Route route : Route.values()) {
-            writers.computeIfAbsent(route, _ -> new Writer(route, connect(route, impatient)));
+            writers.computeIfAbsent(route, _ -> new Writer(route, connect(route, impatient())));
         }
+    }
+
+    @Override
+    public void startWriterAt(String host, int port) {
+        writers.put(Route.MASTER_SERVICE, new Writer(Route.MASTER_SERVICE, RedisClient.create(host, port)));
+    }
+
+    @Override
+    public void haltWriters() {
+        writers.values().forEach(Writer::halt);
     }
 
     @Override
@@ -98,7 +173,7 @@ final class JedisClient implements Client {
 
     @Override
     public List<WriteReport> stopWriters() {
-        try (UnifiedJedis master = connect(Route.SENTINEL, patient)) {
+        try (UnifiedJedis master = connect(Route.SENTINEL, patient())) {
             List<WriteReport> reports =
                     writers.values().stream().map(writer -> writer.stop(master)).toList();
             writers.clear();
@@ -112,7 +187,7 @@ final class JedisClient implements Client {
                 RedisSentinelClient.builder()
                         .masterName(masterName)
                         .sentinels(sentinels)
-                        .sentinelClientConfig(patient)
+                        .sentinelClientConfig(patient())
                         .clientConfig(config)
                         .build();
             case MASTER_SERVICE ->

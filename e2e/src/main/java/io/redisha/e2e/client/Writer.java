@@ -43,9 +43,14 @@ final class Writer {
         return ledger.acknowledged();
     }
 
-    WriteReport stop(UnifiedJedis master) {
+    /** Returns the time of its end, in nanoseconds. */
+    long halt() {
         stopping = true;
-        long stopped = stoppedNanos.join();
+        return stoppedNanos.join();
+    }
+
+    WriteReport stop(UnifiedJedis master) {
+        long stopped = halt();
         return ledger.report(route, master.lrange(key, 0, -1), stopped);
     }
 }

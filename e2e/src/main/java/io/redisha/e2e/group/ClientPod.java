@@ -8,7 +8,7 @@ import io.redisha.e2e.cluster.Namespace;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
 
-/** An application's pod. It gets the password from the group's Secret, and sees the cluster's DNS and Services. */
+/** An application's pod. It gets its passwords from the group's Secrets, and sees the cluster's DNS and Services. */
 final class ClientPod implements AutoCloseable {
     private final Namespace namespace;
     private final String pod;
@@ -36,6 +36,8 @@ final class ClientPod implements AutoCloseable {
                       stdinOnce: true
                       env:
                         - {name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: %2$s-auth, key: password}}}
+                        - name: OPERATOR_PASSWORD
+                          valueFrom: {secretKeyRef: {name: %2$s-internal, key: operator-password}}
                         - {name: SENTINELS, valueFrom: {secretKeyRef: {name: %2$s-auth, key: sentinels}}}
                       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
                 """.formatted(

@@ -35,7 +35,12 @@ public final class Group implements AutoCloseable {
 
     /** For a group that is ready with no master, as it follows a source. */
     public static Group applyUntilReady(Namespace namespace, String manifest) {
-        String resource = namespace.apply(manifest);
+        String resource = namespace
+                .apply(manifest)
+                .lines()
+                .filter(name -> name.startsWith("redisha."))
+                .findFirst()
+                .orElseThrow();
         namespace
                 .kubectl("wait", resource, "--for=condition=Ready", "--timeout=3m")
                 .run();

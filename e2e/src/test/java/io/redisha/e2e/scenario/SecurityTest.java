@@ -10,6 +10,7 @@ import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 
 @OnCluster
@@ -35,6 +36,46 @@ class SecurityTest {
         assertThat(group.sentinelPods())
                 .hasSize(3)
                 .allSatisfy(pod -> assertRequiresPassword(group, pod, SENTINEL_PORT));
+    }
+
+    @Test
+    void theApplicationCannotChangeTheGroupAndItsChoiceOfEventsOutlivesTheMaster(Group group) {
+        String password = new Secrets(group.namespace()).get("cache-auth", "password");
+        Pod master = group.master();
+        BiFunction<Integer, String, String> application = (port, command) -> group.client()
+                .callAs(
+                        "default",
+                        password,
+                        port == DATA_PORT ? group.masterService() : group.sentinelService(),
+                        port,
+                        command.split(" "));
+
+        for (String command : List.of(
+                "FAILOVER",
+                "CONFIG SET acknowledge async",
+                "ACL SETUSER default +@all",
+                "PUBLISH __sentinel__:hello x")) {
+            assertThatThrownBy(() -> application.apply(DATA_PORT, command)).hasMessageContaining("NOPERM");
+        }
+        for (String command : List.of(
+                "SENTINEL FAILOVER mymaster",
+                "SENTINEL SET mymaster quorum 1",
+                "SHUTDOWN",
+                "PUBLISH __sentinel__:hello x")) {
+            assertThatThrownBy(() -> application.apply(SENTINEL_PORT, command)).hasMessageContaining("NOPERM");
+        }
+        assertThat(application.apply(DATA_PORT, "CONFIG GET master*")).isEqualTo("[]");
+        assertThat(application.apply(DATA_PORT, "CLIENT LIST"))
+                .contains("user=redisha-replication", "user=redisha-sentinel", "user=redisha-operator");
+
+        assertThat(application.apply(DATA_PORT, "CONFIG SET notify-keyspace-events gxE"))
+                .isEqualTo("OK");
+        group.call(master.ip(), "FAILOVER");
+        Group.eventually("a successor").until(() -> !group.master().name().equals(master.name()));
+        group.awaitHealthy();
+        assertThat(application.apply(DATA_PORT, "CONFIG GET notify-keyspace-events"))
+                .contains("gxE");
+        group.call(group.masterService(), "CONFIG", "SET", "notify-keyspace-events", "");
     }
 
     private static void assertRequiresPassword(Group group, Pod pod, int port) {

@@ -39,6 +39,13 @@ class ValidationTest {
             {config: {a b: c}}                     | spec.config                         | the name of one setting
             {config: {timeout: "1\\nport 1"}}      | spec.config.timeout                 | should match
             {config: {timeout: 1, Timeout: 2}}     | spec.config                         | names one setting twice
+            {config: {TLS-Replication: 'no'}}      | spec.config                         | owns the setting TLS-Replication
+            {config: {source: 'a:1'}}              | spec.config                         | owns the setting source
+            {config: {include-live: /etc/passwd}}  | spec.config                         | owns the setting include-live
+            {source: {host: 'old:6379'}}           | spec.source.host                    | no scheme and no port
+            {source: {host: old, user: mover}}     | spec.source.passwordSecret          | needs a password
+            {auth: {overlap: 1d}}                  | spec.auth.overlap                   | must be a duration
+            {auth: {rotation: a, passwordSecret: {name: b}}} | spec.auth.rotation        | change it in its Secret
             {storage: {size: x}}                   | spec.storage.size                   | must be a quantity of bytes
             {storage: {size: -1}}                  | spec.storage.size                   | at least 3 x spec.maxMemory
             {storage: {size: 1Gi, ephemeral: true}} | spec.storage.size                   | asks for none
@@ -65,6 +72,27 @@ class ValidationTest {
             })
     void anUnusualButPossibleSpecIsAccepted(String spec, Cluster cluster) {
         assertThat(apply(cluster, "cache", spec)).contains("created");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            name: default, commands: [+get]                 | belong to the operator
+            name: redisha-operator, commands: [+get]        | belong to the operator
+            name: a b, commands: [+get]                     | name in body should match
+            name: app, commands: [nopass]                   | commands[0] in body should match
+            name: app, commands: [+get +set]                | commands[0] in body should match
+            name: app, commands: [+get], keys: [a allkeys]  | keys[0] in body should match
+            """)
+    void aUserThatIsReservedOrHoldsAnotherRuleIsRefused(String fields, String reason, Cluster cluster) {
+        assertThatThrownBy(() ->
+                        apply(cluster, "cache", "{auth: {users: [{passwordSecret: {name: mine}, " + fields + "}]}}"))
+                .hasMessageContaining(reason);
+    }
+
+    @Test
+    void theOperatorsSecretCannotBeYourOwn(Cluster cluster) {
+        assertThatThrownBy(() -> apply(cluster, "cache", "{auth: {passwordSecret: {name: cache-auth}}}"))
+                .hasMessageContaining("which the operator writes");
     }
 
     @Test

@@ -35,16 +35,18 @@ final class Cel {
             OWNED_ANNOTATIONS + ", and app.kubernetes.io/name, instance, component and managed-by";
 
     /** Whether the config key {@code k} is the operator's: topology, identity, access, files or memory. */
-    static final String IS_OWNED_KEY = "k.lowerAscii().replace('slave', 'replica') in ["
-            + "'replicaof', 'replica-priority', 'replica-read-only', 'replica-announced', 'replica-announce-ip',"
-            + " 'replica-announce-port', 'min-replicas-to-write', 'min-replicas-max-lag', 'repl-backlog-size',"
-            + " 'repl-backlog-ttl', 'group-name', 'group-members', 'sentinel', 'cluster-enabled', 'acknowledge',"
-            + " 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit', 'proto-max-bulk-len',"
-            + " 'port', 'http-port', 'tls-port', 'bind', 'unixsocket', 'protected-mode',"
-            + " 'requirepass', 'requirepass-file', 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',"
-            + " 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule', 'logfile', 'pidfile',"
-            + " 'daemonize', 'shutdown-timeout', 'set-aside', 'appendonly', 'appendfsync', 'appendfilename',"
-            + " 'appenddirname', 'aof-load-truncated', 'auto-aof-rewrite-percentage', 'auto-aof-rewrite-min-size']";
+    static final String IS_OWNED_KEY =
+            "k.matches('^(?i)(tls-|source)') || k.lowerAscii().replace('slave', 'replica') in ["
+                    + "'replicaof', 'replica-priority', 'replica-read-only', 'replica-announced', 'replica-announce-ip',"
+                    + " 'replica-announce-port', 'min-replicas-to-write', 'min-replicas-max-lag', 'repl-backlog-size',"
+                    + " 'repl-backlog-ttl', 'group-name', 'group-members', 'sentinel', 'cluster-enabled', 'acknowledge',"
+                    + " 'maxmemory', 'client-output-buffer-limit', 'client-query-buffer-limit', 'proto-max-bulk-len',"
+                    + " 'port', 'http-port', 'tls-port', 'bind', 'unixsocket', 'protected-mode',"
+                    + " 'requirepass', 'requirepass-file', 'masterauth', 'masterauth-file', 'masteruser', 'user', 'aclfile',"
+                    + " 'primaryauth', 'primaryuser', 'include-live',"
+                    + " 'rename-command', 'dir', 'dbfilename', 'save', 'include', 'loadmodule', 'logfile', 'pidfile',"
+                    + " 'daemonize', 'shutdown-timeout', 'set-aside', 'appendonly', 'appendfsync', 'appendfilename',"
+                    + " 'appenddirname', 'aof-load-truncated', 'auto-aof-rewrite-percentage', 'auto-aof-rewrite-min-size']";
 
     private Cel() {}
 }

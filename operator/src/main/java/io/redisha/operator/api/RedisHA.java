@@ -36,6 +36,10 @@ import org.jspecify.annotations.Nullable;
         fieldPath = ".spec.storage.size",
         message = "volumes never shrink",
         messageExpression = "'volumes never shrink, and these have ' + oldSelf.status.volumeSize")
+@ValidationRule(
+        value =
+                "!has(self.spec.auth.passwordSecret) || !self.spec.auth.passwordSecret.name.startsWith(self.metadata.name) || !(self.spec.auth.passwordSecret.name.substring(size(self.metadata.name)) in ['-auth', '-internal'])",
+        message = "spec.auth.passwordSecret must not be NAME-auth or NAME-internal, which the operator writes")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Master", jsonPath = ".status.master")
 @AdditionalPrinterColumn(name = "Pods", jsonPath = ".spec.replicas", type = AdditionalPrinterColumn.Type.INTEGER)

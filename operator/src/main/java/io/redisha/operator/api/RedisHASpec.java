@@ -46,6 +46,15 @@ import org.jspecify.annotations.Nullable;
         fieldPath = ".restore",
         reason = "FieldValueForbidden",
         message = "can be set only at creation, so that it never replaces live data. Restore into a new RedisHA")
+@ValidationRule(
+        value = "!has(self.source) || has(oldSelf.source)",
+        fieldPath = ".source",
+        reason = "FieldValueForbidden",
+        message = "can be set only when the group is created, since it replaces the data")
+@ValidationRule(
+        value = "!(has(self.source) && has(self.restore))",
+        fieldPath = ".source",
+        message = "a group starts either from spec.source or from spec.restore")
 public record RedisHASpec(
         @JsonPropertyDescription("Data pods, the master included.") @Default("3") @Min(1) @Max(15) @SpecReplicas
         int replicas,
@@ -113,6 +122,19 @@ public record RedisHASpec(
 
         @JsonPropertyDescription("Stops all changes to the group. Failover and the status go on.") @Default("false")
         boolean paused,
+
+        @JsonPropertyDescription("Passwords and users.") AuthSpec auth,
+
+        @JsonPropertyDescription("TLS for clients, replication, sentinels and the operator, on the usual ports.")
+        @Nullable
+        TlsSpec tls,
+
+        @JsonPropertyDescription("Makes a NetworkPolicy. An empty object admits the pods of this namespace.") @Nullable
+        NetworkPolicySpec networkPolicy,
+
+        @JsonPropertyDescription("An outside Redis to follow, read-only. Removing it cuts over. Only at creation.")
+        @Nullable
+        SourceSpec source,
 
         @JsonPropertyDescription("Other redis.conf settings for the data pods. Quote yes and no.")
         @Size(max = 64)

@@ -16,7 +16,7 @@ public record RedisHAStatus(
         @JsonPropertyDescription("The generation of the spec that this status describes.")
         long observedGeneration,
 
-        @JsonPropertyDescription("Healthy, or the reason of the condition that most needs attention.")
+        @JsonPropertyDescription("Healthy, FollowingSource, or the reason of the condition that most needs attention.")
         String summary,
 
         @JsonPropertyDescription("The master's pod. Absent while there is no master.") @Nullable
@@ -48,6 +48,10 @@ public record RedisHAStatus(
                 "What the operator remembers in order to notice a loss. Absent until there is a quorum.")
         @Nullable
         History history,
+
+        @JsonPropertyDescription("How far the slowest pod is behind spec.source. Absent once the group has cut over.")
+        @Nullable
+        Source source,
 
         @JsonPropertyDescription("When offsets, lags and the write rate were read. They are not kept exact.")
         String sampledAt,
@@ -109,6 +113,14 @@ public record RedisHAStatus(
                     "Names a possible loss until the annotation redisha.io/accept-loss has this value.")
             @Nullable
             String possibleLoss) {}
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Source(
+            @JsonPropertyDescription("In time. Absent until every pod has caught up once.") @Nullable
+            Long lagSeconds,
+
+            @JsonPropertyDescription("In bytes. Absent until every pod has reached the source.") @Nullable
+            Long lagBytes) {}
 
     public record Condition(
             @JsonPropertyDescription("The condition's name.")

@@ -74,7 +74,8 @@ record Health(Names names, Topology topology) {
     }
 
     private Optional<String> sentinelAilment(Member<SentinelReport> sentinel) {
-        boolean agrees = topology.namesMaster(sentinel) && sentinel.says(SentinelReport::steady);
+        boolean agrees =
+                topology.followsSource() || (topology.namesMaster(sentinel) && sentinel.says(SentinelReport::steady));
         return agrees ? Optional.empty() : Optional.of("has not settled on a master");
     }
 }

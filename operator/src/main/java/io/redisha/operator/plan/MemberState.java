@@ -41,7 +41,7 @@ enum MemberState {
             }
             case SYNCING -> SYNCING;
             case LOADING -> LOADING;
-            case AWAITING_MASTER -> AWAITING_MASTER;
+            case AWAITING_MASTER -> topology.inSync(node) ? IN_SYNC : AWAITING_MASTER;
         };
     }
 }

@@ -28,6 +28,7 @@ public final class Obstacles {
                 .damaged()
                 .or(situation.claims()::obstacle)
                 .or(situation.volumes()::failing)
+                .or(() -> situation.migration().obstacle(unreadyFor))
                 .or(() ->
                         blockedElection(situation.topology()).filter(_ -> unreadyFor.compareTo(ELECTION_PATIENCE) >= 0))
                 .or(() -> refusedConfig(situation))

@@ -41,6 +41,7 @@ public final class Planner {
                 .or(planner::replaceLostMember)
                 .or(planner::replaceStuckPod)
                 .or(situation.volumes()::rebuild)
+                .or(situation.migration()::next)
                 .or(planner::scaleDown)
                 .or(planner::rollOut)
                 .orElseGet(planner::rest);
@@ -76,7 +77,10 @@ public final class Planner {
                         .isEmpty())
                 .findFirst()
                 .flatMap(entry -> topology.master()
-                        .map(master -> new Step.TrySetting(master.pod(), entry.getKey(), entry.getValue())));
+                        .or(() -> topology.nodes().stream()
+                                .filter(node -> Topology.source(node).isPresent())
+                                .findFirst())
+                        .map(node -> new Step.TrySetting(node.pod(), entry.getKey(), entry.getValue())));
     }
 
     private Optional<Step> applyConfig() {

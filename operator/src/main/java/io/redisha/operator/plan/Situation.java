@@ -39,6 +39,10 @@ public record Situation(
         return new Health(settings.names(), topology);
     }
 
+    Migration migration() {
+        return new Migration(this);
+    }
+
     Volumes volumes() {
         return new Volumes(settings.names(), topology);
     }

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a resource's status.
@@ -53,7 +54,8 @@ public record StatusReport(
         Topology topology = situation.topology();
         Backlog backlog =
                 topology.master().flatMap(Member::answer).map(this::backlog).orElse(null);
-        Finding ready = Conditions.ready(topology);
+        Migration migration = situation.migration();
+        Finding ready = migration.isUnderWay() ? migration.ready() : Conditions.ready(topology);
         Finding stalled = obstacle.map(cause -> new Finding(true, cause))
                 .orElse(new Finding(false, "NotStalled", "Nothing needs a person's attention"));
         Finding reconciling = new Finding(obstacle.isEmpty() && !step.isRest(), obstacle.orElse(step.cause()));
@@ -68,7 +70,8 @@ public record StatusReport(
                         reasonIf(loss, true),
                         reasonIf(degraded, true),
                         reasonIf(reconciling, true),
-                        recovery.backupTrouble())
+                        recovery.backupTrouble(),
+                        reasonIf(ready, true).filter(Migration.FOLLOWING::equals))
                 .flatMap(Optional::stream)
                 .findFirst()
                 .orElse(step instanceof Step.Paused ? step.cause().reason() : "Healthy");
@@ -86,6 +89,7 @@ public record StatusReport(
                 backlog,
                 situation.claims().smallestSize().orElse(null),
                 history,
+                migration.status(),
                 timestamp(),
                 Stream.concat(
                                 Stream.of(
@@ -177,8 +181,16 @@ public record StatusReport(
                         : new Backlog(backlog.size(), "", null, backlog.partialSyncs(), backlog.fullSyncs()),
                 status.volumeSize(),
                 status.history(),
+                knownFigures(status.source()),
                 "",
                 status.conditions());
+    }
+
+    private static RedisHAStatus.@Nullable Source knownFigures(RedisHAStatus.@Nullable Source source) {
+        return source == null
+                ? null
+                : new RedisHAStatus.Source(
+                        source.lagSeconds() == null ? null : 0L, source.lagBytes() == null ? null : 0L);
     }
 
     /** A healthy replica reports once a second, so its lag flips between 0 and 1. */
@@ -187,6 +199,10 @@ public record StatusReport(
         for (RedisHAStatus.Member member : status.members()) {
             figures.add(Objects.requireNonNullElse(member.offset(), 0L) / NOTICEABLE_OFFSET);
             figures.add(Math.max(Objects.requireNonNullElse(member.lagSeconds(), 0L), 1));
+        }
+        if (status.source() != null) {
+            figures.add(Math.max(Objects.requireNonNullElse(status.source().lagSeconds(), 0L), 1));
+            figures.add(Objects.requireNonNullElse(status.source().lagBytes(), 0L) / NOTICEABLE_OFFSET);
         }
         return figures;
     }

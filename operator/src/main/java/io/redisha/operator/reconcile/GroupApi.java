@@ -3,7 +3,6 @@ package io.redisha.operator.reconcile;
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.api.model.DeleteOptions;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
@@ -13,7 +12,6 @@ import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -26,7 +24,6 @@ import io.redisha.operator.plan.Cause;
 import io.redisha.operator.plan.Routing;
 import io.redisha.operator.plan.Step;
 import io.redisha.operator.plan.Surroundings.NodeLoss;
-import io.redisha.operator.resources.Blueprint;
 import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.Fingerprint;
 import io.redisha.operator.resources.Names;
@@ -34,7 +31,6 @@ import io.redisha.operator.resources.SizedPods;
 import io.redisha.operator.topology.PodState;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -106,24 +102,11 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
         return object.getMetadata().getResourceVersion();
     }
 
-    Optional<String> password() {
-        Secret secret = client().secrets()
-                .inNamespace(names.namespace())
-                .withName(names.secret())
-                .get();
-        if (secret == null) {
-            return Optional.empty();
+    /** An object that the spec no longer asks for. */
+    void remove(HasMetadata object) {
+        if (object.hasOwnerReferenceFor(resource)) {
+            client().resource(object).delete();
         }
-        requireOurs(secret);
-        String encoded = secret.getData().get(Blueprint.PASSWORD_KEY);
-        if (encoded == null) {
-            throw new Blocked("SecretMissing", "Secret " + names.secret() + " has no key " + Blueprint.PASSWORD_KEY);
-        }
-        return Optional.of(new String(Base64.getDecoder().decode(encoded), UTF_8));
-    }
-
-    void create(Secret secret) {
-        write(() -> client().resource(secret).create());
     }
 
     void relabel(Routing.Relabel change) {
@@ -281,7 +264,7 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
     }
 
     /** An object with our labels and no owner was orphaned or restored from a backup, and is adopted. */
-    private void requireOurs(HasMetadata object) {
+    void requireOurs(HasMetadata object) {
         ObjectMeta metadata = object.getMetadata();
         boolean orphan = metadata.getOwnerReferences().isEmpty()
                 && metadata.getLabels().entrySet().containsAll(names.labels().entrySet());
@@ -292,7 +275,7 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
         }
     }
 
-    private static <T> T write(Supplier<T> request) {
+    static <T> T write(Supplier<T> request) {
         try {
             return request.get();
         } catch (KubernetesClientException e) {

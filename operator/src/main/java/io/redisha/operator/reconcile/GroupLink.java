@@ -12,6 +12,7 @@ import io.redisha.operator.plan.Progress;
 import io.redisha.operator.plan.Step;
 import io.redisha.operator.plan.Verdict;
 import io.redisha.operator.plan.WriteRate;
+import io.redisha.operator.resources.Blueprint;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.Monitor;
@@ -36,7 +37,7 @@ final class GroupLink implements AutoCloseable {
     private static final Duration ASK_AGAIN_AFTER = Duration.ofMinutes(1);
 
     private final String uid;
-    private final String password;
+    private final Keyholder keyholder;
     private final Wire wire;
     private final Monitor monitor;
     private final WriteRate writeRate;
@@ -50,10 +51,10 @@ final class GroupLink implements AutoCloseable {
     private Instant lastStepTime = Instant.EPOCH;
     private @Nullable Cause lastFailure;
 
-    GroupLink(RedisHA resource, Names names, String password, Runnable onChange) {
+    GroupLink(RedisHA resource, Names names, Keyholder keyholder, Runnable onChange) {
         this.uid = resource.getMetadata().getUid();
-        this.password = password;
-        this.wire = new Wire(names.group(), resource.getSpec().sentinel().masterName(), password);
+        this.keyholder = keyholder;
+        this.wire = new Wire(names.group(), resource.getSpec().sentinel().masterName(), keyholder.login());
         this.monitor = new Monitor(wire, onChange);
         this.writeRate = new WriteRate(
                 Instant.now(),
@@ -67,8 +68,8 @@ final class GroupLink implements AutoCloseable {
         return uid.equals(resource.getMetadata().getUid());
     }
 
-    String password() {
-        return password;
+    Keyholder.Outcome tendAccess(GroupApi api, Blueprint blueprint, Topology topology, Instant now) {
+        return keyholder.tend(api, blueprint, topology, wire, now);
     }
 
     ConfigLedger ledger() {
@@ -88,6 +89,9 @@ final class GroupLink implements AutoCloseable {
     }
 
     Topology observe(RedisHASpec spec, List<PodState> nodes, List<PodState> sentinels) {
+        if (wire.logInWith(keyholder.login())) {
+            monitor.close();
+        }
         Topology topology = monitor.observe(nodes, sentinels);
         ledger.verdicts().keySet().retainAll(spec.settings().entrySet());
         ledger.applied()

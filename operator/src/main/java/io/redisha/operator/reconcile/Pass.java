@@ -1,6 +1,7 @@
 package io.redisha.operator.reconcile;
 
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHASpec;
@@ -27,11 +28,9 @@ import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.Report;
 import io.redisha.operator.topology.Topology;
-import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,8 +38,6 @@ import java.util.stream.Stream;
 
 /** One reconcile of one group: route, make the objects, take one step, report. It never waits for the group. */
 final class Pass {
-    private static final SecureRandom RANDOM = new SecureRandom();
-    private static final int PASSWORD_BYTES = 24;
 
     private final RedisHA resource;
     private final RedisHASpec spec;
@@ -64,7 +61,9 @@ final class Pass {
     }
 
     GroupLink connect(Runnable onChange) {
-        return new GroupLink(resource, names, api.password().orElseGet(this::firstPassword), onChange);
+        boolean hasPods = Stream.concat(nodes.stream(), sentinels.stream())
+                .anyMatch(pod -> pod.phase() != PodState.Phase.TERMINATING);
+        return new GroupLink(resource, names, new Keyholder(api, hasPods, now), onChange);
     }
 
     /** Returns the status to write, if it has changed. */
@@ -78,9 +77,11 @@ final class Pass {
         var blueprint = new Blueprint(resource, platform, inForce, recovery.errand());
         Map<Component, String> revisions = Map.of();
         Optional<Cause> blocked = Optional.empty();
+        Keyholder.Outcome access = Keyholder.Outcome.NONE;
         try {
             // Only a new group can have too little memory in force, and its pods are then not made.
             if (!spec.paused() && inForce.sizing().shortfall().isEmpty() && recovery.mayMakePods()) {
+                access = link.tendAccess(api, blueprint, topology, now);
                 revisions = makeObjects(blueprint, link);
             }
         } catch (Blocked e) {
@@ -94,9 +95,14 @@ final class Pass {
 
         Surroundings surroundings = link.lookout().look(api, topology, inForce, now);
         var situation = new Situation(blueprint.settings(), topology, link.ledger(), revisions, surroundings);
-        Step step = Planner.next(situation);
+        Step planned = Planner.next(situation);
+        Step step = access.waiting()
+                .filter(_ -> planned.isRest())
+                .<Step>map(Step.Wait::new)
+                .orElse(planned);
         Optional<Cause> named = blocked.or(recovery::obstacle)
-                .or(() -> Obstacles.first(situation, recovery.awaitsDownloads() ? Duration.ZERO : unreadyFor()));
+                .or(() -> Obstacles.first(situation, recovery.awaitsDownloads() ? Duration.ZERO : unreadyFor()))
+                .or(access::obstacle);
         Step outcome = link.take(step, api, now).<Step>map(Step.Wait::new).orElse(step);
         Optional<Cause> overdue = link.progress().overdue(situation, outcome, now);
         Optional<Cause> obstacle = named.or(() -> overdue);
@@ -141,31 +147,13 @@ final class Pass {
         return api.cached(StatefulSet.class, names.statefulSet(Component.DATA));
     }
 
-    /** Pods that are running have a password already, and a new one would split the group. */
-    private String firstPassword() {
-        if (Stream.concat(nodes.stream(), sentinels.stream())
-                .anyMatch(pod -> pod.phase() != PodState.Phase.TERMINATING)) {
-            throw new Blocked(
-                    "SecretMissing",
-                    "Secret " + names.secret() + " is missing, and pods that use it still exist."
-                            + " Restore it, or delete this RedisHA and apply it again: its volumes are kept");
-        }
-        byte[] bytes = new byte[PASSWORD_BYTES];
-        RANDOM.nextBytes(bytes);
-        return HexFormat.of().formatHex(bytes);
-    }
-
     /** Returns the newest pod revision of each StatefulSet whose controller has caught up with it. */
     private Map<Component, String> makeObjects(Blueprint blueprint, GroupLink link) {
-        Optional<String> stored = api.password();
-        if (stored.isEmpty()) {
-            api.create(blueprint.secret(link.password()));
-        } else if (!stored.get().equals(link.password())) {
-            throw new Blocked(
-                    "PasswordChanged",
-                    "Secret " + names.secret()
-                            + " no longer holds the password that the pods use. Delete it to have it restored");
-        }
+        blueprint
+                .networkPolicy(api.client().getNamespace())
+                .ifPresentOrElse(
+                        policy -> api.apply(policy, link.settledObjects()),
+                        () -> api.cached(NetworkPolicy.class, names.name()).ifPresent(api::remove));
         blueprint.supportingObjects().forEach(object -> api.apply(object, link.settledObjects()));
         var revisions = new HashMap<Component, String>();
         for (Component component : Component.values()) {

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -86,6 +87,7 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
                 informer(PersistentVolumeClaim.class, context),
                 informer(Service.class, context),
                 informer(ConfigMap.class, context),
+                informer(NetworkPolicy.class, context),
                 informer(PodDisruptionBudget.class, context));
     }
 

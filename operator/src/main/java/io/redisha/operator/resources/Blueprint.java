@@ -2,6 +2,7 @@ package io.redisha.operator.resources;
 
 import static io.redisha.operator.resources.Component.DATA;
 import static io.redisha.operator.resources.Component.SENTINEL;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
@@ -19,6 +20,7 @@ import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import io.fabric8.kubernetes.api.model.ServiceFluent;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetBuilder;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetBuilder;
 import io.redisha.operator.api.RedisHA;
@@ -28,13 +30,14 @@ import io.redisha.operator.api.ServiceOptions;
 import io.redisha.operator.api.Units;
 import io.redisha.operator.api.WhenDeleted;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** Every object that a RedisHA owns. */
 public final class Blueprint {
-    public static final String PASSWORD_KEY = "password";
 
     private final RedisHA resource;
     private final RedisHASpec spec;
@@ -95,27 +98,32 @@ public final class Blueprint {
         return kept;
     }
 
-    /** Immutable, because running pods would go on with the old password while restarted ones took the new. */
-    public Secret secret(String password) {
-        String masterHost = names.serviceHost(names.masterService());
-        return new SecretBuilder()
-                .withMetadata(metadata(names.secret(), names.labels()))
-                .withImmutable(true)
-                .addToStringData(PASSWORD_KEY, password)
-                .addToStringData("host", masterHost)
-                .addToStringData("port", Integer.toString(DATA.port()))
-                .addToStringData("uri", uri(password, masterHost))
-                .addToStringData("replicas-uri", uri(password, names.serviceHost(names.replicasService())))
-                .addToStringData("master-name", spec.sentinel().masterName())
-                .addToStringData(
-                        "sentinels",
-                        String.join(
-                                ",", names.addresses(SENTINEL, spec.sentinel().replicas())))
-                .build();
+    /** All that an application needs to connect. */
+    public Secret secret(Map<String, String> login) {
+        var data = new TreeMap<>(login);
+        data.put("host", names.masterHost());
+        data.put("port", Integer.toString(DATA.port()));
+        data.put("master-name", spec.sentinel().masterName());
+        data.put(
+                "sentinels",
+                String.join(",", names.addresses(SENTINEL, spec.sentinel().replicas())));
+        return secret(names.secret(), data);
     }
 
-    private static String uri(String password, String host) {
-        return "redis://default:" + password + "@" + host + ":" + DATA.port();
+    public Secret internalSecret(Map<String, String> data) {
+        return secret(InternalSecret.name(names), data);
+    }
+
+    private Secret secret(String name, Map<String, String> data) {
+        var secret = new SecretBuilder().withMetadata(metadata(name, names.labels()));
+        data.forEach((key, text) -> secret.addToData(key, Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
+        return secret.build();
+    }
+
+    public Optional<NetworkPolicy> networkPolicy(String operatorNamespace) {
+        return Optional.ofNullable(spec.networkPolicy())
+                .map(policy ->
+                        NetworkPolicies.of(policy, names, operatorNamespace, metadata(names.name(), names.labels())));
     }
 
     /** Enough stay to take writes, and no more leave than the replicas that each write is meant to reach. */

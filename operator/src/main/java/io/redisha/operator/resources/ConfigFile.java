@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes redis.conf syntax, in which any text stays one argument on one line. */
-final class ConfigFile {
+public final class ConfigFile {
     private final StringBuilder text = new StringBuilder();
 
-    void line(String directive, Object... arguments) {
+    public void line(String directive, Object... arguments) {
         line(directive, Stream.of(arguments).map(String::valueOf).toList());
     }
 
-    void line(String directive, List<String> arguments) {
+    public void line(String directive, List<String> arguments) {
         text.append(directive);
         arguments.forEach(argument -> text.append(' ').append(quote(argument)));
         text.append('\n');
     }
 
-    String text() {
+    public String text() {
         return text.toString();
     }
 

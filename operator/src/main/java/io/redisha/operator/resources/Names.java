@@ -52,6 +52,14 @@ public record Names(String namespace, String name, String clusterDomain) {
         return PodTemplates.DATA_VOLUME + "-" + pod;
     }
 
+    public String masterHost() {
+        return serviceHost(masterService());
+    }
+
+    public String replicasHost() {
+        return serviceHost(replicasService());
+    }
+
     public String secret() {
         return name + "-auth";
     }

@@ -44,8 +44,6 @@ public record PodTemplates(Names names, Platform platform) {
     static final int HANDOVER_SECONDS = 10;
 
     private static final String CONFIG_FOLDER = "/etc/redisha/config";
-    private static final String AUTH_FOLDER = "/etc/redisha/auth";
-    static final String PASSWORD_FILE = AUTH_FOLDER + "/" + Blueprint.PASSWORD_KEY;
 
     private static final long USER = 65532;
     private static final long SENTINEL_HEAP = 48 * MI;
@@ -135,12 +133,7 @@ public record PodTemplates(Names names, Platform platform) {
                                 .withName(names.configMap())
                                 .endConfigMap()
                                 .build(),
-                        new VolumeBuilder()
-                                .withName("auth")
-                                .withNewSecret()
-                                .withSecretName(names.secret())
-                                .endSecret()
-                                .build(),
+                        InternalSecret.volume("auth", names, component),
                         emptyDir("tmp"));
     }
 
@@ -196,7 +189,8 @@ public record PodTemplates(Names names, Platform platform) {
                 // The status quotes this to say why the engine would not start.
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .withSecurityContext(restrictedContainer())
-                .withVolumeMounts(mount("config", CONFIG_FOLDER), mount("auth", AUTH_FOLDER), mount("tmp", "/tmp"));
+                .withVolumeMounts(
+                        mount("config", CONFIG_FOLDER), mount("auth", InternalSecret.FOLDER), mount("tmp", "/tmp"));
     }
 
     static PodSpecBuilder restrictedPod() {

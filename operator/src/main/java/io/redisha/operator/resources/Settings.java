@@ -53,7 +53,7 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
 
     String dataFile() {
         ConfigFile file = listening(DATA);
-        file.line("masterauth-file", PodTemplates.PASSWORD_FILE);
+
         file.line("group-name", names.group());
         file.line("dir", PodTemplates.DATA_FOLDER);
         file.line("shutdown-timeout", PodTemplates.HANDOVER_SECONDS);
@@ -89,7 +89,8 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         file.line("sentinel resolve-hostnames", "yes");
         file.line("sentinel announce-hostnames", "yes");
         file.line("sentinel monitor", master, firstGuess, DATA.port(), quorum());
-        file.line("sentinel auth-pass-file", master, PodTemplates.PASSWORD_FILE);
+        file.line("sentinel auth-user", master, InternalUser.SENTINEL.userName());
+        file.line("sentinel auth-pass-file", master, InternalSecret.path(InternalUser.SENTINEL.passwordKey()));
         file.line("sentinel group-name", master, names.group());
         live.forEach((name, value) -> file.line("sentinel " + name, words(master + " " + value)));
         return file.text();
@@ -114,9 +115,9 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
 
     private static ConfigFile listening(Component component) {
         var file = new ConfigFile();
-        file.line("port", component.port());
+
         file.line("http-port", PodTemplates.HTTP_PORT);
-        file.line("requirepass-file", PodTemplates.PASSWORD_FILE);
+        file.line("include-live", InternalSecret.path(InternalSecret.liveFile(component)));
         return file;
     }
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param evicts whether its policy lets it delete keys to make room
  * @param handingOver whether it holds its clients' commands for a successor
  * @param quorum null while replication is asynchronous
+ * @param source null unless it has been given one
  */
 public record NodeReport(
         String runId,
@@ -34,6 +35,8 @@ public record NodeReport(
         @Nullable QuorumReport quorum,
         DiskReport disk,
         Tally tally,
+        @Nullable SourceReport source,
+        LiveFileReport liveFile,
         Map<String, String> settings)
         implements Report {
 
@@ -87,6 +90,8 @@ public record NodeReport(
                         number(info, "sync_full"),
                         number(info, "aof_rewrites"),
                         number(info, "aof_rewrite_in_progress") == 1),
+                SourceReport.parse(info, number(config, Settings.MAX_LAG)),
+                LiveFileReport.parse(info),
                 settings);
     }
 
@@ -156,13 +161,15 @@ public record NodeReport(
                 quorum,
                 disk,
                 tally,
+                source == null ? null : source.essentials(),
+                liveFile,
                 settings);
     }
 
     @Override
     public boolean steady() {
         return (activity == Activity.MASTER || activity == Activity.FOLLOWING)
-                && (quorum == null || quorum.isSettledVoter());
+                && (quorum == null || source != null || quorum.isSettledVoter());
     }
 
     private static Activity activity(Map<String, String> info) {

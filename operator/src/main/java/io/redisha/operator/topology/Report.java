@@ -7,6 +7,8 @@ public sealed interface Report permits NodeReport, SentinelReport {
     /** The live settings that the operator owns, in the form in which it sets them. */
     Map<String, String> settings();
 
+    LiveFileReport liveFile();
+
     /** The report without the figures that move at rest. A change in this calls for a reconcile. */
     Report essentials();
 

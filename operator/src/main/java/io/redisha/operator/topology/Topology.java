@@ -56,6 +56,21 @@ public record Topology(List<Member<NodeReport>> nodes, List<Member<SentinelRepor
         return node.answer().map(NodeReport::quorum);
     }
 
+    public static Optional<SourceReport> source(Member<NodeReport> node) {
+        return node.answer().map(NodeReport::source);
+    }
+
+    public boolean followsSource() {
+        return nodes.stream().anyMatch(node -> source(node).isPresent());
+    }
+
+    public long countWithSource(SourceReport.State state) {
+        return nodes.stream()
+                .flatMap(node -> source(node).stream())
+                .filter(source -> source.state() == state)
+                .count();
+    }
+
     private static long term(Member<NodeReport> node) {
         return quorum(node)
                 .filter(QuorumReport::isFounded)
@@ -94,6 +109,10 @@ public record Topology(List<Member<NodeReport>> nodes, List<Member<SentinelRepor
 
     /** Both ends must agree: a replica that is cut off believes in its link for a long time. */
     public boolean inSync(Member<NodeReport> node) {
+        if (source(node).isPresent()) {
+            // A copy of the source must not be served in the place of data that is the group's own.
+            return source(node).get().inSync() && countWithSource(SourceReport.State.REFUSED) == 0;
+        }
         return master().filter(master -> master.says(
                                 report -> report.hearsFrom(node.pod().host()))
                         && node.says(report -> report.activity() == NodeReport.Activity.FOLLOWING

@@ -5,6 +5,7 @@ import io.redisha.operator.resources.OperatorLogin;
 import io.redisha.operator.resources.Settings;
 import io.redisha.operator.resources.Sizing;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,14 +18,25 @@ import redis.clients.jedis.exceptions.JedisException;
 public final class Wire {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
+    private static final String TRIAL_USER = "redisha-trial";
+
     private final String group;
     private final String masterName;
-    private final Dialer dialer;
+    private volatile Dialer dialer;
 
-    public Wire(String group, String masterName, String password) {
+    public Wire(String group, String masterName, OperatorLogin login) {
         this.group = group;
         this.masterName = masterName;
-        this.dialer = new Dialer(new OperatorLogin("default", password, ""));
+        this.dialer = new Dialer(login);
+    }
+
+    /** Returns whether that changes between clear text and TLS, so that open connections are of the wrong kind. */
+    public boolean logInWith(OperatorLogin login) {
+        OperatorLogin former = dialer.login();
+        if (!former.equals(login)) {
+            dialer = new Dialer(login);
+        }
+        return former.trusted().isEmpty() != login.trusted().isEmpty();
     }
 
     /** Ask for it anew for each connection, since it changes with the group's TLS. */
@@ -41,6 +53,25 @@ public final class Wire {
             } catch (JedisDataException refusal) {
                 return Optional.of(String.valueOf(refusal.getMessage()));
             }
+        }
+    }
+
+    /** Returns the node's reason if it refuses the ACL rules. The user that they are tried on cannot log in. */
+    public Optional<String> tryRules(PodState node, List<String> rules) {
+        try (Jedis jedis = connect(node, Component.DATA)) {
+            try {
+                jedis.aclSetUser(
+                        TRIAL_USER,
+                        Stream.concat(Stream.of("reset"), rules.stream()).toArray(String[]::new));
+            } catch (JedisDataException refusal) {
+                // Any other error, such as BUSY, says nothing about the rules.
+                if (!String.valueOf(refusal.getMessage()).startsWith("ERR")) {
+                    throw refusal;
+                }
+                return Optional.of(String.valueOf(refusal.getMessage()));
+            }
+            jedis.aclDelUser(TRIAL_USER);
+            return Optional.empty();
         }
     }
 
@@ -84,6 +115,8 @@ public final class Wire {
     }
 
     SentinelReport askSentinel(Jedis jedis) {
-        return SentinelReport.parse(jedis.sentinelMaster(masterName));
+        return SentinelReport.parse(
+                jedis.sentinelMaster(masterName),
+                NodeReport.fields(jedis.info("server").lines(), ':'));
     }
 }

@@ -23,7 +23,7 @@ public final class Crd {
     private static final KubernetesSerialization YAML = new KubernetesSerialization();
     private static final String VERSION = "/spec/versions/0";
     private static final String SCHEMA = VERSION + "/schema/openAPIV3Schema";
-    private static final Set<String> ABSENT_UNLESS_STATED = Set.of("pod", "services");
+    private static final Set<String> ABSENT_UNLESS_STATED = Set.of("networkPolicy", "pod", "services");
 
     static final Crd GROUP = new Crd(RedisHA.class, Crd::completeGroup);
     static final Crd BACKUP = new Crd(RedisHABackup.class, Crd::completeBackup);
@@ -109,6 +109,15 @@ public final class Crd {
             for (String field : List.of("affinity", "tolerations", "topologySpreadConstraints")) {
                 describeByReference("pod.spec." + field, fields.at(pod + "/properties/" + field));
             }
+        }
+        for (String peers : List.of("clients", "monitoring")) {
+            describeByReference(
+                    "networkpolicy.spec.ingress.from", fields.at("/spec/properties/networkPolicy/properties/" + peers));
+        }
+        ObjectNode user = fields.withObject("/spec/properties/auth/properties/users/items/properties");
+        user.withObject("/commands/items").put("maxLength", 64).put("pattern", UserSpec.COMMAND);
+        for (String patterns : List.of("keys", "readOnlyKeys", "channels")) {
+            user.withObject("/" + patterns + "/items").put("maxLength", 128).put("pattern", "^[^[:space:][:cntrl:]]+$");
         }
         fields.withObject("/spec/properties/config/additionalProperties")
                 .put("description", "The setting's value: one line of text, or a whole number.")

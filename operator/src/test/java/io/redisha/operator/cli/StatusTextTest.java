@@ -32,6 +32,7 @@ class StatusTextTest {
                 new RedisHAStatus.Backlog("60Mi", "1Mi", 60L, 0, 0),
                 null,
                 null,
+                null,
                 "2030-01-01T00:00:00Z",
                 List.of(new RedisHAStatus.Condition(
                         "Degraded", "True", "MembersUnhealthy", "cache-1 is missing", 1, ""))));

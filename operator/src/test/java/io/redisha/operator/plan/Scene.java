@@ -12,6 +12,7 @@ import io.redisha.operator.resources.Settings;
 import io.redisha.operator.resources.Sizing;
 import io.redisha.operator.topology.Damage;
 import io.redisha.operator.topology.DiskReport;
+import io.redisha.operator.topology.LiveFileReport;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.NodeReport.Activity;
@@ -21,6 +22,7 @@ import io.redisha.operator.topology.PodState.Phase;
 import io.redisha.operator.topology.QuorumReport;
 import io.redisha.operator.topology.Report;
 import io.redisha.operator.topology.SentinelReport;
+import io.redisha.operator.topology.SourceReport;
 import io.redisha.operator.topology.Tally;
 import io.redisha.operator.topology.Topology;
 import java.time.Duration;
@@ -61,6 +63,8 @@ final class Scene {
         long offset;
         long lag;
         long usedMemory;
+        SourceReport source;
+        String digest = "";
         boolean full;
         Tally tally = new Tally(0, 0, 0, false);
         PodMemory memory = new PodMemory(null, "", 0, 0, false);
@@ -207,6 +211,8 @@ final class Scene {
                         : null,
                 node.disk,
                 node.tally,
+                node.source,
+                new LiveFileReport(node.digest, ""),
                 live);
     }
 
@@ -225,6 +231,7 @@ final class Scene {
     private SentinelReport sentinelReport(Actor sentinel) {
         var live = new HashMap<>(settings().liveOnSentinel());
         live.putAll(sentinel.drift);
-        return new SentinelReport(node(sentinel.master).host(), sentinel.epoch, true, live);
+        return new SentinelReport(
+                node(sentinel.master).host(), sentinel.epoch, true, new LiveFileReport(sentinel.digest, ""), live);
     }
 }
