@@ -42,7 +42,7 @@ demo: deploy ## Start a group on a local cluster, delete its master under writes
 
 bench: build e2e/target/.built ## Time each command family beside Valkey and Redis (ROWS=, PEERS=, ROUND=)
 	@hack/install-tools.sh $(PEERS)
-	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -cp 'e2e/target/classes:e2e/target/dependency/*' \
+	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -cp 'e2e/target/classes:e2e/target/dependency/*' \
 		io.redisha.e2e.bench.Bench '$(value ROWS)' $(ROUND) RedisHA=dist/bin/redisha-server \
 		$(foreach peer,$(PEERS),"$(peer)=$(TOOLS)/$(peer)/bin/$(peer:72=)-server")
 

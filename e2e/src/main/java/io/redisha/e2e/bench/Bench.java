@@ -93,19 +93,34 @@ final class Bench {
             measurements.add(new Measurement(row, server, round));
             measurements.getLast().warmUp();
         }
-        for (int i = 0; i < ROUNDS; i++) {
-            for (int turn = 0; turn < servers.size(); turn++) {
-                activity = row.name() + ", on " + servers.get(turn).name();
-                measurements.get(turn).runRound();
-            }
-            for (Measurement measurement : measurements) {
-                measurement.endRound();
-            }
+        for (int kept = 0; kept < ROUNDS; ) {
+            kept += takeTurns(row, measurements) ? 1 : 0;
         }
         for (Measurement measurement : measurements) {
             measurement.close();
         }
         return measurements.stream().map(Measurement::medianRate).toList();
+    }
+
+    /** Returns whether the round counts. It does not if a compiler woke up, as one does when a method gets hot late. */
+    private boolean takeTurns(Row row, List<Measurement> measurements) throws IOException {
+        for (int turn = 0; turn < servers.size(); turn++) {
+            activity = row.name() + ", on " + servers.get(turn).name();
+            measurements.get(turn).runRound();
+        }
+        List<Measurement> cold = new ArrayList<>();
+        for (Measurement measurement : measurements) {
+            if (!measurement.endRound()) {
+                cold.add(measurement);
+            }
+        }
+        for (Measurement measurement : cold) {
+            measurement.warmUp();
+        }
+        if (cold.isEmpty()) {
+            measurements.forEach(Measurement::keepRound);
+        }
+        return cold.isEmpty();
     }
 
     private void cleanUp() {

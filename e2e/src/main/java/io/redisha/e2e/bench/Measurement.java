@@ -9,46 +9,55 @@ import java.util.List;
 /** One row on one server. */
 final class Measurement implements Closeable {
     private static final int CALM_ROUNDS = 4;
-    private static final int MOST_WARM_UP_ROUNDS = 100;
+    private static final int MOST_WARM_UP_ROUNDS = 400;
     private static final int CALM_COMPILER_PERCENT = 5;
 
     private final Server server;
     private final Load load;
     private final Duration round;
     private final List<Double> rates = new ArrayList<>();
-    private long startNanos;
+    private int warmUpRounds;
     private long commands;
+    private long cpuNanos;
+    private long compilerNanos;
+    private double lastRate;
 
     Measurement(Row row, Server server, Duration round) throws IOException {
         this.server = server;
         this.round = round;
         load = new Load(row, server);
+        cpuNanos = server.cpuNanos();
+        compilerNanos = server.compilerNanos();
     }
 
     /** Runs one round and, on a JVM, goes on until its compilers have been nearly idle for some rounds in a row. */
     void warmUp() throws IOException {
-        int wanted = server.compilerNanos() == 0 ? 1 : CALM_ROUNDS;
-        int calm = 0;
-        for (int i = 0; i < MOST_WARM_UP_ROUNDS && calm < wanted; i++) {
-            long all = server.cpuNanos();
-            long compiling = server.compilerNanos();
-            load.run(round);
-            boolean busy =
-                    100 * (server.compilerNanos() - compiling) > CALM_COMPILER_PERCENT * (server.cpuNanos() - all);
-            calm = busy ? 0 : calm + 1;
+        for (int calm = 0; calm < (compilerNanos == 0 ? 1 : CALM_ROUNDS); warmUpRounds++) {
+            runRound();
+            calm = endRound() ? calm + 1 : 0;
         }
-        startNanos = server.cpuNanos();
     }
 
     void runRound() throws IOException {
         commands = load.run(round);
     }
 
-    /** Call it once all servers have had their turn, so that work which the server has put off is counted too. */
-    void endRound() throws IOException {
-        long nanos = server.cpuNanos();
-        rates.add(commands * 1e9 / (double) (nanos - startNanos));
-        startNanos = nanos;
+    /**
+     * Call it once all servers have had their turn, so that work which this one has put off is counted too.
+     *
+     * @return whether the server was warm. One that never stops compiling is in the end taken as it is.
+     */
+    boolean endRound() throws IOException {
+        long spent = server.cpuNanos() - cpuNanos;
+        long compiling = server.compilerNanos() - compilerNanos;
+        cpuNanos += spent;
+        compilerNanos += compiling;
+        lastRate = (double) commands * 1e9 / (double) spent;
+        return 100 * compiling <= CALM_COMPILER_PERCENT * spent || warmUpRounds >= MOST_WARM_UP_ROUNDS;
+    }
+
+    void keepRound() {
+        rates.add(lastRate);
     }
 
     double medianRate() {

@@ -21,14 +21,20 @@ final class Table {
         double best = rates.stream().skip(1).max(Double::compare).orElseThrow();
         results.add(new Result(name, rates.getFirst() / best));
         String cells = rates.stream().map(Table::thousands).collect(Collectors.joining(" | "));
-        return format("| %s | %s | %.2f |", name, cells, results.getLast().ratio());
+        return String.format(
+                Locale.ROOT,
+                "| %s | %s | %.2f |",
+                name,
+                cells,
+                results.getLast().ratio());
     }
 
     String summary() {
         Result worst =
                 results.stream().min(Comparator.comparingDouble(Result::ratio)).orElseThrow();
         double logs = results.stream().mapToDouble(row -> Math.log(row.ratio())).sum();
-        return format(
+        return String.format(
+                Locale.ROOT,
                 "Rates are thousands of commands for a second of server CPU. The geometric mean of %d ratios is %.2f;"
                         + " %d are under 1. The worst is %.2f (%s).",
                 results.size(),
@@ -39,10 +45,6 @@ final class Table {
     }
 
     private static String thousands(double rate) {
-        return format(rate >= 100_000 ? "%,.0f" : rate >= 10_000 ? "%.1f" : "%.2f", rate / 1000);
-    }
-
-    private static String format(String pattern, Object... values) {
-        return String.format(Locale.ROOT, pattern, values);
+        return String.format(Locale.ROOT, rate >= 100_000 ? "%,.0f" : rate >= 10_000 ? "%.1f" : "%.2f", rate / 1000);
     }
 }
