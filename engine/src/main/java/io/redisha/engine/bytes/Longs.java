@@ -40,6 +40,11 @@ public final class Longs {
             array[position] = (byte) ('0' + value);
             return position + 1;
         }
+        if (value >= 0 && value < 100) {
+            array[position] = (byte) ('0' + (int) value / 10);
+            array[position + 1] = (byte) ('0' + (int) value % 10);
+            return position + 2;
+        }
         int first = position;
         if (value < 0) {
             array[first++] = '-';

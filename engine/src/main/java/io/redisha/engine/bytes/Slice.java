@@ -2,12 +2,18 @@ package io.redisha.engine.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A movable view of part of an array. Equal by content; only a {@link #copy} is safe as a map key. */
 public final class Slice implements Bytes, Comparable<Slice> {
     private static final byte[] NOTHING = {};
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
     private byte[] array = NOTHING;
     private int offset;
@@ -50,6 +56,11 @@ public final class Slice implements Bytes, Comparable<Slice> {
         System.arraycopy(array, offset + from, target, targetOffset, count);
     }
 
+    @Override
+    public void copyTo(int from, ByteBuffer target) {
+        target.put(target.position(), array, offset + from, target.remaining());
+    }
+
     public Slice copy() {
         return of(toArray());
     }
@@ -78,6 +89,23 @@ public final class Slice implements Bytes, Comparable<Slice> {
         return true;
     }
 
+    /** The first eight bytes, lowest first and padded with zeros, with ASCII letters in lower case. */
+    public long lowerCaseStart() {
+        int count = Math.min(length, Long.BYTES);
+        long word = 0;
+        if (count > 0 && offset <= array.length - Long.BYTES) {
+            word = (long) LONGS.get(array, offset) & -1L >>> (Long.SIZE - Byte.SIZE * count);
+        } else {
+            for (int i = 0; i < count; i++) {
+                word |= (array[offset + i] & 0xffL) << (Byte.SIZE * i);
+            }
+        }
+        // Each sum sets a byte's high bit if the byte has reached that letter.
+        long ascii = word & 0x7f * EACH_BYTE;
+        long capitals = (ascii + (0x80 - 'A') * EACH_BYTE) & ~(ascii + (0x7f - 'Z') * EACH_BYTE) & ~word;
+        return word | (capitals & EACH_BYTE << 7) >>> 2;
+    }
+
     static int lowerCase(int ascii) {
         return ascii >= 'A' && ascii <= 'Z' ? ascii | 0x20 : ascii;
     }
@@ -96,8 +124,14 @@ public final class Slice implements Bytes, Comparable<Slice> {
     @Override
     public int hashCode() {
         int hash = 0;
-        for (int i = 0; i < length; i++) {
-            hash = 31 * hash + array[offset + i];
+        int at = offset;
+        // Four at a time, so that each does not wait for the multiplication before it.
+        for (; at <= offset + length - 4; at += 4) {
+            hash = 31 * 31 * 31 * 31 * hash
+                    + (((array[at] * 31 + array[at + 1]) * 31 + array[at + 2]) * 31 + array[at + 3]);
+        }
+        for (; at < offset + length; at++) {
+            hash = 31 * hash + array[at];
         }
         return hash;
     }

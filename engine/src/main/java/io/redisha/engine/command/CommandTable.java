@@ -17,6 +17,7 @@ public final class CommandTable {
     private static final int QUOTED_CHARS = 128;
 
     private final @Nullable Command[] slots = new Command[SLOTS];
+    private final long[] starts = new long[SLOTS];
     private final List<Command> commands = new ArrayList<>();
     private final List<Command> all = new ArrayList<>();
 
@@ -131,18 +132,20 @@ public final class CommandTable {
             throw new IllegalArgumentException(command.name() + " is in the table twice");
         }
         slots[slot] = command;
+        starts[slot] = Slice.of(command.name()).lowerCaseStart();
         commands.add(command);
     }
 
     /** The slot that holds the name, or the empty one where it would go. */
     private int slotOf(Slice name) {
-        int hash = 0;
-        for (int i = 0; i < name.length(); i++) {
-            hash = 31 * hash + (name.byteAt(i) | 0x20);
-        }
+        long start = name.lowerCaseStart();
+        int hash = (int) ((start + name.length()) * 0x9e3779b97f4a7c15L >>> 40);
         for (int slot = hash & (SLOTS - 1); ; slot = (slot + 1) & (SLOTS - 1)) {
             Command command = slots[slot];
-            if (command == null || command.isCalled(name)) {
+            if (command == null
+                    || (starts[slot] == start
+                            && command.name().length() == name.length()
+                            && (name.length() <= Long.BYTES || command.isCalled(name)))) {
                 return slot;
             }
         }

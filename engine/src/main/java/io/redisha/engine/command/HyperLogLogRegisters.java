@@ -7,8 +7,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * The 16,384 registers of a HyperLogLog, unpacked to a byte each so that eight can be merged at once. An element picks
- * a register, which keeps the highest rank that it has been given.
+ * The 16,384 registers of a HyperLogLog, six bits each, low bits first, as in a dense value. An element picks a
+ * register, which keeps the highest rank that it has been given.
  */
 final class HyperLogLogRegisters {
     static final int COUNT = 1 << 14;
@@ -16,17 +16,31 @@ final class HyperLogLogRegisters {
 
     private static final int INDEX_BITS = Integer.numberOfTrailingZeros(COUNT);
     private static final int HIGHEST_RANK = Long.SIZE - INDEX_BITS + 1;
-    private static final int WORDS = COUNT / Long.BYTES;
+    private static final int BYTES = COUNT * BITS / Byte.SIZE;
+    private static final int WORDS = BYTES / Long.BYTES;
     private static final int RANKS = 1 << BITS;
-    private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
+    private static final long GROUP_MASK = (1L << (Byte.SIZE * BITS)) - 1;
     private static final double ALPHA = 0.5 / Math.log(2);
     private static final long MURMUR_SEED = 0xADC8_3B19L;
     private static final long MURMUR_MULTIPLIER = 0xC6A4_A793_5BD1_E995L;
     private static final int MURMUR_SHIFT = 47;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    private final long[] words = new long[WORDS];
-    private final long[] packed = new long[WORDS];
+    /** For each word, the high bit of each register that lies wholly in it. The pattern repeats after three. */
+    private static final long[] HIGH_BITS = new long[WORDS + 2];
+
+    static {
+        long[] pattern = {0x0820_8208_2082_0820L, 0x2082_0820_8208_2080L, 0x8208_2082_0820_8200L};
+        Arrays.setAll(HIGH_BITS, i -> pattern[i % pattern.length]);
+    }
+
+    /** Both end in a word of zeros, so that a word can be read anywhere. */
+    private final byte[] packed = new byte[BYTES + Long.BYTES];
+
+    private final byte[] incoming = new byte[BYTES + Long.BYTES];
+
+    /** All are zero, whatever {@link #packed} still holds: a dense value that is merged next overwrites it. */
+    private boolean empty = true;
 
     /** Four tallies of the registers by rank, so that a run of equal ones does not wait on one counter. */
     private final int[] tallies = new int[4 * RANKS];
@@ -62,73 +76,80 @@ final class HyperLogLogRegisters {
     }
 
     void clear() {
-        Arrays.fill(words, 0);
+        empty = true;
     }
 
     int get(int index) {
-        return (int) (words[index >>> 3] >>> (Byte.SIZE * (index & 7))) & 0xFF;
+        return (int) (group(index >>> 3) >>> (BITS * (index & 7))) & (RANKS - 1);
     }
 
     /** The first register from this one on that is not zero, or {@link #COUNT}. */
     int nextUsed(int from) {
         for (int index = from; index < COUNT; index = (index | 7) + 1) {
-            long rest = words[index >>> 3] >>> (Byte.SIZE * (index & 7));
+            long rest = (group(index >>> 3) & GROUP_MASK) >>> (BITS * (index & 7));
             if (rest != 0) {
-                return index + Long.numberOfTrailingZeros(rest) / Byte.SIZE;
+                return index + Long.numberOfTrailingZeros(rest) / BITS;
             }
         }
         return COUNT;
     }
 
     void raise(int index, int rank) {
-        words[index >>> 3] += (long) Math.max(0, rank - get(index)) << (Byte.SIZE * (index & 7));
+        if (empty) {
+            Arrays.fill(packed, (byte) 0);
+            empty = false;
+        }
+        long rise = (long) Math.max(0, rank - get(index)) << (BITS * (index & 7));
+        LONGS.set(packed, BITS * (index >>> 3), group(index >>> 3) + rise);
     }
 
-    /** Merges registers of six bits each, low bits first. Two bytes past their end are read and ignored. */
+    /** Eight registers, in the low bits. */
+    private long group(int number) {
+        return empty ? 0 : (long) LONGS.get(packed, BITS * number);
+    }
+
     void mergePacked(byte[] bytes, int offset) {
-        // Apart, so that the second loop can become vector code.
-        for (int i = 0; i < WORDS; i++) {
-            packed[i] = (long) LONGS.get(bytes, offset + BITS * i);
+        if (empty) {
+            System.arraycopy(bytes, offset, packed, 0, BYTES);
+            empty = false;
+            return;
         }
+        // The loops become vector code only if both arrays have the same offsets.
+        System.arraycopy(bytes, offset, incoming, 0, BYTES);
         for (int i = 0; i < WORDS; i++) {
-            words[i] = higherBytes(words[i], spread(packed[i]));
+            mergeWord(Long.BYTES * i, HIGH_BITS[i]);
+        }
+        // Half a word on, for the registers that lie across two. Their pattern is that of the word after next.
+        for (int i = 0; i < WORDS; i++) {
+            mergeWord(Long.BYTES * i + Integer.BYTES, HIGH_BITS[i + 2]);
         }
     }
 
-    /** The reverse of {@link #mergePacked}. It overwrites two bytes past the end. */
+    private void mergeWord(int at, long highBits) {
+        long ours = (long) LONGS.get(packed, at);
+        long theirs = (long) LONGS.get(incoming, at);
+        long differing = ours ^ theirs;
+        // Each high bit tells whose low five bits are greater, and counts unless the high bits themselves differ.
+        long byLowBits = (theirs | highBits) - (ours & ~highBits);
+        long theirsWin = (byLowBits ^ ((byLowBits ^ theirs) & differing)) & highBits;
+        long taken = (theirsWin << 1) - (theirsWin >>> (BITS - 1));
+        LONGS.set(packed, at, ours ^ (differing & taken));
+    }
+
     void pack(byte[] bytes, int offset) {
-        for (int i = 0; i < WORDS; i++) {
-            packed[i] = squeezed(words[i]);
+        if (empty) {
+            Arrays.fill(bytes, offset, offset + BYTES, (byte) 0);
+        } else {
+            System.arraycopy(packed, 0, bytes, offset, BYTES);
         }
-        for (int i = 0; i < WORDS; i++) {
-            LONGS.set(bytes, offset + BITS * i, packed[i]);
-        }
-    }
-
-    private static long spread(long bits) {
-        long halves = (bits & 0xFF_FFFFL) | ((bits << 8) & 0x00FF_FFFF_0000_0000L);
-        long quarters = (halves & 0x0000_0FFF_0000_0FFFL) | ((halves << 4) & 0x0FFF_0000_0FFF_0000L);
-        return (quarters & 0x003F_003F_003F_003FL) | ((quarters << 2) & 0x3F00_3F00_3F00_3F00L);
-    }
-
-    private static long squeezed(long bytes) {
-        long quarters = (bytes & 0x003F_003F_003F_003FL) | ((bytes & 0x3F00_3F00_3F00_3F00L) >>> 2);
-        long halves = (quarters & 0x0000_0FFF_0000_0FFFL) | ((quarters & 0x0FFF_0000_0FFF_0000L) >>> 4);
-        return (halves & 0xFF_FFFFL) | ((halves & 0x00FF_FFFF_0000_0000L) >>> 8);
-    }
-
-    /** The higher of each pair of bytes, all of which are below 128. */
-    private static long higherBytes(long a, long b) {
-        long differences = (a | HIGH_BITS) - b;
-        long notLower = differences & HIGH_BITS;
-        return b + (differences & (notLower - (notLower >>> 7)));
     }
 
     long estimate() {
         int[] counts = clearedCounts();
-        for (long word : words) {
-            for (int i = 0; i < Long.BYTES; i++) {
-                counts[RANKS * (i & 3) + ((int) (word >>> (Byte.SIZE * i)) & (RANKS - 1))]++;
+        for (int number = 0; number < COUNT / Byte.SIZE; number++) {
+            long group = group(number);
+            for (int i = 0; i < Byte.SIZE; i++) {
+                counts[RANKS * (i & 3) + ((int) (group >>> (BITS * i)) & (RANKS - 1))]++;
             }
         }
         for (int i = RANKS; i < counts.length; i++) {

@@ -5,11 +5,13 @@ import static io.redisha.engine.store.ValueType.SET;
 
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.resp.RespWriter;
+import io.redisha.engine.store.Handles;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Sets;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.function.Predicate;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -24,6 +26,9 @@ final class SetAlgebra {
 
     /** In the command's order, with {@link Records#NONE} for a missing key. */
     private final long[] sources;
+
+    /** The source whose entries {@link #visitCommon} passes on. */
+    private long smallest;
 
     private long counted;
 
@@ -45,6 +50,20 @@ final class SetAlgebra {
             SetCommands.writeMembers(call, result);
         } finally {
             call.keyspace().free(result);
+        }
+    }
+
+    /** An intersection has no duplicates, so it needs no set of its own. */
+    static void sinter(Call call) {
+        SetAlgebra algebra = new SetAlgebra(call, 1, call.count());
+        Handles common = new Handles();
+        algebra.visitCommon(entry -> {
+            common.add(entry);
+            return true;
+        });
+        RespWriter reply = call.reply().set(common.size());
+        for (int i = 0; i < common.size(); i++) {
+            reply.bulk(algebra.sets.name(algebra.smallest, common.get(i)));
         }
     }
 
@@ -76,8 +95,8 @@ final class SetAlgebra {
     }
 
     void intersect(long result) {
-        visitCommon(member -> {
-            sets.add(result, member);
+        visitCommon(entry -> {
+            sets.add(result, scratch.copyOf(sets.name(smallest, entry)));
             return true;
         });
     }
@@ -114,12 +133,12 @@ final class SetAlgebra {
 
     /** @param limit 0 for none */
     private long countCommon(long limit) {
-        visitCommon(member -> ++counted != limit);
+        visitCommon(_ -> ++counted != limit);
         return counted;
     }
 
-    /** Passes each member of the intersection to the visitor until it returns false. */
-    private void visitCommon(Predicate<Slice> visitor) {
+    /** Passes each entry that is in the intersection to the visitor until it returns false. */
+    private void visitCommon(LongPredicate visitor) {
         if (Arrays.stream(sources).anyMatch(source -> source == NONE)) {
             return;
         }
@@ -128,14 +147,15 @@ final class SetAlgebra {
                 .sorted(Comparator.comparingLong(sets::size))
                 .mapToLong(Long::longValue)
                 .toArray();
-        sets.visit(bySize[0], entry -> {
-            Slice member = scratch.copyOf(sets.name(bySize[0], entry));
+        smallest = bySize[0];
+        sets.visit(smallest, entry -> {
+            Slice member = scratch.copyOf(sets.name(smallest, entry));
             for (int i = 1; i < bySize.length; i++) {
                 if (!sets.contains(bySize[i], member)) {
                     return true;
                 }
             }
-            return visitor.test(member);
+            return visitor.test(entry);
         });
     }
 

@@ -11,9 +11,22 @@ public final class InputBuffer {
     private static final int SMALLEST_BYTES = 512;
     private static final int KEPT_BYTES = 1024 * 1024;
 
+    private final @Nullable SpareArrays spares;
     private byte[] array = NOTHING;
+    /** The array from before it outgrew {@link #KEPT_BYTES}, if that is small enough to go back to. */
+    private byte[] former = NOTHING;
+
     private int start;
     private int end;
+    private long awaitedBytes;
+
+    public InputBuffer() {
+        this(null);
+    }
+
+    public InputBuffer(@Nullable SpareArrays spares) {
+        this.spares = spares;
+    }
 
     public void append(ByteBuf data) {
         int count = data.readableBytes();
@@ -22,6 +35,7 @@ public final class InputBuffer {
         }
         data.readBytes(array, end, count);
         end += count;
+        awaitedBytes = 0;
     }
 
     private void makeRoom(int count) {
@@ -29,23 +43,41 @@ public final class InputBuffer {
         byte[] target = array;
         // Moving only when that frees half of the array keeps the copying linear.
         if (size > array.length / 2 || count > array.length - size) {
-            long wanted = Math.max(SMALLEST_BYTES, size * 3L / 2 + count);
-            target = new byte[(int) Math.min(wanted, Integer.MAX_VALUE - 16)];
+            target = largerArray(size, count);
         }
         System.arraycopy(array, start, target, 0, size);
+        if (target.length > KEPT_BYTES && array.length <= KEPT_BYTES / 8) {
+            former = array;
+        }
         array = target;
         start = 0;
         end = size;
     }
 
-    /** Drops bytes from the front. They stay readable in the array until the next append. */
+    private byte[] largerArray(int size, int count) {
+        long needed = (long) size + Math.max(count, awaitedBytes);
+        byte[] spare = spares != null && needed > array.length ? spares.take(needed) : null;
+        long wanted = Math.max(SMALLEST_BYTES, size * 3L / 2 + count);
+        return spare != null ? spare : new byte[(int) Math.min(wanted, Integer.MAX_VALUE - 16)];
+    }
+
+    /** Notes how many more bytes have been announced, which only decides whether a spare array suits. */
+    void await(long bytes) {
+        awaitedBytes = bytes;
+    }
+
+    /** Drops bytes from the front. They stay readable until the next append to a buffer with the same spares. */
     public void consume(int count) {
         start += count;
         if (start == end) {
             start = 0;
             end = 0;
             if (array.length > KEPT_BYTES) {
-                array = NOTHING;
+                if (spares != null) {
+                    spares.give(array);
+                }
+                array = former;
+                former = NOTHING;
             }
         }
     }

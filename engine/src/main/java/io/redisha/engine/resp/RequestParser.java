@@ -108,6 +108,7 @@ public final class RequestParser {
             return fail("unauthenticated bulk length");
         }
         if (length + 2 > input.end() - at) {
+            input.await(length + 2 - (input.end() - at));
             return INCOMPLETE;
         }
         int end = at + (int) length;

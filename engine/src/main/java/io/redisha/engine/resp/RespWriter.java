@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.DirectSink;
 import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Slice;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class RespWriter {
     private static final int SMALLEST_BYTES = 128;
     private static final int LARGEST_BYTES = 32 * 1024;
+    private static final int LONG_STRING_BYTES = 8 * 1024;
     private static final int LONGEST_HEADER = Longs.MAX_LENGTH + 3;
 
     private final ByteSink sink;
@@ -107,7 +109,15 @@ public final class RespWriter {
     }
 
     public RespWriter bulk(Bytes bytes) {
-        return header('$', bytes.length()).raw(bytes).endLine();
+        int length = bytes.length();
+        if (length >= LONG_STRING_BYTES) {
+            return header('$', length).raw(bytes).endLine();
+        }
+        reserve(LONGEST_HEADER + length + 2);
+        int at = writeHeader('$', length);
+        bytes.copyTo(0, buffer, at, length);
+        position = endLine(at + length);
+        return this;
     }
 
     public RespWriter bulk(String text) {
@@ -173,6 +183,12 @@ public final class RespWriter {
     /** Bytes that are already encoded. */
     public RespWriter raw(Bytes bytes) {
         int length = bytes.length();
+        if (length >= LONG_STRING_BYTES && sink instanceof DirectSink direct) {
+            int buffered = position;
+            position = 0;
+            direct.write(buffer, buffered, bytes);
+            return this;
+        }
         int done = 0;
         while (done < length) {
             int count = Math.min(length - done, LARGEST_BYTES);
@@ -215,9 +231,14 @@ public final class RespWriter {
 
     private RespWriter header(char type, long value) {
         reserve(LONGEST_HEADER);
-        buffer[position] = (byte) type;
-        position = endLine(Longs.write(value, buffer, position + 1));
+        position = writeHeader(type, value);
         return this;
+    }
+
+    /** Returns the position after it. */
+    private int writeHeader(char type, long value) {
+        buffer[position] = (byte) type;
+        return endLine(Longs.write(value, buffer, position + 1));
     }
 
     private RespWriter marker(char type) {

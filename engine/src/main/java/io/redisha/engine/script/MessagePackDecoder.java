@@ -5,12 +5,18 @@ final class MessagePackDecoder {
     private final Lua lua;
     private final Arguments arguments;
     private final byte[] data;
+    private final boolean mayHaveNil;
     private int at;
 
     MessagePackDecoder(Lua lua, String function) {
         this.lua = lua;
         arguments = new Arguments(lua, function);
         data = arguments.bytes(1);
+        boolean found = false;
+        for (byte next : data) {
+            found |= next == (byte) 0xc0;
+        }
+        mayHaveNil = found;
     }
 
     int unpackAll() {
@@ -94,10 +100,10 @@ final class MessagePackDecoder {
         at += (int) length;
     }
 
-    /** It grows as Redis' does, since the length of a table with nils in it depends on that. */
+    /** With nils it grows as Redis' does, since its length then depends on that. */
     private void pushArray(long count) {
         requireRoom();
-        lua.pushTable(0, 0);
+        lua.pushTable(mayHaveNil ? 0 : roomFor(count), 0);
         for (int i = 1; i <= count; i++) {
             pushValue();
             lua.rawSet(-2, i);
@@ -106,18 +112,25 @@ final class MessagePackDecoder {
 
     private void pushMap(long count) {
         requireRoom();
-        lua.pushTable(0, 0);
+        boolean named = at < data.length && (data[at] & 0xe0) == 0xa0;
+        lua.pushTable(0, named ? roomFor(count) : 0);
         for (long i = 0; i < count; i++) {
             pushValue();
             pushValue();
-            if (lua.type(-2) == Lua.NIL) {
+            int keyType = lua.type(-2);
+            if (keyType == Lua.NIL) {
                 throw new LuaError("table index is nil");
             }
-            if (lua.type(-2) == Lua.NUMBER && Double.isNaN(lua.toNumber(-2))) {
+            if (keyType == Lua.NUMBER && Double.isNaN(lua.toNumber(-2))) {
                 throw new LuaError("table index is NaN");
             }
             lua.rawSet(-3);
         }
+    }
+
+    /** A count is only a claim. Room saves most in small tables, which would grow at nearly every element. */
+    private static int roomFor(long count) {
+        return (int) Math.min(count, 16);
     }
 
     private long read(int bytes) {

@@ -2,7 +2,6 @@ package io.redisha.engine.script;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -35,7 +34,9 @@ final class PairOrder {
         pair.start = out.size();
         pair.named = lua.type(-2) == Lua.STRING;
         if (pair.named) {
-            pair.hash = hash(lua.toBytes(-2));
+            lua.copy(-2, out);
+            pair.hash = hash(out.array(), pair.start, out.size());
+            out.truncate(pair.start);
             strings++;
         } else {
             pair.number = lua.toNumber(-2);
@@ -54,24 +55,31 @@ final class PairOrder {
         int first = pairs.getFirst().start;
         byte[] encoded = Arrays.copyOfRange(out.array(), first, out.size());
         int slotMask = strings < 2 ? 0 : -1 >>> Integer.numberOfLeadingZeros(strings - 1);
-        pairs.sort(Comparator.<Pair, Boolean>comparing(pair -> pair.named)
-                .thenComparingDouble(pair -> pair.named ? pair.hash & slotMask : pair.number)
-                .thenComparing((left, right) -> Arrays.compareUnsigned(
-                        encoded,
-                        left.start - first,
-                        left.end - first,
-                        encoded,
-                        right.start - first,
-                        right.end - first)));
+        pairs.sort((left, right) -> {
+            int order = left.named != right.named
+                    ? Boolean.compare(left.named, right.named)
+                    : left.named
+                            ? Integer.compare(left.hash & slotMask, right.hash & slotMask)
+                            : Double.compare(left.number, right.number);
+            return order != 0
+                    ? order
+                    : Arrays.compareUnsigned(
+                            encoded,
+                            left.start - first,
+                            left.end - first,
+                            encoded,
+                            right.start - first,
+                            right.end - first);
+        });
         out.truncate(first);
         for (Pair pair : pairs) {
             out.add(encoded, pair.start - first, pair.end - pair.start);
         }
     }
 
-    private static int hash(byte[] key) {
-        int hash = key.length;
-        for (int i = key.length - 1; i >= 0; i--) {
+    private static int hash(byte[] key, int from, int to) {
+        int hash = to - from;
+        for (int i = to - 1; i >= from; i--) {
             hash ^= (hash << 5) + (hash >>> 2) + (key[i] & 0xff);
         }
         return hash;

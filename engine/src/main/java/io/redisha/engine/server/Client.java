@@ -37,7 +37,7 @@ final class Client implements Link.Listener, Caller {
     final long id;
     final Link link;
     final long createdAtMillis;
-    final InputBuffer input = new InputBuffer();
+    final InputBuffer input;
     final RequestParser parser = new RequestParser();
     final RespWriter reply;
     final Login login;
@@ -104,6 +104,8 @@ final class Client implements Link.Listener, Caller {
     /** Whether it is in the list of clients to flush. */
     boolean flushPending;
 
+    long unflushedBytes;
+
     private boolean suspended;
     private final List<Consumer<RespWriter>> deferredPushes = new ArrayList<>(0);
     private boolean pushing;
@@ -124,7 +126,8 @@ final class Client implements Link.Listener, Caller {
         this.server = server;
         this.id = id;
         this.link = link;
-        reply = new RespWriter(replies == null ? this::send : replies, server.statistics::onError);
+        input = new InputBuffer(server.clients.spareInput);
+        reply = new RespWriter(replies == null ? new ReplyBuffers(this) : replies, server.statistics::onError);
         call = new Call(server.keyspace, server.writes, server.scratch, this, reply);
         createdAtMillis = server.loop.monotonicMillis();
         activeAtMillis = createdAtMillis;
@@ -324,12 +327,15 @@ final class Client implements Link.Listener, Caller {
         replyMode = mode;
     }
 
-    private void send(byte[] bytes, int offset, int length) {
+    /** Whether what is being written to {@link #reply} is to be sent at all. */
+    boolean takesOutput() {
         boolean unwanted = !pushing && (replyMode == ReplyMode.OFF || replyMode == ReplyMode.SKIP);
-        if (mute || master != null || isReplica() || unwanted) {
-            return;
-        }
-        server.statistics.outputBytes += length;
+        return !mute && master == null && !isReplica() && !unwanted;
+    }
+
+    void send(ByteBuf bytes) {
+        server.statistics.outputBytes += bytes.readableBytes();
+        unflushedBytes += bytes.readableBytes();
         HeldReplies held = server.heldReplies;
         // In the middle of a command it is not known yet what its reply must wait for.
         if (outbox.isEmpty()
@@ -337,17 +343,22 @@ final class Client implements Link.Listener, Caller {
                         || (requiredOffset <= held.committedOffset()
                                 && !requiresAllWrites
                                 && !server.dispatcher.isRunning()))) {
-            link.write(bytes, offset, length);
+            link.write(bytes);
             return;
         }
         held.heldBytes -= outbox.heldBytes();
-        try {
-            outbox.add(bytes, offset, length);
-        } catch (OutOfMemoryError e) {
-            mute = true;
-            closeAfterReply();
-        }
+        outbox.add(bytes);
         held.heldBytes += outbox.heldBytes();
+    }
+
+    void onNoMemoryForOutput() {
+        LOG.warn("Closing client {}: no memory is left for unsent replies", id);
+        mute = true;
+        if (outbox.isEmpty()) {
+            // Its unsent replies are what has used the memory up, and it may never read them.
+            server.loop.execute(this::close);
+        }
+        closeAfterReply();
     }
 
     void flushSoon() {
@@ -357,6 +368,7 @@ final class Client implements Link.Listener, Caller {
     void flush() {
         settleRequirement();
         reply.drain();
+        unflushedBytes = 0;
         if (tunnel != null) {
             tunnel.flush();
         }

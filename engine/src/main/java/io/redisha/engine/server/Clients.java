@@ -6,6 +6,7 @@ import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
 import io.redisha.engine.resp.Request;
+import io.redisha.engine.resp.SpareArrays;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,10 +24,13 @@ final class Clients implements Feature {
     private static final long TRIM_AFTER_IDLE_MILLIS = 2000;
     private static final int RESERVED_FOR_PEERS = 128;
     private static final long PROBATION_MILLIS = 1000;
+    private static final long EARLY_FLUSH_BYTES = 256 * 1024;
     private static final Set<String> PEER_OPENINGS = Set.of("replconf", "quorum|peer", "quorum|takeover");
     private static final String PROTECTED =
             "DENIED Running in protected mode because no password is set. Only connections"
                     + " from the loopback interface are accepted. Set requirepass, or set protected-mode to no.";
+
+    final SpareArrays spareInput = new SpareArrays();
 
     private final Server server;
     private final Settings settings;
@@ -149,6 +153,13 @@ final class Clients implements Feature {
         }
     }
 
+    /** Call it between batches. Large replies then leave while they are in the CPU's cache, and share their buffers. */
+    void flushIfLarge(Client client) {
+        if (client.unflushedBytes > EARLY_FLUSH_BYTES) {
+            flush();
+        }
+    }
+
     /** Replicas go first: a write that a client has seen acknowledged is then safe from a crash of this process. */
     private void flush() {
         server.mode().beforeReplies();
@@ -160,6 +171,7 @@ final class Clients implements Feature {
             enforceOutputLimit(client);
         }
         unflushed.clear();
+
         flushScheduled = false;
         if (flushAgain) {
             flushSoon();
@@ -227,6 +239,7 @@ final class Clients implements Feature {
 
     private void everySecond() {
         postponed.removeIf(Client::isClosed);
+        spareInput.trim();
         long now = server.loop.monotonicMillis();
         long timeoutMillis = 1000L * settings.idleSeconds.get();
         for (Client client : all()) {

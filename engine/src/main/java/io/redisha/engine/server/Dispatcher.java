@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Dispatcher {
     private static final int BATCH_SIZE = 32;
+    private static final int FEW_WORDS = 5;
     private static final int LARGE_REQUEST_BYTES = 64 * 1024;
 
     private final Server server;
@@ -41,7 +42,7 @@ final class Dispatcher {
         boolean more = client.canRun();
         while (more) {
             int count = parseBatch(client);
-            if (count > 1) {
+            if (count > 1 || (count == 1 && requests[0].count() > FEW_WORDS)) {
                 prefetch(client.call.db(), count);
             }
             running = true;
@@ -61,6 +62,7 @@ final class Dispatcher {
         }
         if (client.master == null) {
             client.flushSoon();
+            server.clients.flushIfLarge(client);
         } else if (!client.isClosed()) {
             client.master.listener().onDrained();
         }
@@ -133,6 +135,7 @@ final class Dispatcher {
     /** Returns whether the client can go on. */
     private boolean runBatch(Client client, int count) {
         server.mode().beforeBatch(client);
+        server.stopwatch.resume();
         for (int i = 0; i < count; i++) {
             Request request = requests[i];
             if (dispatch(client, commands[i], request)) {
@@ -141,6 +144,7 @@ final class Dispatcher {
                 if (server.blocking.hasChanges()) {
                     server.stopwatch.endRun();
                     server.blocking.serve();
+                    server.stopwatch.resume();
                 }
             } else {
                 server.clients.postpone(client);
@@ -225,7 +229,7 @@ final class Dispatcher {
         if (!again && server.stopwatch.joinRun(client, command, request)) {
             execute(client, command, request, true);
         } else {
-            long startNanos = server.loop.monotonicNanos();
+            long startNanos = again ? server.loop.monotonicNanos() : server.stopwatch.startNanos();
             execute(client, command, request, !again);
             if (!server.blocking.leftWaiting(client, again)) {
                 server.stopwatch.record(client, command, request, 1, startNanos);

@@ -1,7 +1,6 @@
 package io.redisha.engine.server;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufAllocator;
 import io.redisha.engine.net.Link;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,9 +34,9 @@ final class Outbox {
     }
 
     /** What the bytes wait for is said by the next {@link #seal}, as a long reply spills before its command ends. */
-    void add(byte[] bytes, int offset, int length) {
-        pieces.add(new Piece(ByteBufAllocator.DEFAULT.ioBuffer(length).writeBytes(bytes, offset, length)));
-        heldBytes += length + OVERHEAD_BYTES;
+    void add(ByteBuf bytes) {
+        pieces.add(new Piece(bytes));
+        heldBytes += bytes.readableBytes() + OVERHEAD_BYTES;
     }
 
     void seal(long offset) {

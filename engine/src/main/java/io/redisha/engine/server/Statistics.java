@@ -3,12 +3,13 @@ package io.redisha.engine.server;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.config.TimingSettings;
-import java.util.IdentityHashMap;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Counts calls, errors and traffic, for {@code INFO} and {@code LATENCY HISTOGRAM}. */
 final class Statistics implements Feature {
@@ -18,19 +19,25 @@ final class Statistics implements Feature {
     private static final int LONGEST_ERROR_CODE = 32;
 
     static final class Row {
+        final String name;
         final Histogram histogram = new Histogram();
         long calls;
         long nanos;
         long rejected;
         long failed;
+
+        Row(String name) {
+            this.name = name;
+        }
     }
 
     private final TimingSettings settings;
-    private final IdentityHashMap<Command, Row> rows = new IdentityHashMap<>();
+
     private final Map<String, Long> errors = new TreeMap<>();
     private final Rate commandRate = new Rate();
     private final Rate inputRate = new Rate();
     private final Rate outputRate = new Rate();
+    private @Nullable Row[] rowsById = {};
     private long errorCount;
     private boolean failing;
     private boolean relaying;
@@ -109,12 +116,24 @@ final class Statistics implements Feature {
     /** The commands that have been used, by name. */
     NavigableMap<String, Row> rows() {
         NavigableMap<String, Row> byName = new TreeMap<>();
-        rows.forEach((command, row) -> byName.put(command.name(), row));
+        for (Row row : rowsById) {
+            if (row != null) {
+                byName.put(row.name, row);
+            }
+        }
         return byName;
     }
 
     private Row rowOf(Command command) {
-        return rows.computeIfAbsent(command, _ -> new Row());
+        Row row = command.id() < rowsById.length ? rowsById[command.id()] : null;
+        return row != null ? row : addRow(command);
+    }
+
+    private Row addRow(Command command) {
+        Row row = new Row(command.name());
+        rowsById = Arrays.copyOf(rowsById, Math.max(rowsById.length, command.id() + 1));
+        rowsById[command.id()] = row;
+        return row;
     }
 
     @Override
@@ -128,7 +147,7 @@ final class Statistics implements Feature {
 
     @Override
     public void resetStatistics() {
-        rows.clear();
+        Arrays.fill(rowsById, null);
         errors.clear();
         errorCount = 0;
         commandCount = 0;

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Times commands. Reading the clock costs a tenth of a small command, so a pipelined run of one constant-time command
- * is timed as a whole, unless a threshold is set so low that one of them could reach it.
+ * is timed as a whole, unless a threshold is set so low that one of them could reach it. Within a batch, the
+ * reading that ends one command starts the next.
  */
 final class Stopwatch {
     private static final int SMALL_REQUEST_BYTES = 1024;
@@ -22,9 +23,20 @@ final class Stopwatch {
     private @Nullable Request runRequest;
     private int runLength;
     private long runStartNanos;
+    private long lastEndNanos;
+    private boolean backToBack;
 
     Stopwatch(Server server) {
         this.server = server;
+    }
+
+    /** Call it when time has gone on something other than the batch's commands. */
+    void resume() {
+        backToBack = false;
+    }
+
+    long startNanos() {
+        return backToBack ? lastEndNanos : server.loop.monotonicNanos();
     }
 
     /** Returns whether the command, which is about to run, has joined a run. If not, the caller must time it. */
@@ -44,7 +56,7 @@ final class Stopwatch {
         runCommand = command;
         runRequest = request;
         runLength = 1;
-        runStartNanos = server.loop.monotonicNanos();
+        runStartNanos = startNanos();
         return true;
     }
 
@@ -60,7 +72,9 @@ final class Stopwatch {
     }
 
     void record(Client client, Command command, Request request, int calls, long startNanos) {
-        long nanos = server.loop.monotonicNanos() - startNanos;
+        lastEndNanos = server.loop.monotonicNanos();
+        backToBack = true;
+        long nanos = lastEndNanos - startNanos;
         server.statistics.onRun(command, calls, nanos);
         server.slowLog.consider(client, command, request, nanos / 1000);
         server.spikes.consider(command.has(Flag.FAST) ? "fast-command" : "command", nanos / 1_000_000);

@@ -26,7 +26,11 @@ final class Subscriptions {
     private final Set<Slice> patterns = new LinkedHashSet<>();
     private final Set<Slice> shardChannels = new LinkedHashSet<>();
 
+    /** Spares each command of an ordinary client a look at three sets. */
+    private boolean everUsed;
+
     Set<Slice> of(Kind kind) {
+        everUsed = true;
         return switch (kind) {
             case CHANNEL -> channels;
             case PATTERN -> patterns;
@@ -40,6 +44,6 @@ final class Subscriptions {
     }
 
     boolean isEmpty() {
-        return channels.isEmpty() && patterns.isEmpty() && shardChannels.isEmpty();
+        return !everUsed || (channels.isEmpty() && patterns.isEmpty() && shardChannels.isEmpty());
     }
 }

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -86,6 +87,11 @@ final class Memory {
 
     static void read(long address, byte[] target, int offset, int count) {
         MemorySegment.copy(ALL, JAVA_BYTE, check(address, count), target, offset, count);
+    }
+
+    static void read(long address, ByteBuffer target) {
+        int count = target.remaining();
+        MemorySegment.copy(ALL, check(address, count), MemorySegment.ofBuffer(target), 0, count);
     }
 
     static void write(long address, Bytes bytes) {

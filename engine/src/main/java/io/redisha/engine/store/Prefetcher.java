@@ -7,7 +7,7 @@ import io.redisha.engine.bytes.Slice;
  * two cache misses in a row; a batch waits for all of its misses at the same time.
  */
 public final class Prefetcher {
-    private static final int MAX_KEYS = 128;
+    private static final int MAX_KEYS = 512;
 
     /** A smaller table stays in the cache by itself. */
     private static final int SMALLEST_USEFUL_SIZE = 4096;

@@ -2,6 +2,7 @@ package io.redisha.engine.store;
 
 import io.redisha.engine.bytes.Bytes;
 import io.redisha.engine.bytes.Slice;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 
 /** A movable view of stored bytes. It is valid until the value that holds them changes. */
@@ -32,6 +33,11 @@ public final class Span implements Bytes {
     @Override
     public void copyTo(int from, byte[] target, int targetOffset, int count) {
         Memory.read(address + Objects.checkFromIndexSize(from, count, length), target, targetOffset, count);
+    }
+
+    @Override
+    public void copyTo(int from, ByteBuffer target) {
+        Memory.read(address + Objects.checkFromIndexSize(from, target.remaining(), length), target);
     }
 
     public boolean contentEquals(Slice slice) {

@@ -6,6 +6,7 @@ import static java.lang.reflect.Proxy.newProxyInstance;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.redisha.engine.config.Configuration;
 import io.redisha.engine.net.Address;
@@ -96,8 +97,7 @@ class LimitsTest extends WithNodes {
         CompletableFuture<String> sent = new CompletableFuture<>();
         InvocationHandler recorder = (self, method, arguments) -> switch (method.getName()) {
             case "remoteAddress" -> new Address(peer, 1234);
-            case "write" ->
-                sent.complete(new String((byte[]) arguments[0], (int) arguments[1], (int) arguments[2], ISO_8859_1));
+            case "write" -> sent.complete(((ByteBuf) arguments[0]).toString(ISO_8859_1));
             default -> null;
         };
         Link link = (Link) newProxyInstance(Link.class.getClassLoader(), new Class<?>[] {Link.class}, recorder);
