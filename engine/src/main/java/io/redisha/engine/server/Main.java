@@ -4,6 +4,7 @@ import io.redisha.engine.config.ConfigException;
 import io.redisha.engine.config.Configuration;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.security.Security;
 import java.util.List;
 
 /** {@code redisha-server [redis.conf] [--name value ...] [--sentinel]} */
@@ -28,6 +29,8 @@ public final class Main {
     }
 
     private static int run(List<String> arguments) {
+        // A pod's name may exist a moment later. No JVM option can say so: the JDK's own file sets 10 s, and wins.
+        Security.setProperty("networkaddress.cache.negative.ttl", "0");
         try {
             Configuration configuration = Configuration.parse(arguments);
             Logging.configure(configuration.settings());
