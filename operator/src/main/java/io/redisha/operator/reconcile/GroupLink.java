@@ -40,6 +40,7 @@ final class GroupLink implements AutoCloseable {
     private final Keyholder keyholder;
     private final Wire wire;
     private final Monitor monitor;
+    private final Router router;
     private final WriteRate writeRate;
     private final ConfigLedger ledger = ConfigLedger.empty();
     private final Map<String, String> settledObjects = new HashMap<>();
@@ -55,7 +56,8 @@ final class GroupLink implements AutoCloseable {
         this.uid = resource.getMetadata().getUid();
         this.keyholder = keyholder;
         this.wire = new Wire(names.group(), resource.getSpec().sentinel().masterName(), keyholder.login());
-        this.monitor = new Monitor(wire, onChange);
+        this.monitor = new Monitor(wire, () -> onAnswer(onChange));
+        this.router = new Router(monitor::latest);
         this.writeRate = new WriteRate(
                 Instant.now(),
                 Optional.ofNullable(resource.getStatus())
@@ -64,12 +66,21 @@ final class GroupLink implements AutoCloseable {
                         .orElse(0L));
     }
 
+    private void onAnswer(Runnable reconcile) {
+        router.wake();
+        reconcile.run();
+    }
+
     boolean isFor(RedisHA resource) {
         return uid.equals(resource.getMetadata().getUid());
     }
 
     Keyholder.Outcome tendAccess(GroupApi api, Blueprint blueprint, Topology topology, Instant now) {
         return keyholder.tend(api, blueprint, topology, wire, now);
+    }
+
+    Router router() {
+        return router;
     }
 
     ConfigLedger ledger() {
@@ -192,6 +203,7 @@ final class GroupLink implements AutoCloseable {
 
     @Override
     public void close() {
+        router.stop();
         monitor.close();
     }
 }

@@ -13,7 +13,6 @@ import io.redisha.operator.plan.News;
 import io.redisha.operator.plan.Obstacles;
 import io.redisha.operator.plan.Planner;
 import io.redisha.operator.plan.Recovery;
-import io.redisha.operator.plan.Routing;
 import io.redisha.operator.plan.Situation;
 import io.redisha.operator.plan.StatusReport;
 import io.redisha.operator.plan.Step;
@@ -70,7 +69,7 @@ final class Pass {
     Optional<RedisHAStatus> run(GroupLink link) {
         Topology topology = link.observe(spec, nodes, sentinels);
         // First, since clients are waiting for it.
-        Routing.changes(topology).forEach(api::relabel);
+        link.router().route(nodes, sentinels, api::relabel, now);
 
         InForce inForce = new Admission(spec, names, topology, link.ledger()).next(inForce());
         Recovery recovery = backups.observe(topology, now);

@@ -59,6 +59,11 @@ public final class Monitor implements AutoCloseable {
                 sentinelPods,
                 Subscription::close,
                 pod -> new Subscription(() -> wire.connect(pod, Component.SENTINEL), "*", this::askAll));
+        return latest(nodePods, sentinelPods);
+    }
+
+    /** What is known of these pods now. Any thread may ask. */
+    public Topology latest(List<PodState> nodePods, List<PodState> sentinelPods) {
         // Read before the answers, which can then only be newer.
         boolean current = pollers().allMatch(Poller::isCurrent);
         return new Topology(members(nodes, nodePods), members(sentinels, sentinelPods), current);

@@ -31,6 +31,10 @@ public record PodState(
         TERMINATING
     }
 
+    public PodState withRole(@Nullable String newRole) {
+        return new PodState(name, uid, host, ip, phase, revision, newRole, memory, trouble, damage);
+    }
+
     public int ordinal() {
         return Integer.parseInt(name.substring(name.lastIndexOf('-') + 1));
     }
