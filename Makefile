@@ -11,6 +11,8 @@ NODES ?= 2 3 5
 ROWS ?=
 PEERS ?= valkey redis
 ROUND ?= 40
+# How often bench-reaction takes each measurement.
+RUNS ?= 5
 
 JAVA_HOME := $(shell hack/find-jdk.sh)
 # Without this, Testcontainers would remove a k3s cluster as soon as the program that started it ends.
@@ -27,11 +29,11 @@ e2e := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredis
 sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
 .NOTPARALLEL:
-.PHONY: help build images demo bench bench-failover test test-local test-cluster simulate lint format
+.PHONY: help build images demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
 .PHONY: cluster-up deploy cluster-down clean jdk
 
 help:
-	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 15
+	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
 
 build: dist/.built ## Build the programs into dist/bin
 
@@ -48,6 +50,9 @@ bench: build e2e/target/.built ## Time each command family beside Valkey and Red
 
 bench-failover: deploy ## Measure how long writes stop when a master on the local cluster is deleted or killed
 	@$(e2e) bench $(FAULTS)
+
+bench-reaction: deploy ## Measure how soon a new group is Ready, and how soon its master Service moves (RUNS=)
+	@$(e2e) reaction $(RUNS)
 
 test: lint test-local test-cluster ## Run all of the checks and tests
 
