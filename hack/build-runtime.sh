@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 modules=java.base,java.logging,jdk.unsupported # the engine's
-modules+=,java.management,java.naming,java.net.http,java.sql # the operator's and Jedis'
+modules+=,java.management,java.naming,java.net.http,java.sql,jdk.httpserver # the operator's and Jedis'
 
 rm -rf dist/runtime
 "$JAVA_HOME/bin/jlink" --add-modules "$modules" --strip-java-debug-attributes --no-man-pages --no-header-files \

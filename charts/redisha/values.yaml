@@ -13,6 +13,20 @@ engineImage:
 # The cluster's DNS suffix, which ends the names that sentinels give to clients.
 clusterDomain: cluster.local
 
+# One replica leads, and the others stand by on other nodes.
+replicas: 2
+
+# The namespaces whose RedisHA resources the operator serves, and has rights in. Empty means all.
+watchNamespaces: []
+
+# These are for the operator's own pods. A RedisHA has its own.
+imagePullSecrets: []
+podLabels: {}
+podAnnotations: {}
+nodeSelector: {}
+affinity: {}
+tolerations: []
+priorityClassName: ""
 resources:
   requests:
     cpu: 50m

@@ -5,17 +5,32 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels: {{- include "redisha.labels" . | nindent 4 }}
 spec:
-  # There is no leader election, so two operators must never run at once.
-  replicas: 1
+  replicas: {{ .Values.replicas }}
   strategy:
-    type: Recreate
+    rollingUpdate: {maxSurge: 0, maxUnavailable: 1}
   selector:
     matchLabels: {{- include "redisha.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "redisha.labels" . | nindent 8 }}
+      labels: {{- merge (include "redisha.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
     spec:
       serviceAccountName: {{ include "redisha.name" . }}
+      {{- range list "imagePullSecrets" "nodeSelector" "affinity" "tolerations" "priorityClassName" }}
+      {{- if index $.Values . }}
+      {{- pick $.Values . | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      # A standby on the leader's node would be lost with it.
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: DoNotSchedule
+          nodeTaintsPolicy: Honor
+          labelSelector:
+            matchLabels: {{- include "redisha.selector" . | nindent 14 }}
       securityContext:
         runAsNonRoot: true
         runAsUser: 65532
@@ -37,6 +52,18 @@ spec:
               value: {{ .Values.image.pullPolicy | quote }}
             - name: CLUSTER_DOMAIN
               value: {{ .Values.clusterDomain | quote }}
+            - name: LEASE_NAME
+              value: {{ include "redisha.name" . }}
+            {{- with .Values.watchNamespaces }}
+            - name: WATCH_NAMESPACES
+              value: {{ join "," . | quote }}
+            {{- end }}
+          ports:
+            - {name: http, containerPort: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            periodSeconds: 1
+            timeoutSeconds: 5
           resources: {{- toYaml .Values.resources | nindent 12 }}
           securityContext:
             allowPrivilegeEscalation: false

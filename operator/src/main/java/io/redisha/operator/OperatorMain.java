@@ -4,6 +4,14 @@ import io.javaoperatorsdk.operator.Operator;
 import io.redisha.operator.reconcile.BackupReconciler;
 import io.redisha.operator.reconcile.RedisHAReconciler;
 import io.redisha.operator.resources.Platform;
+import com.sun.net.httpserver.Headers;
+import com.sun.net.httpserver.HttpHandlers;
+import com.sun.net.httpserver.HttpServer;
+import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.HashSet;
+import java.util.Set;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -12,6 +20,9 @@ import picocli.CommandLine.Option;
 
 @Command(name = "redisha-operator", description = "Runs the RedisHA resources of the current cluster.")
 public final class OperatorMain implements Callable<Integer> {
+    /** A reconcile waits only for the API server. More threads would cost memory and gain nothing. */
+    private static final int RECONCILE_THREADS = 12;
+
     @Option(
             names = "--engine-image",
             required = true,
@@ -45,6 +56,22 @@ public final class OperatorMain implements Callable<Integer> {
     private String clusterDomain = "";
 
     @Option(
+            names = "--namespaces",
+            split = ",",
+            defaultValue = "${env:WATCH_NAMESPACES}",
+            description = "The namespaces to serve, with commas between. Default: WATCH_NAMESPACES, or all.")
+    private Set<String> namespaces = new HashSet<>();
+
+    @Option(
+            names = "--lease",
+            defaultValue = "${env:LEASE_NAME:-redisha-operator}",
+            description = "The Lease that elects one replica. Default: LEASE_NAME, or redisha-operator.")
+    private String lease = "";
+
+    @Option(names = "--http-port", defaultValue = "8080", description = "Serves /readyz. Default: 8080.")
+    private int httpPort;
+
+    @Option(
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Show this help.")
@@ -55,14 +82,26 @@ public final class OperatorMain implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws InterruptedException {
-        var operator = new Operator();
+    public Integer call() throws InterruptedException, IOException {
+        var leadership = new Leadership();
+        var operator = new Operator(settings -> settings.withLeaderElectionConfiguration(leadership.election(lease))
+                .withConcurrentReconciliationThreads(RECONCILE_THREADS)
+                .withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
         var platform = new Platform(engineImage, pullPolicy, clusterDomain, operatorImage, operatorPullPolicy);
-        operator.register(new RedisHAReconciler(platform));
-        operator.register(new BackupReconciler(platform));
-        operator.installShutdownHook(Duration.ofSeconds(5));
+        operator.register(new RedisHAReconciler(platform), this::limit);
+        operator.register(new BackupReconciler(platform), this::limit);
+        leadership.stopOnSignal(operator);
         operator.start();
+        // Only now are the caches filled, so that a rollout of the operator always leaves a replica that can act.
+        HttpServer http = HttpServer.create(new InetSocketAddress(httpPort), 0, "/readyz", HttpHandlers.of(200, Headers.of(), "ready\n"));
+        http.start();
         Thread.currentThread().join();
         return 0;
+    }
+
+    private void limit(ControllerConfigurationOverrider<?> controller) {
+        if (!namespaces.isEmpty()) {
+            controller.settingNamespaces(namespaces);
+        }
     }
 }

@@ -12,6 +12,7 @@ public final class Cluster {
     public static final String OPERATOR_NAMESPACE = "redisha-system";
 
     private static final List<ClusterProvider> PROVIDERS = List.of(new NamespaceProvider(), new K3sProvider());
+    private static final String CHART = Folders.CHECKOUT.resolve("charts/redisha").toString();
     private static final Command INSIDE = Command.script("hack/cluster/in.sh");
     private static final Command KUBECTL = INSIDE.with("kubectl");
 
@@ -79,14 +80,25 @@ public final class Cluster {
         nodes().parallelStream().forEach(this::loadImages);
         Namespace namespace = namespace(OPERATOR_NAMESPACE);
         namespace.create();
-        String chart = Folders.CHECKOUT.resolve("charts/redisha").toString();
         // A rebuilt image keeps its tag, so Helm would leave the old operator running. Nor does it upgrade a CRD.
         namespace.kubectl("delete", "pods", "--all").run();
-        KUBECTL.with("apply", "--server-side", "--force-conflicts", "--filename", chart + "/crds")
+        KUBECTL.with("apply", "--server-side", "--force-conflicts", "--filename", CHART + "/crds")
                 .run();
-        INSIDE.with("helm", "upgrade", "--install", "redisha", chart, "--skip-crds", "--wait", "--timeout=3m")
-                .with("--namespace", OPERATOR_NAMESPACE)
+        install();
+    }
+
+    /** Installs or upgrades the chart, with its default values but for these arguments of Helm. */
+    public void install(String... values) {
+        INSIDE.with("helm", "upgrade", "--install", "redisha", CHART, "--skip-crds", "--wait", "--timeout=3m")
+                .with("--namespace", OPERATOR_NAMESPACE, "--reset-values", "--force-conflicts")
+                .with(values)
                 .run();
+    }
+
+    /** The operator's replica that holds the Lease. */
+    public Pod leader() {
+        Namespace namespace = namespace(OPERATOR_NAMESPACE);
+        return namespace.pod(namespace.get("lease/redisha-operator", "{.spec.holderIdentity}"));
     }
 
     private void loadImages(String node) {
@@ -116,10 +128,25 @@ public final class Cluster {
     }
 
     private Command killing(Namespace namespace, Pod pod) {
-        String container = namespace.get("pod/" + pod.name(), "{.status.containerStatuses[0].containerID}");
         return provider.onNode(pod.node())
                 .with("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", "SIGKILL")
-                .with(container.replace("containerd://", ""));
+                .with(container(namespace, pod));
+    }
+
+    /** The most that a pod's process has had resident, mapped files included. */
+    public long peakResidentKibibytes(Namespace namespace, Pod pod) {
+        Command node = provider.onNode(pod.node());
+        String tasks = node.with("ctr", "--namespace", "k8s.io", "tasks", "list").run();
+        long pid = numberAfter(container(namespace, pod), tasks);
+        return numberAfter("VmHWM:", node.with("cat", "/proc/" + pid + "/status").run());
+    }
+
+    private static long numberAfter(String label, String text) {
+        return Long.parseLong(text.split(label + "\\s+", 2)[1].split("\\s", 2)[0]);
+    }
+
+    private static String container(Namespace namespace, Pod pod) {
+        return namespace.get("pod/" + pod.name(), "{.status.containerStatuses[0].containerID}").replace("containerd://", "");
     }
 
     /** Runs a program that is no pod, at the API server's address. Empty if the provider has no such place. */

@@ -5,7 +5,7 @@ import java.util.Objects;
 
 public final class Folders {
     public static final Path CHECKOUT = property("redisha.root");
-    static final Path TOOLS = property("redisha.tools");
+    public static final Path TOOLS = property("redisha.tools");
 
     /** The running cluster's files, as in hack/cluster/env.sh. */
     static final Path STATE = stateHome().resolve("redisha/cluster");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.redisha.e2e.client.Route;
+import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Pod;
@@ -46,27 +47,44 @@ class FailoverTest {
         });
     }
 
-    /** The operator may be on the same node, so only Sentinel's clients are sure to follow while it is off. */
     @Test
-    void sentinelClientsFollowWhenTheMastersNodeLosesPower(Cluster cluster, Group group) {
+    void allClientsFollowWhenTheNodeOfTheMasterAndOfTheOperatorsLeaderLosesPower(Cluster cluster, Group group) {
         assumeTrue(cluster.powerSwitch().isPresent(), cluster.providerName() + " cannot cut a node's power");
-        Pod old = group.master();
-        List<Pod> survivors = group.replicas();
         assertThat(cluster.nodes())
                 .as("the nodes of the data pods")
                 .containsExactlyInAnyOrderElementsOf(
                         group.dataPods().stream().map(Pod::node).toList());
+        String doomed = eventually("a leader").until(cluster::leader, Pod::ready).node();
+        Pod old = moveMasterTo(doomed, group);
+        List<Pod> survivors = group.replicas();
         group.moveClientTo(survivors.getFirst().node());
 
-        Expect.noLostWrite(group, () -> {
+        List<WriteReport> reports = Expect.noLostWrite(group, () -> {
             try (Fault _ = cluster.powerSwitch().orElseThrow().powerOff(old.node())) {
                 eventually("a replica to take over")
                         .until(() -> survivors.stream()
                                 .anyMatch(pod -> group.info(pod.ip()).isMaster()));
-                group.awaitWrites(Route.SENTINEL);
+                group.awaitWrites(Route.values());
+                assertThat(cluster.leader().node()).isNotEqualTo(doomed);
             }
         });
 
+        IO.println("With the master's and the leader's node off: " + reports);
         assertThat(group.master().name()).isNotEqualTo(old.name());
+    }
+
+    private static Pod moveMasterTo(String node, Group group) {
+        Pod wanted = group.dataPods().stream()
+                .filter(pod -> pod.node().equals(node))
+                .findFirst()
+                .orElseThrow();
+        Pod master = group.master();
+        if (!master.equals(wanted)) {
+            String[] address = group.info(wanted.ip()).text("announced_address").split(":", -1);
+            assertThat(group.call(master.ip(), "FAILOVER", "TO", address[0], address[1])).isEqualTo("OK");
+            eventually(wanted.name() + " to be master").until(() -> group.master().equals(wanted));
+            group.awaitHealthy();
+        }
+        return wanted;
     }
 }

@@ -1,0 +1,47 @@
+package io.redisha.operator;
+
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lets one replica of the operator act. The others keep their caches filled, and wait for the Lease. */
+final class Leadership {
+    private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
+
+    /** Short, since a master Service stays on a dead node for this long if the leader was there too. */
+    private static final Duration LEASE = Duration.ofSeconds(5);
+
+    private static final Duration RENEW_WITHIN = Duration.ofSeconds(4);
+    private static final Duration RETRY = Duration.ofSeconds(1);
+
+    private volatile boolean stopping;
+
+    LeaderElectionConfiguration election(String leaseName) {
+        return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(leaseName)
+                .withLeaseDuration(LEASE)
+                .withRenewDeadline(RENEW_WITHIN)
+                .withRetryPeriod(RETRY)
+                .withLeaderCallbacks(new LeaderCallbacks(() -> LOG.info("This replica leads"), this::end, _ -> {}))
+                .build();
+    }
+
+    /** Stopping gives the Lease up, so that the standby need not wait for it to run out. */
+    void stopOnSignal(Operator operator) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            stopping = true;
+            operator.stop();
+        }));
+    }
+
+    /** The SDK would call System.exit next, which never returns inside a shutdown hook. */
+    private void end() {
+        if (!stopping) {
+            LOG.error("The Lease could not be renewed in time, so this replica stops");
+        }
+        Runtime.getRuntime().halt(stopping ? 0 : 1);
+    }
+}
