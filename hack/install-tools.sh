@@ -8,6 +8,7 @@ declare -A packages=(
   [kubernetes-client]="kubernetes-client=1.34.3 kubernetes-helm=4.2.0"
   [kubernetes-server]="kubernetes-server=1.34.3 coredns=1.8.4"
   [shellcheck]="shellcheck=0.11.0"
+  [prometheus]="prometheus=2.34.0"
   [redis]="redis-server=8.8.0"
   [redis72]="redis-server=7.2.11"
   [valkey]="valkey-server=9.1.0"

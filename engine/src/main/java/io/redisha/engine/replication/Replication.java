@@ -226,8 +226,7 @@ public final class Replication {
     }
 
     void becomeMaster() {
-        upstream.stop();
-        upstream.markSynced();
+        upstream.onPromoted();
         if (stream.isActive() || !node.settings().members.get().isEmpty()) {
             stream.fork();
         }

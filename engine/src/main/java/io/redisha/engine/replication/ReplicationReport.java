@@ -41,7 +41,9 @@ public record ReplicationReport(Settings settings, Replication replication) {
 
     public void describe(InfoWriter info) {
         info.field("role", replication.isMaster() ? "master" : "slave");
-        if (!replication.isMaster()) {
+        if (replication.isMaster()) {
+            info.field("takeover_ms", replication.upstream().takeoverMillis());
+        } else {
             replication.upstream().describe(info);
         }
         replication.source().describe(info);

@@ -52,6 +52,8 @@ final class Upstream {
     private boolean wasUp;
     private long downSinceMillis;
     private long followedAtMillis;
+    private long lastContactMillis;
+    private long takeoverMillis = -1;
 
     Upstream(
             Node node,
@@ -109,6 +111,17 @@ final class Upstream {
     void markSynced() {
         synced = true;
         dataDropped = false;
+    }
+
+    void onPromoted() {
+        stop();
+        markSynced();
+        takeoverMillis = wasUp ? node.nowMillis() - lastContactMillis : -1;
+    }
+
+    /** From the last word of the former master until this node's promotion, or -1 if it had followed none. */
+    long takeoverMillis() {
+        return takeoverMillis;
     }
 
     void markUnsynced() {
@@ -276,6 +289,7 @@ final class Upstream {
     private void noteDown() {
         if (downSinceMillis == -1) {
             downSinceMillis = node.nowMillis();
+            lastContactMillis = heardAtMillis();
         }
     }
 

@@ -5,7 +5,7 @@ import io.redisha.engine.config.SettingRefused;
 import io.redisha.engine.config.Settings;
 import io.redisha.engine.config.SourceSettings;
 import io.redisha.engine.config.TlsSettings;
-import io.redisha.engine.net.HttpProbes;
+import io.redisha.engine.net.HttpEndpoints;
 import io.redisha.engine.net.NettyLoop;
 import io.redisha.engine.net.OutgoingEncryption;
 import io.redisha.engine.net.Port;
@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -208,7 +209,7 @@ final class Ports {
                 ? new InetSocketAddress(endpoint.port)
                 : new InetSocketAddress(host.equals("::*") ? "::" : host, endpoint.port);
         if (endpoint.probes) {
-            return HttpProbes.listen(loop, address, server::isReady);
+            return HttpEndpoints.listen(loop, address, server::isReady, () -> Metrics.of(server.info.describe(Set.of("all"))));
         }
 
         return loop.listen(address, settings.tcpBacklog.get(), () -> receptionAt(endpoint), server::accept);
