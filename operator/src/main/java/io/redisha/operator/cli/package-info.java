@@ -1,2 +1,2 @@
-/** The kubectl plugin. Uses only {@code api}. */
+/** The kubectl plugin. It reads the resource, and reaches data pods through port forwards with the user's own rights. */
 package io.redisha.operator.cli;

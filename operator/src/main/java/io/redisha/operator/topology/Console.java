@@ -1,0 +1,43 @@
+package io.redisha.operator.topology;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.Map;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.Rawable;
+import redis.clients.jedis.commands.ProtocolCommand;
+import redis.clients.jedis.params.FailoverParams;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+/** The commands that a person sends to a data node, through a port that is forwarded to this machine. */
+public record Console(Dialer dialer, int localPort) {
+    private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(5);
+    /** A candidate first fetches what the others have. */
+    private static final Duration ELECTION_PATIENCE = Duration.ofMinutes(2);
+    /** Writes wait this long at most for the successor to catch up. */
+    private static final Duration CATCH_UP = Duration.ofSeconds(5);
+
+    public NodeReport report() {
+        try (Jedis jedis = connect(ANSWER_PATIENCE)) {
+            return NodeReport.parse(NodeReport.fields(jedis.info().lines(), ':'), Map.of());
+        }
+    }
+
+    /** Begins the handover, and does not wait for it. */
+    public void handOverTo(String host, int port) {
+        try (Jedis jedis = connect(ANSWER_PATIENCE)) {
+            jedis.failover(FailoverParams.failoverParams().to(host, port).timeout(CATCH_UP.toMillis()));
+        }
+    }
+
+    public void forcePromotion() {
+        ProtocolCommand quorum = () -> "QUORUM".getBytes(US_ASCII);
+        try (Jedis jedis = connect(ELECTION_PATIENCE)) {
+            jedis.sendCommand(quorum, "FORCE");
+        }
+    }
+
+    private Jedis connect(Duration patience) {
+        return dialer.connect(InetAddress.getLoopbackAddress().getHostAddress(), localPort, patience);
+    }
+}
