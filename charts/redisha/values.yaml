@@ -19,6 +19,15 @@ replicas: 2
 # The namespaces whose RedisHA resources the operator serves, and has rights in. Empty means all.
 watchNamespaces: []
 
+monitoring:
+  # PodMonitors and a PrometheusRule need the Prometheus Operator's CRDs.
+  podMonitors: false
+  alerts: false
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: false
+  # On each of these, for Prometheus' selectors.
+  labels: {}
+
 # These are for the operator's own pods. A RedisHA has its own.
 imagePullSecrets: []
 podLabels: {}

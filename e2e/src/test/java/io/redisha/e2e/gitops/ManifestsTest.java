@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ManifestsTest {
     private static final Path DEPLOY = Folders.CHECKOUT.resolve("deploy");
-    private static final Command CHART =
+    static final Command CHART =
             tool("helm").with("template", "redisha", Folders.CHECKOUT + "/charts/redisha", "--namespace=ops");
 
     @TempDir
