@@ -44,13 +44,6 @@ rules:
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
     verbs: [list, watch, patch, delete]
-  # Read only when a pod is silent, to learn whether its node is gone. Without them no member is replaced.
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [get, list]
-  - apiGroups: [""]
-    resources: [persistentvolumes]
-    verbs: [get]
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
     verbs: [get, list, watch, create, patch, delete]
@@ -62,17 +55,23 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create, list]
+{{- range .Values.watchNamespaces | default (list "") }}
+---
+{{ include "redisha.binding" (dict "root" $ "kind" "ClusterRole" "suffix" "" "namespace" .) }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
+kind: ClusterRole
 metadata:
-  name: {{ include "redisha.name" . }}
+  name: {{ include "redisha.name" . }}-nodes
   labels: {{- include "redisha.labels" . | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ include "redisha.name" . }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ include "redisha.name" . }}
-    namespace: {{ .Release.Namespace }}
+rules:
+  # Read only when a pod is silent, to learn whether its node is gone. Without them no member is replaced.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [persistentvolumes]
+    verbs: [get]
+---
+{{ include "redisha.binding" (dict "root" $ "kind" "ClusterRole" "suffix" "-nodes") }}

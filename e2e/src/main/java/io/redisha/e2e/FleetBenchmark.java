@@ -49,7 +49,8 @@ final class FleetBenchmark {
             }
         }
         Pod leader = cluster.leader();
-        IO.println("The leader's peak resident memory: " + cluster.peakResidentKibibytes(operator, leader) / 1024 + " MiB");
+        IO.println("The leader's peak resident memory: " + cluster.peakResidentKibibytes(operator, leader) / 1024
+                + " MiB");
         IO.println("Restarts of the operator: " + operator.get("pods", "{..restartCount}"));
         // That is quicker than deleting so many objects.
         Cluster.stop();
@@ -71,7 +72,12 @@ final class FleetBenchmark {
     }
 
     private static long count(Namespace namespace, String kind, String word) {
-        return namespace.kubectl("get", kind).run().lines().filter(line -> line.contains(word)).count();
+        return namespace
+                .kubectl("get", kind)
+                .run()
+                .lines()
+                .filter(line -> line.contains(word))
+                .count();
     }
 
     private static long writes(Namespace any) {

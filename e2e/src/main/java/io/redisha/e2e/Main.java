@@ -18,9 +18,11 @@ final class Main {
                 case "bench" ->
                     FailoverBenchmark.run(running(), List.of(arguments).subList(1, arguments.length));
                 case "reaction" -> ReactionBenchmark.run(running(), Integer.parseInt(arguments[1]));
+                case "fleet" -> FleetBenchmark.run(running());
                 case "down" -> Cluster.stop();
                 default ->
-                    throw new Command.Failed("Give one of: up, deploy, demo, bench [FAULT...], reaction RUNS, down");
+                    throw new Command.Failed(
+                            "Give one of: up, deploy, demo, bench [FAULT...], reaction RUNS, fleet, down");
             }
         } catch (Command.Failed | ConditionTimeoutException e) {
             System.err.println(e.getMessage());

@@ -4,6 +4,8 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.prometheus.metrics.core.metrics.Gauge;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,14 +20,22 @@ final class Leadership {
     private static final Duration RENEW_WITHIN = Duration.ofSeconds(4);
     private static final Duration RETRY = Duration.ofSeconds(1);
 
+    private final Gauge leading;
     private volatile boolean stopping;
+
+    Leadership(PrometheusRegistry registry) {
+        leading = Gauge.builder()
+                .name("redisha_operator_leader")
+                .help("1 if this replica acts")
+                .register(registry);
+    }
 
     LeaderElectionConfiguration election(String leaseName) {
         return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(leaseName)
                 .withLeaseDuration(LEASE)
                 .withRenewDeadline(RENEW_WITHIN)
                 .withRetryPeriod(RETRY)
-                .withLeaderCallbacks(new LeaderCallbacks(() -> LOG.info("This replica leads"), this::end, _ -> {}))
+                .withLeaderCallbacks(new LeaderCallbacks(() -> leading.set(1), this::end, _ -> {}))
                 .build();
     }
 

@@ -1,18 +1,21 @@
 package io.redisha.operator;
 
-import io.javaoperatorsdk.operator.Operator;
-import io.redisha.operator.reconcile.BackupReconciler;
-import io.redisha.operator.reconcile.RedisHAReconciler;
-import io.redisha.operator.resources.Platform;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpHandlers;
 import com.sun.net.httpserver.HttpServer;
+import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import io.prometheus.metrics.exporter.httpserver.MetricsHandler;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.redisha.operator.reconcile.BackupReconciler;
+import io.redisha.operator.reconcile.OperatorMetrics;
+import io.redisha.operator.reconcile.RedisHAReconciler;
+import io.redisha.operator.resources.Platform;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -68,7 +71,7 @@ public final class OperatorMain implements Callable<Integer> {
             description = "The Lease that elects one replica. Default: LEASE_NAME, or redisha-operator.")
     private String lease = "";
 
-    @Option(names = "--http-port", defaultValue = "8080", description = "Serves /readyz. Default: 8080.")
+    @Option(names = "--http-port", defaultValue = "8080", description = "Serves /readyz and /metrics. Default: 8080.")
     private int httpPort;
 
     @Option(
@@ -83,17 +86,20 @@ public final class OperatorMain implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, IOException {
-        var leadership = new Leadership();
+        var registry = new PrometheusRegistry();
+        var leadership = new Leadership(registry);
         var operator = new Operator(settings -> settings.withLeaderElectionConfiguration(leadership.election(lease))
                 .withConcurrentReconciliationThreads(RECONCILE_THREADS)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
         var platform = new Platform(engineImage, pullPolicy, clusterDomain, operatorImage, operatorPullPolicy);
-        operator.register(new RedisHAReconciler(platform), this::limit);
+        operator.register(new RedisHAReconciler(platform, new OperatorMetrics(registry)), this::limit);
         operator.register(new BackupReconciler(platform), this::limit);
         leadership.stopOnSignal(operator);
         operator.start();
         // Only now are the caches filled, so that a rollout of the operator always leaves a replica that can act.
-        HttpServer http = HttpServer.create(new InetSocketAddress(httpPort), 0, "/readyz", HttpHandlers.of(200, Headers.of(), "ready\n"));
+        HttpServer http = HttpServer.create(
+                new InetSocketAddress(httpPort), 0, "/readyz", HttpHandlers.of(200, Headers.of(), "ready\n"));
+        http.createContext("/metrics", new MetricsHandler(registry));
         http.start();
         Thread.currentThread().join();
         return 0;

@@ -40,7 +40,7 @@ class ArchitectureTest {
                 .whereLayer("transfer")
                 .mayOnlyAccessLayers("api", "resources", "topology")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("api")
+                .mayOnlyAccessLayers("api", "resources", "topology")
                 .check(CLASSES);
     }
 

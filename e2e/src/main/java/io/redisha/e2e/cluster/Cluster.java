@@ -12,7 +12,8 @@ public final class Cluster {
     public static final String OPERATOR_NAMESPACE = "redisha-system";
 
     private static final List<ClusterProvider> PROVIDERS = List.of(new NamespaceProvider(), new K3sProvider());
-    private static final String CHART = Folders.CHECKOUT.resolve("charts/redisha").toString();
+    private static final String CHART =
+            Folders.CHECKOUT.resolve("charts/redisha").toString();
     private static final Command INSIDE = Command.script("hack/cluster/in.sh");
     private static final Command KUBECTL = INSIDE.with("kubectl");
 
@@ -136,9 +137,11 @@ public final class Cluster {
     /** The most that a pod's process has had resident, mapped files included. */
     public long peakResidentKibibytes(Namespace namespace, Pod pod) {
         Command node = provider.onNode(pod.node());
-        String tasks = node.with("ctr", "--namespace", "k8s.io", "tasks", "list").run();
+        String tasks =
+                node.with("ctr", "--namespace", "k8s.io", "tasks", "list").run();
         long pid = numberAfter(container(namespace, pod), tasks);
-        return numberAfter("VmHWM:", node.with("cat", "/proc/" + pid + "/status").run());
+        return numberAfter(
+                "VmHWM:", node.with("cat", "/proc/" + pid + "/status").run());
     }
 
     private static long numberAfter(String label, String text) {
@@ -146,7 +149,9 @@ public final class Cluster {
     }
 
     private static String container(Namespace namespace, Pod pod) {
-        return namespace.get("pod/" + pod.name(), "{.status.containerStatuses[0].containerID}").replace("containerd://", "");
+        return namespace
+                .get("pod/" + pod.name(), "{.status.containerStatuses[0].containerID}")
+                .replace("containerd://", "");
     }
 
     /** Runs a program that is no pod, at the API server's address. Empty if the provider has no such place. */

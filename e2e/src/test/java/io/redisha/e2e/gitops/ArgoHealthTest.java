@@ -18,12 +18,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the checks in Lua 5.1, as Argo CD does. Redis is the interpreter at hand. */
 class ArgoHealthTest {
-    /** Argo CD gives a check the resource as {@code obj}, and does not open these libraries. */
-    private static final String RUNNER = """
-            local obj, string, math = cjson.decode(ARGV[1])
-            local health = (function() %s end)()
-            return health.status .. ': ' .. health.message""";
-
     @AutoClose
     private static final ServerProcess LUA = Program.REDIS_72.start("--save", "");
 
@@ -72,7 +66,11 @@ class ArgoHealthTest {
     }
 
     private static Object check(String kind, Map<String, ?> resource) throws IOException {
-        String script = RUNNER.formatted(Files.readString(Folders.CHECKOUT.resolve("deploy/argocd/" + kind + ".lua")));
+        // Argo CD gives a check the resource as obj, and does not open these libraries.
+        String script = """
+            local obj, string, math = cjson.decode(ARGV[1])
+            local health = (function() %s end)()
+            return health.status .. ': ' .. health.message""".formatted(Files.readString(Folders.CHECKOUT.resolve("deploy/argocd/" + kind + ".lua")));
         return LUA.ask(jedis -> jedis.eval(script, 0, new Gson().toJson(resource)));
     }
 }

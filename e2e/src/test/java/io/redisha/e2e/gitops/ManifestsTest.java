@@ -48,7 +48,8 @@ class ManifestsTest {
 
     @Test
     void theHealthChecksJoinArgoCdsSettings() throws IOException {
-        Files.writeString(overlay.resolve("argo.yaml"), "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}}");
+        Files.writeString(
+                overlay.resolve("argo.yaml"), "{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm}}");
 
         assertThat(kustomize("{resources: [argo.yaml], components: [%s]}"
                         .formatted(overlay.relativize(DEPLOY.resolve("argocd")))))
@@ -58,7 +59,8 @@ class ManifestsTest {
 
     @Test
     void chosenNamespacesLeaveOnlyTheRightToLookAtNodesClusterWide() {
-        List<String> objects = List.of(CHART.with("--set=watchNamespaces={a,b}").run().split("\n---\n", -1));
+        List<String> objects =
+                List.of(CHART.with("--set=watchNamespaces={a,b}").run().split("\n---\n", -1));
 
         assertThat(objects)
                 .filteredOn(object -> object.contains("kind: ClusterRoleBinding"))
@@ -67,12 +69,16 @@ class ManifestsTest {
                 .contains("name: redisha-operator-nodes");
         assertThat(Stream.of("a", "b"))
                 .allMatch(name -> objects.stream()
-                        .anyMatch(object ->
-                                object.contains("kind: RoleBinding") && object.contains("namespace: \"" + name + "\"")));
+                        .anyMatch(object -> object.contains("kind: RoleBinding")
+                                && object.contains("namespace: \"" + name + "\"")));
     }
 
     @ParameterizedTest
-    @CsvSource({"replica=2, replica", "image.pullPolicy=Sometimes, pullPolicy", "watchNamespaces={Shop}, watchNamespaces"})
+    @CsvSource({
+        "replica=2, replica",
+        "image.pullPolicy=Sometimes, pullPolicy",
+        "watchNamespaces={Shop}, watchNamespaces"
+    })
     void aWrongValueIsRefusedByName(String value, String named) {
         assertThatThrownBy(() -> CHART.with("--set", value).run()).hasMessageMatching("(?s).*schema.*" + named + ".*");
     }

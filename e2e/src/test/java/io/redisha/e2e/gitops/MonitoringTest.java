@@ -20,7 +20,8 @@ class MonitoringTest {
 
     @Test
     void eachAlertFiresWhenItShould() {
-        assertThat(PROMTOOL.with("test", "rules", Folders.CHECKOUT + "/e2e/src/test/prometheus/alerts-test.yaml").run())
+        assertThat(PROMTOOL.with("test", "rules", Folders.CHECKOUT + "/e2e/src/test/prometheus/alerts-test.yaml")
+                        .run())
                 .contains("SUCCESS");
     }
 

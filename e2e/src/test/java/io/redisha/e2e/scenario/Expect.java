@@ -17,6 +17,13 @@ final class Expect {
         return reports;
     }
 
+    static void failoverEvent(Group group, String messagePattern) {
+        eventually("the failover's event")
+                .untilAsserted(
+                        () -> assertThat(group.namespace().get("events", "{.items[?(@.reason=='FailedOver')].message}"))
+                                .containsPattern(messagePattern));
+    }
+
     static void settingEverywhere(Group group, String name, String value) {
         eventually(name + " to be " + value)
                 .untilAsserted(() -> assertThat(group.dataPods())

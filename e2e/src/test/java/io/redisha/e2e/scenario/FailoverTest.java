@@ -29,6 +29,8 @@ class FailoverTest {
         String successor = group.master().name();
         assertThat(successor).isNotEqualTo(old.name());
         assertThat(group.answerers(group.masterService(), 20)).containsOnly(successor);
+        String occasion = fault == MasterFault.KILL ? "(lost its process|stopped answering)" : "was deleted";
+        Expect.failoverEvent(group, old.name() + " " + occasion + ". " + successor + " took over");
     }
 
     /** The writers still reach it, which is when Redis acknowledges writes that it then throws away. */
@@ -54,7 +56,8 @@ class FailoverTest {
                 .as("the nodes of the data pods")
                 .containsExactlyInAnyOrderElementsOf(
                         group.dataPods().stream().map(Pod::node).toList());
-        String doomed = eventually("a leader").until(cluster::leader, Pod::ready).node();
+        String doomed =
+                eventually("a leader").until(cluster::leader, Pod::ready).node();
         Pod old = moveMasterTo(doomed, group);
         List<Pod> survivors = group.replicas();
         group.moveClientTo(survivors.getFirst().node());
@@ -81,8 +84,10 @@ class FailoverTest {
         Pod master = group.master();
         if (!master.equals(wanted)) {
             String[] address = group.info(wanted.ip()).text("announced_address").split(":", -1);
-            assertThat(group.call(master.ip(), "FAILOVER", "TO", address[0], address[1])).isEqualTo("OK");
-            eventually(wanted.name() + " to be master").until(() -> group.master().equals(wanted));
+            assertThat(group.call(master.ip(), "FAILOVER", "TO", address[0], address[1]))
+                    .isEqualTo("OK");
+            eventually(wanted.name() + " to be master")
+                    .until(() -> group.master().equals(wanted));
             group.awaitHealthy();
         }
         return wanted;

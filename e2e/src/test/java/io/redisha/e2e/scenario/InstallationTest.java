@@ -44,7 +44,8 @@ class InstallationTest {
                     .hasMessageContaining("Forbidden");
 
             Expect.noLostWrite(group, () -> {
-                operator.kubectl("delete", "pod", cluster.leader().name(), "--wait=false").run();
+                operator.kubectl("delete", "pod", cluster.leader().name(), "--wait=false")
+                        .run();
                 MasterFault.DELETE.inflict(cluster, group.namespace(), old);
             });
 

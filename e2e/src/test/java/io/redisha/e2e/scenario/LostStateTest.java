@@ -1,8 +1,10 @@
 package io.redisha.e2e.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Command;
 import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
@@ -28,7 +30,10 @@ class LostStateTest {
         group.call(group.masterService(), "SET", "forced", "kept");
 
         try (Fault _ = blockElection(cluster, group, replicas.getFirst())) {
-            group.call(replicas.getLast().ip(), "QUORUM", "FORCE");
+            Command force = Plugin.on(group)
+                    .with("force-promote", "cache", "--pod", replicas.getLast().name());
+            assertThatThrownBy(force::run).hasMessageContaining("again with --accept-data-loss");
+            force.with("--accept-data-loss").run();
             acceptLoss(group, "VotersLostState");
         }
 
@@ -60,7 +65,7 @@ class LostStateTest {
                         .filter(pod -> !pod.name().equals(missing.name()))
                         .toList());
         cluster.kill(group.namespace(), master);
-        assertThat(Expect.warning(group, "Stalled", "ElectionBlocked")).contains("no answer from", "QUORUM FORCE");
+        assertThat(Expect.warning(group, "Stalled", "ElectionBlocked")).contains("no answer from", "force-promote");
         return () -> {
             partition.close();
             group.edit("{storage: {fsync: Always}}");

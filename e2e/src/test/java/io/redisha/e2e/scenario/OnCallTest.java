@@ -25,14 +25,18 @@ class OnCallTest {
         Command plugin = Plugin.on(group);
         String old = group.master().name();
         String chosen = group.replicas().getLast().name();
-        assertThat(plugin.with("status", "cache").run()).containsPattern("Master: +" + old).containsPattern("FailoverPossible +True");
+        assertThat(plugin.with("status", "cache").run())
+                .containsPattern("Master: +" + old)
+                .containsPattern("FailoverPossible +True");
         assertThatThrownBy(plugin.with("force-promote", "cache", "--accept-data-loss")::run)
                 .hasMessageContaining(old + " is a master that accepts writes");
 
         Expect.noLostWrite(group, plugin.with("switchover", "cache", "--to", chosen)::run);
 
         assertThat(group.master().name()).isEqualTo(chosen);
-        assertThat(plugin.with("cli", "cache", "--", "set", "from-plugin", "two words").run()).isEqualTo("OK");
+        assertThat(plugin.with("cli", "cache", "--", "set", "from-plugin", "two words")
+                        .run())
+                .isEqualTo("OK");
         assertThat(group.call(group.masterService(), "GET", "from-plugin")).isEqualTo("two words");
         Expect.failoverEvent(group, old + " handed over, as it was asked to. " + chosen + " took over \\d+ ms after");
     }
@@ -41,13 +45,15 @@ class OnCallTest {
     void thePodsServeEveryMetricThatTheAlertsAndTheDashboardRead(Cluster cluster, Group group) throws IOException {
         Path folder = Folders.CHECKOUT.resolve("charts/redisha/monitoring");
         List<String> wanted = Pattern.compile("\\bredis(ha)?_[a-z_]+")
-                .matcher(Files.readString(folder.resolve("alerts.yaml")) + Files.readString(folder.resolve("dashboard.json")))
+                .matcher(Files.readString(folder.resolve("alerts.yaml"))
+                        + Files.readString(folder.resolve("dashboard.json")))
                 .results()
                 .map(MatchResult::group)
                 .distinct()
                 .toList();
         group.call(group.masterService(), "SET", "measured", "yes");
-        assertThatThrownBy(() -> group.call(group.masterService(), "LPOP", "measured")).hasMessageContaining("WRONGTYPE");
+        assertThatThrownBy(() -> group.call(group.masterService(), "LPOP", "measured"))
+                .hasMessageContaining("WRONGTYPE");
 
         assertThat(wanted).contains("redisha_condition", "redis_commands_total");
         eventually("all metrics").untilAsserted(() -> {
@@ -61,7 +67,10 @@ class OnCallTest {
 
     private static String scrape(Namespace namespace, Pod pod) {
         return namespace
-                .kubectl("get", "--raw=/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics".formatted(namespace.name(), pod.name()))
+                .kubectl(
+                        "get",
+                        "--raw=/api/v1/namespaces/%s/pods/%s:8080/proxy/metrics"
+                                .formatted(namespace.name(), pod.name()))
                 .run();
     }
 }

@@ -25,7 +25,7 @@ class SecurityTest {
                     .hasMessageContaining("violates PodSecurity \"restricted");
         }
 
-        assertThat(operator.pods()).filteredOn(Pod::ready).hasSize(1);
+        assertThat(operator.pods()).filteredOn(Pod::ready).hasSize(2);
         assertThat(group.dataPods()).filteredOn(Pod::ready).hasSize(3);
         assertThat(group.sentinelPods()).filteredOn(Pod::ready).hasSize(3);
     }

@@ -4,18 +4,18 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
-import java.nio.charset.StandardCharsets;
-import java.util.function.Supplier;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** The probes and the metrics. They are answered by the thread that runs commands, so a stuck one fails them. */
 public final class HttpEndpoints extends SimpleChannelInboundHandler<HttpRequest> {
@@ -29,7 +29,9 @@ public final class HttpEndpoints extends SimpleChannelInboundHandler<HttpRequest
         this.metrics = metrics;
     }
 
-    public static Port listen(NettyLoop loop, InetSocketAddress address, BooleanSupplier ready, Supplier<String> metrics) throws IOException {
+    public static Port listen(
+            NettyLoop loop, InetSocketAddress address, BooleanSupplier ready, Supplier<String> metrics)
+            throws IOException {
         return loop.bind(
                 address,
                 ACCEPT_BACKLOG,

@@ -72,7 +72,10 @@ final class Metrics {
 
     private void addIdentity() {
         add("up", 1);
-        add("instance_info", 1, labels("role", "redis_mode", "redis_version", "redisha_version", "maxmemory_policy", "run_id"));
+        add(
+                "instance_info",
+                1,
+                labels("role", "redis_mode", "redis_version", "redisha_version", "maxmemory_policy", "run_id"));
         if (fields.containsKey("master_host")) {
             String[] master = labels("master_host", "master_port");
             add("master_link_up", field("master_link_status"), master);
@@ -83,7 +86,9 @@ final class Metrics {
     }
 
     private String[] labels(String... fieldNames) {
-        return Stream.of(fieldNames).flatMap(name -> Stream.of(name, field(name))).toArray(String[]::new);
+        return Stream.of(fieldNames)
+                .flatMap(name -> Stream.of(name, field(name)))
+                .toArray(String[]::new);
     }
 
     private String field(String name) {
@@ -118,8 +123,8 @@ final class Metrics {
     }
 
     private void addPercentiles(String command, Parts parts) {
-        parts.values.forEach(
-                (name, micros) -> add("latency_percentiles_usec", micros, "cmd", command, "quantile", name.substring(1)));
+        parts.values.forEach((name, micros) ->
+                add("latency_percentiles_usec", micros, "cmd", command, "quantile", name.substring(1)));
     }
 
     private void addDatabase(Parts parts, String... labels) {
@@ -128,7 +133,9 @@ final class Metrics {
     }
 
     private void addReplica(Parts parts) {
-        String[] labels = {"slave_ip", parts.get("ip"), "slave_port", parts.get("port"), "slave_state", parts.get("state")};
+        String[] labels = {
+            "slave_ip", parts.get("ip"), "slave_port", parts.get("port"), "slave_state", parts.get("state")
+        };
         add("connected_slave_offset_bytes", parts.get("offset"), labels);
         add("connected_slave_lag_seconds", parts.get("lag"), labels);
     }
@@ -148,7 +155,8 @@ final class Metrics {
                 .mapToObj(i -> labels[2 * i] + "=\"" + labels[2 * i + 1].replaceAll("[\\\\\"]", "\\\\$0") + '"')
                 .collect(joining(","));
         families.computeIfAbsent(name, _ -> new StringBuilder("# TYPE redis_" + name + " " + type + "\n"))
-                .append("redis_" + name + (labelText.isEmpty() ? "" : "{" + labelText + "}") + " " + number(value) + "\n");
+                .append("redis_" + name + (labelText.isEmpty() ? "" : "{" + labelText + "}") + " " + number(value)
+                        + "\n");
     }
 
     private static String number(Object value) {

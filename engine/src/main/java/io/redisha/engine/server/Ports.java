@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -209,7 +208,8 @@ final class Ports {
                 ? new InetSocketAddress(endpoint.port)
                 : new InetSocketAddress(host.equals("::*") ? "::" : host, endpoint.port);
         if (endpoint.probes) {
-            return HttpEndpoints.listen(loop, address, server::isReady, () -> Metrics.of(server.info.describe(Set.of("all"))));
+            return HttpEndpoints.listen(
+                    loop, address, server::isReady, () -> Metrics.of(server.info.describe(Set.of("all"))));
         }
 
         return loop.listen(address, settings.tcpBacklog.get(), () -> receptionAt(endpoint), server::accept);

@@ -55,14 +55,17 @@ class MetricsTest extends WithNodes {
 
     @Test
     void aUsersTextStaysInsideItsLabel() {
-        assertThat(Metrics.of("errorstat_A\"}\\:count=3\r\nslave0:ip=a,lag=x,port=1,state=online,offset=7,lag=0\r\n").lines())
+        assertThat(Metrics.of("errorstat_A\"}\\:count=3\r\nslave0:ip=a,lag=x,port=1,state=online,offset=7,lag=0\r\n")
+                        .lines())
                 .allMatch(line -> line.matches(LINE))
                 .contains("redis_errors_total{err=\"A\\\"}\\\\\"} 3")
-                .contains("redis_connected_slave_lag_seconds{slave_ip=\"a\",slave_port=\"1\",slave_state=\"online\"} 0");
+                .contains(
+                        "redis_connected_slave_lag_seconds{slave_ip=\"a\",slave_port=\"1\",slave_state=\"online\"} 0");
     }
 
     private static List<String> scrape(int port) throws IOException {
-        try (InputStream body = URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
+        try (InputStream body =
+                URI.create("http://127.0.0.1:" + port + "/metrics").toURL().openStream()) {
             return new String(body.readAllBytes(), UTF_8).lines().toList();
         }
     }

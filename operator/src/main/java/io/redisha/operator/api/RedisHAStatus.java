@@ -56,7 +56,8 @@ public record RedisHAStatus(
         @JsonPropertyDescription("When offsets, lags and the write rate were read. They are not kept exact.")
         String sampledAt,
 
-        @JsonPropertyDescription("Ready, Reconciling, Stalled, Degraded, PossibleDataLoss and BacklogSufficient.")
+        @JsonPropertyDescription(
+                "Ready, Reconciling, Stalled, Degraded, FailoverPossible, PossibleDataLoss and BacklogSufficient.")
         List<Condition> conditions) {
 
     public Optional<Condition> condition(String type) {

@@ -4,7 +4,6 @@ import io.redisha.operator.topology.Console;
 import io.redisha.operator.topology.Dialer;
 import io.redisha.operator.topology.NodeReport;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -26,7 +25,8 @@ final class ForcedPromotion {
             }
         }
         String candidate = candidate(reports, wanted == null ? null : group.member(wanted));
-        reports.forEach((pod, report) -> progress.say(pod + " is at offset " + report.offset() + ". " + blocked(report)));
+        reports.forEach(
+                (pod, report) -> progress.say(pod + " is at offset " + report.offset() + ". " + blocked(report)));
         if (!lossAccepted) {
             throw new Refusal("promoting " + candidate + " loses the writes that only the pods out of its reach have."
                     + " To accept that, run this again with --accept-data-loss");
@@ -36,7 +36,10 @@ final class ForcedPromotion {
             console.forcePromotion();
             return candidate;
         });
-        progress.await(group::status, status -> candidate.equals(status.master()), _ -> "Waiting for the operator to move the Service");
+        progress.await(
+                group::status,
+                status -> candidate.equals(status.master()),
+                _ -> "Waiting for the operator to move the Service");
         IO.println(candidate + " is the master. The pods that were missing must not return together with their data.");
     }
 

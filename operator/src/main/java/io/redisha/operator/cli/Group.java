@@ -19,7 +19,10 @@ import java.util.function.Function;
 /** The RedisHA that a command names. */
 record Group(KubernetesClient client, String namespace, String name) implements AutoCloseable {
     RedisHA resource() {
-        RedisHA resource = client.resources(RedisHA.class).inNamespace(namespace).withName(name).get();
+        RedisHA resource = client.resources(RedisHA.class)
+                .inNamespace(namespace)
+                .withName(name)
+                .get();
         if (resource == null) {
             throw new Refusal("namespace " + namespace + " has no RedisHA " + name);
         }
@@ -79,7 +82,8 @@ record Group(KubernetesClient client, String namespace, String name) implements 
     }
 
     private Secret secret(String secretName) {
-        Secret secret = client.secrets().inNamespace(namespace).withName(secretName).get();
+        Secret secret =
+                client.secrets().inNamespace(namespace).withName(secretName).get();
         if (secret == null) {
             throw new Refusal("namespace " + namespace + " has no Secret " + secretName);
         }

@@ -1,9 +1,7 @@
 package io.redisha.operator.cli;
 
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.redisha.operator.api.RedisHA;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +57,8 @@ public final class KubectlRedisha {
     }
 
     @Command(name = "switchover", description = "Moves the master to a replica, with nothing lost.")
-    void switchover(@Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
+    void switchover(
+            @Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
             @Option(names = "--to", paramLabel = "POD", description = "Default: by priority.") @Nullable String to) {
         try (Group group = group(name)) {
             Switchover.run(group, to, progress());
@@ -67,10 +66,12 @@ public final class KubectlRedisha {
     }
 
     @Command(name = "cli", description = "Runs redis-cli against a data pod. Its own arguments go after --.")
-    int cli(@Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
+    int cli(
+            @Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
             @Option(names = "--pod", description = "Default: the master.") @Nullable String pod,
             @Option(names = "--admin", description = "Log in as the operator, which may do anything.") boolean admin,
-            @Option(names = "--program", defaultValue = "redis-cli", description = "Such as valkey-cli.") String program,
+            @Option(names = "--program", defaultValue = "redis-cli", description = "Such as valkey-cli.")
+                    String program,
             @Parameters(index = "1..*", paramLabel = "ARGUMENT") @Nullable List<String> arguments)
             throws IOException, InterruptedException {
         try (Group group = group(name)) {
@@ -87,9 +88,11 @@ public final class KubectlRedisha {
     }
 
     @Command(name = "force-promote", description = "Ends a blocked election, which may lose acknowledged writes.")
-    void forcePromote(@Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
+    void forcePromote(
+            @Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
             @Option(names = "--pod", description = "Default: the one that is furthest ahead.") @Nullable String pod,
-            @Option(names = "--accept-data-loss", description = "Without this, it only says what it would do.") boolean lossAccepted) {
+            @Option(names = "--accept-data-loss", description = "Without this, it only says what it would do.")
+                    boolean lossAccepted) {
         try (Group group = group(name)) {
             ForcedPromotion.run(group, pod, lossAccepted, progress());
         }

@@ -20,7 +20,8 @@ final class Progress {
     }
 
     void say(String line) {
-        System.err.printf("[%5.1fs] %s%n", Duration.between(start, Instant.now()).toMillis() / 1000.0, line);
+        System.err.printf(
+                "[%5.1fs] %s%n", Duration.between(start, Instant.now()).toMillis() / 1000.0, line);
     }
 
     <T> T await(Supplier<T> look, Predicate<T> isDone, Function<T, String> describe) {
@@ -33,7 +34,8 @@ final class Progress {
             String line = describe.apply(state);
             Instant now = Instant.now();
             if (now.isAfter(start.plus(timeout))) {
-                throw new Refusal("stopped waiting after " + timeout.toSeconds() + " s, which cancels nothing: " + line);
+                throw new Refusal(
+                        "stopped waiting after " + timeout.toSeconds() + " s, which cancels nothing: " + line);
             }
             if (!line.equals(said) || now.isAfter(remindAt)) {
                 say(line);

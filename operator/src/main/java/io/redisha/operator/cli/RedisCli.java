@@ -15,10 +15,12 @@ record RedisCli(String program, List<String> arguments) {
     /** Returns the program's exit status. */
     int run(Group group, String pod, boolean asOperator) throws IOException, InterruptedException {
         Secret secret = group.applicationSecret();
-        OperatorLogin login = asOperator ? group.operatorLogin() : new OperatorLogin("default", text(secret, "password"), "");
+        OperatorLogin login =
+                asOperator ? group.operatorLogin() : new OperatorLogin("default", text(secret, "password"), "");
         try (LocalPortForward forward = group.forward(pod)) {
             var command = new ArrayList<>(List.of(program, "--user", login.user()));
-            command.addAll(List.of("-h", forward.getLocalAddress().getHostAddress(), "-p", "" + forward.getLocalPort()));
+            command.addAll(
+                    List.of("-h", forward.getLocalAddress().getHostAddress(), "-p", "" + forward.getLocalPort()));
             if (text(secret, "uri").startsWith("rediss:")) {
                 // The API server has chosen the pod, and no certificate names this end of the forward.
                 command.addAll(List.of("--tls", "--insecure"));
@@ -34,7 +36,8 @@ record RedisCli(String program, List<String> arguments) {
         try {
             return builder.start();
         } catch (IOException e) {
-            throw new Refusal(program + " cannot be run. Install it, or name another with --program: " + e.getMessage());
+            throw new Refusal(
+                    program + " cannot be run. Install it, or name another with --program: " + e.getMessage());
         }
     }
 

@@ -21,21 +21,30 @@ final class Switchover {
         String successor = successor(
                 group.status().members(),
                 wanted == null ? null : group.member(wanted),
-                pod -> resource.getSpec().replication().priority(Integer.parseInt(pod.substring(pod.lastIndexOf('-') + 1))));
+                pod -> resource.getSpec()
+                        .replication()
+                        .priority(Integer.parseInt(pod.substring(pod.lastIndexOf('-') + 1))));
         progress.say("Asking " + master + " to hand over to " + successor);
         NodeReport outcome = group.ask(master, new Dialer(group.operatorLogin()), console -> {
             console.handOverTo(hostOf(successor, console), Component.DATA.port());
-            return progress.await(console::report, report -> !report.isMaster() || !report.handingOver(), _ -> "Waiting for the election");
+            return progress.await(
+                    console::report,
+                    report -> !report.isMaster() || !report.handingOver(),
+                    _ -> "Waiting for the election");
         });
         if (outcome.isMaster()) {
             throw new Refusal(successor + " did not take over, so " + master + " goes on as master");
         }
-        progress.await(group::status, status -> successor.equals(status.master()), _ -> "Waiting for the operator to move the Service");
+        progress.await(
+                group::status,
+                status -> successor.equals(status.master()),
+                _ -> "Waiting for the operator to move the Service");
         IO.println(successor + " is the master");
     }
 
     /** The replica in sync with the lowest priority above 0, as a sentinel would choose. */
-    static String successor(List<RedisHAStatus.Member> members, @Nullable String wanted, ToIntFunction<String> priority) {
+    static String successor(
+            List<RedisHAStatus.Member> members, @Nullable String wanted, ToIntFunction<String> priority) {
         return members.stream()
                 .filter(member -> member.state().equals("InSync"))
                 .map(RedisHAStatus.Member::name)

@@ -8,11 +8,12 @@ import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.Topology;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/** The findings behind Ready, Degraded and BacklogSufficient. */
+/** The findings behind Ready, Degraded, FailoverPossible and BacklogSufficient. */
 final class Conditions {
     /** @param holds null if it cannot be known */
     record Finding(@Nullable Boolean holds, Cause cause) {
@@ -29,6 +30,7 @@ final class Conditions {
     }
 
     private static final String NO_MASTER = "NoMaster";
+    private static final String FAILOVER_IMPOSSIBLE = "FailoverImpossible";
 
     private Conditions() {}
 
@@ -63,17 +65,47 @@ final class Conditions {
         if (ailing.isEmpty()) {
             return new Finding(false, "AllMembersHealthy", "Every data pod and sentinel is healthy");
         }
-        Topology topology = situation.topology();
         String details = Health.describe(ailing);
+        return failoverObstacle(situation)
+                .map(why ->
+                        new Finding(true, FAILOVER_IMPOSSIBLE, "Failover is impossible, as " + why + ": " + details))
+                .orElseGet(() -> new Finding(true, "MembersUnhealthy", details));
+    }
+
+    static Finding failoverPossible(Situation situation) {
+        Optional<Member<NodeReport>> master = situation.topology().master();
+        if (master.isEmpty()) {
+            return new Finding(null, NO_MASTER, "There is no master to replace");
+        }
+        if (!situation.hasSuccessor(master.get().pod())) {
+            return new Finding(false, "NoSuccessor", "There is no other pod with a priority above 0");
+        }
+        return failoverObstacle(situation)
+                .map(why -> new Finding(false, FAILOVER_IMPOSSIBLE, "Failover is impossible, as " + why))
+                .orElseGet(() -> new Finding(true, "SuccessorReady", "A replica can take over"));
+    }
+
+    private static Optional<String> failoverObstacle(Situation situation) {
+        Topology topology = situation.topology();
         long answering = topology.sentinels().stream().filter(Member::answers).count();
         int needed = situation.spec().sentinel().neededAmong(situation.inForce().peers());
         if (answering < needed) {
-            return failoverImpossible(answering + " of the " + needed + " sentinels that it needs answer", details);
+            return Optional.of(answering + " of the " + needed + " sentinels that it needs answer");
         }
-        if (topology.master().isPresent() && situation.inForce().members() > 1 && topology.replicasInSync() == 0) {
-            return failoverImpossible("no replica is in sync", details);
+        if (topology.master().isEmpty() || situation.inForce().members() == 1) {
+            return Optional.empty();
         }
-        return new Finding(true, "MembersUnhealthy", details);
+        List<Member<NodeReport>> inSync =
+                topology.nodes().stream().filter(topology::inSync).toList();
+        if (inSync.stream()
+                .noneMatch(node -> situation.settings().priority(node.pod().ordinal()) > 0)) {
+            return Optional.of(inSync.isEmpty() ? "no replica is in sync" : "each replica in sync has priority 0");
+        }
+        int w = situation.inForce().minReplicasToWrite();
+        return topology.masterQuorum()
+                .map(quorum -> Math.max(quorum.voters().size() - w, w + 1))
+                .filter(electors -> inSync.size() < electors)
+                .map(electors -> "an election needs " + electors + " replicas, with " + inSync.size() + " in sync");
     }
 
     static Finding backlogSufficient(
@@ -93,9 +125,5 @@ final class Conditions {
                 "WriteRateTooHigh",
                 "The backlog does not cover reconnectTime at the last hour's peak write rate."
                         + " Raise spec.replication.writeRate to " + rate);
-    }
-
-    private static Finding failoverImpossible(String why, String details) {
-        return new Finding(true, "FailoverImpossible", "Failover is impossible, as " + why + ": " + details);
     }
 }

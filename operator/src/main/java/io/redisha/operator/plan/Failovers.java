@@ -36,12 +36,14 @@ public final class Failovers {
     public record Failover(String former, Occasion occasion, String successor, long millis) {
         public Cause cause() {
             String duration = millis < 0 ? "" : " " + millis + " ms after it last heard from it";
-            return new Cause("FailedOver", "%s %s. %s took over%s".formatted(former, occasion.words, successor, duration));
+            return new Cause(
+                    "FailedOver", "%s %s. %s took over%s".formatted(former, occasion.words, successor, duration));
         }
     }
 
     /** The pod's UID and the run ID are unknown of a master that only an earlier operator saw. */
-    private record Reign(String pod, @Nullable String uid, @Nullable String runId) {}
+    private record Reign(
+            String pod, @Nullable String uid, @Nullable String runId) {}
 
     private record Change(Reign former, String successor, long millis, boolean sawCutOff, Instant time) {}
 
@@ -58,7 +60,8 @@ public final class Failovers {
     public Optional<Failover> observe(Topology topology, Instant now) {
         Optional<Member<NodeReport>> master = topology.master();
         Reign former = reign;
-        boolean moved = former != null && master.filter(node -> !node.name().equals(former.pod())).isPresent();
+        boolean moved = former != null
+                && master.filter(node -> !node.name().equals(former.pod())).isPresent();
         Optional<Failover> overtaken = moved ? explain(topology, true) : Optional.empty();
         if (former != null) {
             sawCutOff |= member(topology, former).filter(Failovers::isCutOff).isPresent();
@@ -70,8 +73,8 @@ public final class Failovers {
             sawCutOff &= !moved && isCutOff(node);
             reign = new Reign(node.name(), node.pod().uid(), report.runId());
         }));
-        return overtaken.or(() ->
-                explain(topology, unexplained != null && now.isAfter(unexplained.time().plus(ANSWERS_ARE_FRESH_AFTER))));
+        return overtaken.or(() -> explain(
+                topology, unexplained != null && now.isAfter(unexplained.time().plus(ANSWERS_ARE_FRESH_AFTER))));
     }
 
     private Optional<Failover> explain(Topology topology, boolean waitNoLonger) {
@@ -115,6 +118,8 @@ public final class Failovers {
     }
 
     private static Optional<Member<NodeReport>> member(Topology topology, Reign reign) {
-        return topology.nodes().stream().filter(node -> node.name().equals(reign.pod())).findFirst();
+        return topology.nodes().stream()
+                .filter(node -> node.name().equals(reign.pod()))
+                .findFirst();
     }
 }

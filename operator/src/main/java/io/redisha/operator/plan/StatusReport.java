@@ -97,6 +97,7 @@ public record StatusReport(
                                         condition("Reconciling", reconciling),
                                         condition("Stalled", stalled),
                                         condition("Degraded", degraded),
+                                        condition("FailoverPossible", Conditions.failoverPossible(situation)),
                                         condition(Losses.CONDITION, loss),
                                         condition("BacklogSufficient", sufficient)),
                                 recovery.findings().entrySet().stream()

@@ -7,6 +7,7 @@ import io.redisha.operator.api.RedisHAStatus;
 import io.redisha.operator.api.Units;
 import io.redisha.operator.plan.Cause;
 import io.redisha.operator.plan.ConfigLedger;
+import io.redisha.operator.plan.Failovers;
 import io.redisha.operator.plan.MemoryPlan;
 import io.redisha.operator.plan.Progress;
 import io.redisha.operator.plan.Step;
@@ -42,6 +43,8 @@ final class GroupLink implements AutoCloseable {
     private final Monitor monitor;
     private final Router router;
     private final WriteRate writeRate;
+    private final Failovers failovers;
+    private final OperatorMetrics.Figures figures;
     private final ConfigLedger ledger = ConfigLedger.empty();
     private final Map<String, String> settledObjects = new HashMap<>();
     private final Lookout lookout = new Lookout();
@@ -52,7 +55,11 @@ final class GroupLink implements AutoCloseable {
     private Instant lastStepTime = Instant.EPOCH;
     private @Nullable Cause lastFailure;
 
-    GroupLink(RedisHA resource, Names names, Keyholder keyholder, Runnable onChange) {
+    GroupLink(RedisHA resource, Names names, Keyholder keyholder, OperatorMetrics.Figures figures, Runnable onChange) {
+        this.figures = figures;
+        this.failovers = new Failovers(Optional.ofNullable(resource.getStatus())
+                .map(RedisHAStatus::master)
+                .orElse(null));
         this.uid = resource.getMetadata().getUid();
         this.keyholder = keyholder;
         this.wire = new Wire(names.group(), resource.getSpec().sentinel().masterName(), keyholder.login());
@@ -126,11 +133,24 @@ final class GroupLink implements AutoCloseable {
         if (topology.master().isEmpty()) {
             writeRate.interrupt();
         }
-        return topology.master()
+        long peak = topology.master()
                 .flatMap(Member::answer)
                 .map(master -> writeRate.observe(
                         now, master.runId(), master.offset(), spec.replication().reconnectWindow()))
                 .orElse(0L);
+        figures.onWriteRate(peak);
+        return peak;
+    }
+
+    void announceFailover(Topology topology, GroupApi api, Instant now) {
+        failovers.observe(topology, now).ifPresent(failover -> {
+            figures.onFailover(failover);
+            if (failover.occasion().isPlanned()) {
+                api.note(failover.cause());
+            } else {
+                api.warn(failover.cause());
+            }
+        });
     }
 
     /** Returns why the step failed, if it did. */

@@ -115,7 +115,11 @@ public final class OperatorMetrics {
                 .callback(out -> groups.forEach((id, group) -> {
                     for (Occasion occasion : Occasion.values()) {
                         String cause = occasion.name().toLowerCase(Locale.ROOT);
-                        out.call(group.failovers.getOrDefault(occasion, 0L).doubleValue(), namespace(id), id.getName(), cause);
+                        out.call(
+                                group.failovers.getOrDefault(occasion, 0L).doubleValue(),
+                                namespace(id),
+                                id.getName(),
+                                cause);
                     }
                 }))
                 .register(registry);

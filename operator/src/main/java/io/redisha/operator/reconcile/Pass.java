@@ -59,10 +59,10 @@ final class Pass {
         this.sentinels = api.pods(Component.SENTINEL, now);
     }
 
-    GroupLink connect(Runnable onChange) {
+    GroupLink connect(OperatorMetrics.Figures figures, Runnable onChange) {
         boolean hasPods = Stream.concat(nodes.stream(), sentinels.stream())
                 .anyMatch(pod -> pod.phase() != PodState.Phase.TERMINATING);
-        return new GroupLink(resource, names, new Keyholder(api, hasPods, now), onChange);
+        return new GroupLink(resource, names, new Keyholder(api, hasPods, now), figures, onChange);
     }
 
     /** Returns the status to write, if it has changed. */
@@ -90,6 +90,7 @@ final class Pass {
             return Optional.empty();
         }
 
+        link.announceFailover(topology, api, now);
         backups.tend(recovery.backups());
 
         Surroundings surroundings = link.lookout().look(api, topology, inForce, now);

@@ -39,15 +39,21 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
     private static final Duration PERIOD = Duration.ofSeconds(5);
 
     private final Platform platform;
+    private final OperatorMetrics metrics;
     private final SimpleInboundEventSource<RedisHA> topologyChanges = new SimpleInboundEventSource<>("topology");
     private final Map<ResourceID, GroupLink> links = new ConcurrentHashMap<>();
 
-    public RedisHAReconciler(Platform platform) {
+    public RedisHAReconciler(Platform platform, OperatorMetrics metrics) {
+        this.metrics = metrics;
         this.platform = platform;
     }
 
     @Override
     public UpdateControl<RedisHA> reconcile(RedisHA resource, Context<RedisHA> context) {
+        return metrics.timed(() -> reconcileGroup(resource, context));
+    }
+
+    private UpdateControl<RedisHA> reconcileGroup(RedisHA resource, Context<RedisHA> context) {
         ResourceID id = ResourceID.fromResource(resource);
         boolean deleted = context.isPrimaryResourceDeleted() || resource.isMarkedForDeletion();
         GroupLink known = links.get(id);
@@ -56,6 +62,7 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
             links.remove(id);
         }
         if (deleted) {
+            metrics.forget(id);
             return UpdateControl.noUpdate();
         }
 
@@ -65,13 +72,14 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
             // Not computeIfAbsent, which would hold up other groups during the request for the Secret.
             GroupLink link = links.get(id);
             if (link == null) {
-                link = pass.connect(() -> topologyChanges.propagateEvent(id));
+                link = pass.connect(metrics.of(id), () -> topologyChanges.propagateEvent(id));
                 links.put(id, link);
             }
             status = pass.run(link);
         } catch (Blocked e) {
             status = pass.report(e.obstacle());
         }
+        status.or(() -> Optional.ofNullable(resource.getStatus())).ifPresent(metrics.of(id)::onStatus);
         return status.map(changed -> UpdateControl.patchStatus(withStatus(resource, changed)))
                 .orElseGet(UpdateControl::noUpdate)
                 .rescheduleAfter(PERIOD);

@@ -1,13 +1,13 @@
 package io.redisha.operator.topology;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.args.Rawable;
 import redis.clients.jedis.commands.ProtocolCommand;
 import redis.clients.jedis.params.FailoverParams;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 /** The commands that a person sends to a data node, through a port that is forwarded to this machine. */
 public record Console(Dialer dialer, int localPort) {

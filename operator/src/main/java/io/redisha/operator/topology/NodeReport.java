@@ -89,7 +89,8 @@ public record NodeReport(
                         number(info, "sync_partial_ok"),
                         number(info, "sync_full"),
                         number(info, "aof_rewrites"),
-                        number(info, "aof_rewrite_in_progress") == 1),
+                        number(info, "aof_rewrite_in_progress") == 1,
+                        Long.parseLong(info.getOrDefault("takeover_ms", "-1"))),
                 SourceReport.parse(info, number(config, Settings.MAX_LAG)),
                 LiveFileReport.parse(info),
                 settings);

@@ -5,5 +5,6 @@ package io.redisha.operator.topology;
  *
  * @param compactions of its log, finished
  * @param compacting whether another is under way
+ * @param takeoverMillis on a master, from its last word of the one before until its promotion; negative if it had none
  */
-public record Tally(long partialSyncs, long fullSyncs, long compactions, boolean compacting) {}
+public record Tally(long partialSyncs, long fullSyncs, long compactions, boolean compacting, long takeoverMillis) {}

@@ -22,7 +22,8 @@ class FailoversTest {
         scene.node(1).tally = new Tally(0, 0, 0, false, 84);
 
         assertThat(at(1).map(failover -> failover.cause().message()))
-                .hasValue("cache-0 handed over, as it was asked to. cache-1 took over 84 ms after it last heard from it");
+                .hasValue(
+                        "cache-0 handed over, as it was asked to. cache-1 took over 84 ms after it last heard from it");
         assertThat(at(10)).isEmpty();
     }
 

@@ -105,7 +105,7 @@ class MemoryPlanTest {
             var compact = (Step.Compact) cache.next();
             assertThat(compact.node()).isEqualTo(node.pod());
             cache.ledger.compactions().put(compact.occasion(), compact.finished());
-            node.tally = new Tally(0, 0, 1, false);
+            node.tally = new Tally(0, 0, 1, false, -1);
         }
         cache.admit();
 

@@ -122,7 +122,7 @@ class PlannerTest {
         assertThat(Obstacles.first(scene.situation(), Duration.ofMinutes(1))
                         .orElseThrow()
                         .message())
-                .contains("cache-1 says: there is no answer from cache-0", "an empty pod will do", "QUORUM FORCE");
+                .contains("cache-1 says: there is no answer from cache-0", "an empty pod will do", "force-promote");
 
         scene.promote(2);
         assertThat(Obstacles.first(scene.situation(), Duration.ofMinutes(1))).isEmpty();

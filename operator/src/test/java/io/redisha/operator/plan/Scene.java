@@ -66,7 +66,7 @@ final class Scene {
         SourceReport source;
         String digest = "";
         boolean full;
-        Tally tally = new Tally(0, 0, 0, false);
+        Tally tally = new Tally(0, 0, 0, false, -1);
         PodMemory memory = new PodMemory(null, "", 0, 0, false);
         final Map<String, String> drift = new HashMap<>();
 

@@ -74,7 +74,7 @@ class StatusReportTest {
     @Test
     void syncsAreCountedAtOnce() {
         update(0, 0);
-        scene.node(0).tally = new Tally(2, 1, 0, false);
+        scene.node(0).tally = new Tally(2, 1, 0, false, -1);
 
         assertThat(update(1, 0).orElseThrow().backlog()).isEqualTo(new RedisHAStatus.Backlog("60Mi", "0", null, 2, 1));
     }
