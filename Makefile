@@ -30,7 +30,7 @@ sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,
 
 .NOTPARALLEL:
 .PHONY: help build images demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
-.PHONY: cluster-up deploy cluster-down clean jdk
+.PHONY: manifests bench-operator cluster-up deploy cluster-down clean jdk
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -54,10 +54,13 @@ bench-failover: deploy ## Measure how long writes stop when a master on the loca
 bench-reaction: deploy ## Measure how soon a new group is Ready, and how soon its master Service moves (RUNS=)
 	@$(e2e) reaction $(RUNS)
 
+bench-operator: deploy ## Measure the operator with 200 groups on the local cluster, which it then stops
+	@$(e2e) fleet
+
 test: lint test-local test-cluster ## Run all of the checks and tests
 
 test-local: build e2e/src/test/node/node_modules/.installed ## Run the tests that need no cluster
-	@hack/install-tools.sh redis redis72 valkey nodejs seaweedfs
+	@hack/install-tools.sh redis redis72 valkey nodejs kubernetes-client promtool seaweedfs
 	$(maven) test
 
 test-cluster: images ## Run the cluster tests, on the local cluster if it is up and on one of their own if not
@@ -74,6 +77,10 @@ lint: | jdk ## Check formatting, the shell scripts and the chart
 	$(maven) --quiet spotless:check
 	find hack .ci/run -name '*.sh' -o -name run | xargs "$(TOOLS)/shellcheck/bin/shellcheck"
 	KUBECONFIG=/dev/null "$(TOOLS)/kubernetes-client/bin/helm" lint --strict charts/redisha
+
+manifests: ## Write deploy/operator.yaml anew from the chart
+	@hack/install-tools.sh kubernetes-client
+	hack/render-manifests.sh >deploy/operator.yaml
 
 format: | jdk ## Format the Java sources
 	$(maven) --quiet spotless:apply
