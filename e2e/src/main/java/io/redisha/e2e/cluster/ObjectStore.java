@@ -1,5 +1,6 @@
 package io.redisha.e2e.cluster;
 
+import java.util.stream.Stream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,12 +49,9 @@ public final class ObjectStore implements AutoCloseable {
 
     @Override
     public void close() {
-        // In a cluster of namespaces the server is a child of the process that was started.
-        List<ProcessHandle> children = server.descendants().toList();
-        children.forEach(ProcessHandle::destroyForcibly);
-        if (children.isEmpty()) {
-            server.destroyForcibly();
-        }
-        server.onExit().join();
+        // In a cluster of namespaces the script is a child of the process that was started, which passes on no signal.
+        List<ProcessHandle> processes = Stream.concat(server.children(), Stream.of(server.toHandle())).toList();
+        processes.forEach(ProcessHandle::destroy);
+        processes.forEach(process -> process.onExit().join());
     }
 }

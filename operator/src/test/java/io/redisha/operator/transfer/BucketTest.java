@@ -53,8 +53,7 @@ class BucketTest {
     @BeforeAll
     static void startServer(@TempDir Path data) throws IOException {
         server = new ProcessBuilder("../hack/s3-server.sh", data.toString(), "127.0.0.1", Integer.toString(PORT))
-                .redirectErrorStream(true)
-                .redirectOutput(data.resolve("output").toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         Files.writeString(secret.resolve("AWS_ACCESS_KEY_ID"), "\uFEFFtester\r\n");
         Files.writeString(secret.resolve("AWS_SECRET_ACCESS_KEY"), "secret\n");
@@ -65,7 +64,8 @@ class BucketTest {
 
     @AfterAll
     static void stopServer() throws InterruptedException {
-        server.destroyForcibly().waitFor();
+        server.destroy();
+ server.waitFor();
     }
 
     @ParameterizedTest
