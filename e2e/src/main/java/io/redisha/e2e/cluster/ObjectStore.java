@@ -1,11 +1,11 @@
 package io.redisha.e2e.cluster;
 
-import java.util.stream.Stream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** SeaweedFS, outside the cluster and within its pods' reach. */
 public final class ObjectStore implements AutoCloseable {
@@ -50,7 +50,8 @@ public final class ObjectStore implements AutoCloseable {
     @Override
     public void close() {
         // In a cluster of namespaces the script is a child of the process that was started, which passes on no signal.
-        List<ProcessHandle> processes = Stream.concat(server.children(), Stream.of(server.toHandle())).toList();
+        List<ProcessHandle> processes =
+                Stream.concat(server.children(), Stream.of(server.toHandle())).toList();
         processes.forEach(ProcessHandle::destroy);
         processes.forEach(process -> process.onExit().join());
     }

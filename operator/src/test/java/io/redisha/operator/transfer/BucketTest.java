@@ -65,7 +65,7 @@ class BucketTest {
     @AfterAll
     static void stopServer() throws InterruptedException {
         server.destroy();
- server.waitFor();
+        server.waitFor();
     }
 
     @ParameterizedTest
