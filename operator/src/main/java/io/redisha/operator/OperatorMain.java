@@ -89,6 +89,7 @@ public final class OperatorMain implements Callable<Integer> {
         var registry = new PrometheusRegistry();
         var leadership = new Leadership(registry);
         var operator = new Operator(settings -> settings.withLeaderElectionConfiguration(leadership.election(lease))
+                .withKubernetesClient(LeanClient.create())
                 .withConcurrentReconciliationThreads(RECONCILE_THREADS)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
         var platform = new Platform(engineImage, pullPolicy, clusterDomain, operatorImage, operatorPullPolicy);

@@ -38,6 +38,9 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
     /** Changes bring a reconcile at once. This is for what moves silently, such as offsets. */
     private static final Duration PERIOD = Duration.ofSeconds(5);
 
+    /** So that the first list of a large cluster is never in memory twice. */
+    private static final long LIST_PAGE = 200;
+
     private final Platform platform;
     private final OperatorMetrics metrics;
     private final SimpleInboundEventSource<RedisHA> topologyChanges = new SimpleInboundEventSource<>("topology");
@@ -103,6 +106,7 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
             Class<T> type, EventSourceContext<RedisHA> context) {
         var configuration = InformerEventSourceConfiguration.from(type, RedisHA.class)
                 .withLabelSelector(Names.MANAGED_BY_LABEL + "=" + Names.MANAGER + "," + Names.INSTANCE_LABEL)
+                .withInformerListLimit(LIST_PAGE)
                 .withSecondaryToPrimaryMapper(object -> Set.of(new ResourceID(
                         object.getMetadata().getLabels().get(Names.INSTANCE_LABEL),
                         object.getMetadata().getNamespace())))
