@@ -27,6 +27,9 @@ final class Drill implements AutoCloseable {
                 .anyMatch(node -> node.info("quorum_writable").equals("1")
                         && node.info("quorum_settled").equals("1")));
         group.awaitMaster();
+        // None of the faults waits for this, and a busy machine must not add a failover of its own.
+        Map<String, String> patient = Map.of("down-after-milliseconds", "60000");
+        group.sentinels.forEach(sentinel -> sentinel.ask(jedis -> jedis.sentinelSet(SentinelGroup.NAME, patient)));
         return group.sentinels.stream().map(ServerProcess::address).toList();
     }
 
@@ -39,9 +42,7 @@ final class Drill implements AutoCloseable {
     }
 
     ServerProcess switchOver() {
-        ServerProcess sentinel = group.sentinels.getFirst();
-        return replaceMaster(
-                _ -> group.eventually(() -> sentinel.ask(jedis -> jedis.sentinelFailover(SentinelGroup.NAME))));
+        return replaceMaster(group::switchOverFrom);
     }
 
     private ServerProcess replaceMaster(Consumer<ServerProcess> fault) {

@@ -1,6 +1,5 @@
 package io.redisha.e2e.interop;
 
-import static io.redisha.e2e.interop.SentinelGroup.NAME;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -33,7 +32,7 @@ class LeastRightsTest {
         assertThat(first.<String>ask(Jedis::clientList)).contains("user=node", "user=sentinel");
         assertThat(group.sentinels.getFirst().<String>ask(Jedis::clientList)).contains("user=peer");
 
-        group.eventually(() -> group.sentinels.getFirst().ask(jedis -> jedis.sentinelFailover(NAME)));
+        group.switchOverFrom(first);
         ServerProcess second = group.awaitMasterOtherThan(first);
         assertNothingWasRefused(List.of(second));
         second.kill();

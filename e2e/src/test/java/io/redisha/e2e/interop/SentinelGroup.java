@@ -96,6 +96,19 @@ public final class SentinelGroup implements AutoCloseable {
         return awaitMaster(node -> node != old);
     }
 
+    /** A handover is given up when the machine stalls, so the sentinel is asked again until it names another master. */
+    public void switchOverFrom(ServerProcess old) {
+        ServerProcess sentinel = sentinels.getFirst();
+        String port = Integer.toString(old.port());
+        eventually(() -> {
+            Map<String, String> view = view(sentinel);
+            if (port.equals(view.get("port")) && "master".equals(view.get("flags"))) {
+                sentinel.ask(jedis -> jedis.sentinelFailover(NAME));
+            }
+            assertThat(view).doesNotContainEntry("port", port);
+        });
+    }
+
     private ServerProcess awaitMaster(Predicate<ServerProcess> wanted) {
         eventually(() -> {
             assertThat(namedMaster()).matches(wanted);

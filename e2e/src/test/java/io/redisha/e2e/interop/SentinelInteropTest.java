@@ -110,8 +110,7 @@ class SentinelInteropTest {
             writer.execute(() -> write(client, writing, acknowledged));
             try {
                 group.eventually(() -> assertThat(acknowledged).hasSizeGreaterThan(100));
-                group.eventually(
-                        () -> group.sentinels.getFirst().ask(jedis -> jedis.sentinelFailover(SentinelGroup.NAME)));
+                group.switchOverFrom(old);
                 group.awaitMasterOtherThan(old);
                 int atSwitch = acknowledged.size();
                 group.eventually(() -> assertThat(acknowledged).hasSizeGreaterThan(atSwitch + 100));
