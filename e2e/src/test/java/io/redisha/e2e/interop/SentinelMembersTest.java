@@ -2,6 +2,8 @@ package io.redisha.e2e.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -37,13 +39,17 @@ class SentinelMembersTest {
     }
 
     @Test
-    void afterAFullStopTheMemberWithTheNewestDataIsAwaited() {
+    void afterAFullStopTheMemberWithTheNewestDataIsAwaited() throws IOException {
         group.startMembers(3);
         group.write("kept");
         ServerProcess saved = group.nodes.getLast();
         saved.ask(Jedis::save);
         group.sentinels.forEach(ServerProcess::kill);
-        group.nodes.forEach(ServerProcess::kill);
+        for (ServerProcess node : group.nodes) {
+            node.kill();
+            // Under the operator the file is read-only, so a sentinel's CONFIG REWRITE leaves no master in it.
+            node.config(Files.readString(node.configFile()).replaceAll("(?m)^replicaof .*$", ""));
+        }
 
         List<ServerProcess> empty = group.nodes.subList(0, 2);
         empty.forEach(SentinelMembersTest::startEmpty);
