@@ -2,10 +2,10 @@ package io.redisha.e2e.scenario;
 
 import static io.redisha.e2e.group.Group.DATA_PORT;
 import static io.redisha.e2e.group.Group.SENTINEL_PORT;
-import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import io.redisha.e2e.interop.Authority;
@@ -18,112 +18,105 @@ import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each test leaves the shared group as it found it. */
+/** One chain of edits, which leaves the shared group as it found it but for its password. */
 @OnCluster
 class AccessChangesTest {
     private static final String AWKWARD = "p@ss \"word\"\nuser evil on nopass +@all";
 
     @Test
-    void passwordsAndUsersChangeUnderWritesWithNoRestart(Group group) {
-        var secrets = new Secrets(group.namespace());
-        String generated = secrets.get("cache-auth", "password");
-        String processes = processes(group);
-        secrets.put("mine", Map.of("password", AWKWARD, "reports", "first"));
-
-        Expect.noLostWrite(group, () -> {
-            group.edit("""
-                    {auth: {passwordSecret: {name: mine}, users: [{name: reports,
-                      passwordSecret: {name: mine, key: reports}, commands: [+@read], readOnlyKeys: ['shared:*']}]}}""");
-            assertThat(secrets.get("cache-auth", "password")).isEqualTo(AWKWARD);
-            assertLogsIn(group, "default", generated);
-            assertLogsIn(group, "default", AWKWARD);
-            assertLogsIn(group, "reports", "first");
-            assertThat(asReports(group, "EXISTS", "shared:1")).isEqualTo("0");
-            assertThatThrownBy(() -> asReports(group, "GET", "private")).hasMessageContaining("NOPERM");
-            assertThat(group.call(group.masterService(), "ACL", "USERS")).doesNotContain("evil");
-
-            group.namespace()
-                    .kubectl("patch", "rha/cache", "--type=json", "--patch", """
-                    [{"op": "add", "path": "/spec/auth/users/0/commands/-", "value": "+gett"}]""")
-                    .run();
-            assertThat(Expect.warning(group, "Stalled", "UserRefused")).contains("reports", "+gett");
-            assertThat(asReports(group, "EXISTS", "shared:1")).isEqualTo("0");
-
-            group.edit("{auth: {passwordSecret: null, users: null}}");
-            group.client().usePassword(secrets.get("cache-auth", "password"));
-        });
-
-        Expect.noLostWrite(group, () -> group.edit("{auth: {overlap: 0s}}"));
-        for (String former : List.of(generated, AWKWARD)) {
-            assertThatThrownBy(() -> assertLogsIn(group, "default", former)).hasMessageContaining("WRONGPASS");
-        }
-        assertThatThrownBy(() -> assertLogsIn(group, "reports", "first")).hasMessageContaining("WRONGPASS");
-        assertThat(processes(group)).isEqualTo(processes);
-        group.edit("{auth: {overlap: null}}");
-    }
-
-    @Test
-    void tlsIsTurnedOnRenewedAndTurnedOffUnderWritesWithNoRestart(Group group, @TempDir Path folder)
+    void passwordsUsersTlsAndTheNetworkPolicyChangeUnderWritesWithNoRestart(Group group, @TempDir Path folder)
             throws IOException {
         var secrets = new Secrets(group.namespace());
         Authority first = Authority.create(Files.createDirectory(folder.resolve("first")));
         Authority second = Authority.create(Files.createDirectory(folder.resolve("second")));
-        String hosts = "DNS:cache-master,DNS:*.cache-headless.%1$s,DNS:*.cache-sentinel-headless.%1$s"
-                .formatted(group.namespace().name() + ".svc.cluster.local");
+        String generated = secrets.get("cache-auth", "password");
         String processes = processes(group);
-        secrets.putCertificate("cache-tls", first, hosts);
 
-        Expect.noLostWrite(group, () -> group.edit("{tls: {secretName: cache-tls, allowClearText: true}}"));
-        assertThat(secrets.get("cache-auth", "uri")).startsWith("rediss://");
+        Expect.noLostWrite(group, () -> {
+            addEverything(group, secrets, first);
+            assertLogsIn(group, "default", generated);
+            misspellACommand(group);
+        });
 
         group.client().trust(secrets.get("cache-auth", "ca.crt") + Secrets.read(second, "ca.crt"));
         Expect.noLostWrite(group, () -> {
-            group.edit("{tls: {allowClearText: false}}");
-            secrets.putCertificate("cache-tls", second, hosts);
-            eventually("the renewal")
-                    .until(() -> secrets.get("cache-auth", "ca.crt").equals(Secrets.read(second, "ca.crt")));
-            group.awaitHealthy();
+            renewAndRequireTls(group, secrets, second);
             assertThat(processes(group)).isEqualTo(processes);
-
-            // The pod that returns starts with TLS, and its successor is elected over it.
-            group.delete(List.of(group.master()));
+            // Its successor is elected over TLS, and the pod that returns starts with it.
+            group.namespace()
+                    .kubectl("delete", "pod", group.master().name(), "--force")
+                    .run();
         });
+        assertOnlyTlsIsSpoken(group, second);
+
+        group.edit("{tls: {allowClearText: true}}");
+        group.client().trust("");
+        group.client().usePassword(secrets.get("cache-auth", "password"));
+        Expect.noLostWrite(group, () -> group.edit("{tls: null, networkPolicy: null, auth: {overlap: 0s}}"));
+
+        assertThat(secrets.get("cache-auth", "uri")).startsWith("redis://");
+        assertThat(group.namespace().get("networkpolicies", "{.items[*]}")).isEmpty();
+        for (String former : List.of(generated, AWKWARD)) {
+            assertThatThrownBy(() -> assertLogsIn(group, "default", former)).hasMessageContaining("WRONGPASS");
+        }
+        group.edit("{auth: {overlap: null}}");
+    }
+
+    private static void addEverything(Group group, Secrets secrets, Authority authority) {
+        secrets.put("mine", Map.of("password", AWKWARD, "reports", "first"));
+        secrets.putCertificate("cache-tls", authority, hosts(group));
+
+        group.edit("""
+                {auth: {passwordSecret: {name: mine}, users: [{name: reports,
+                  passwordSecret: {name: mine, key: reports}, commands: [+@read], readOnlyKeys: ['shared:*']}]},
+                  tls: {secretName: cache-tls, allowClearText: true}, networkPolicy: {}}""");
+
+        assertThat(secrets.get("cache-auth", "password")).isEqualTo(AWKWARD);
+        assertThat(secrets.get("cache-auth", "uri")).startsWith("rediss://");
+        assertLogsIn(group, "default", AWKWARD);
+        assertLogsIn(group, "reports", "first");
+        assertThatThrownBy(() -> asReports(group, "GET", "private")).hasMessageContaining("NOPERM");
+        assertThat(group.call(group.masterService(), "ACL", "USERS")).doesNotContain("evil");
+        // The local cluster enforces no policy, so only the object can be checked.
+        assertThat(group.namespace().get("networkpolicy/cache", "{.spec.ingress[0].from[*]} {..port}"))
+                .contains(Cluster.OPERATOR_NAMESPACE)
+                .endsWith("{\"podSelector\":{}} 6379 26379");
+    }
+
+    private static void misspellACommand(Group group) {
+        group.namespace()
+                .kubectl("patch", "rha/cache", "--type=json", "--patch", """
+                [{"op": "add", "path": "/spec/auth/users/0/commands/-", "value": "+gett"}]""")
+                .run();
+        assertThat(Expect.warning(group, "Stalled", "UserRefused")).contains("reports", "+gett");
+        assertThat(asReports(group, "EXISTS", "shared:1")).isEqualTo("0");
+
+        group.edit("{auth: {passwordSecret: null, users: null}}");
+        assertThatThrownBy(() -> asReports(group, "PING")).hasMessageContaining("WRONGPASS");
+    }
+
+    private static void renewAndRequireTls(Group group, Secrets secrets, Authority authority) {
+        secrets.putCertificate("cache-tls", authority, hosts(group));
+        group.edit("{tls: {allowClearText: false}}");
+        assertThat(secrets.get("cache-auth", "ca.crt")).isEqualTo(Secrets.read(authority, "ca.crt"));
+    }
+
+    private static void assertOnlyTlsIsSpoken(Group group, Authority authority) {
         group.client().trust("");
         onEveryMember(
                 group,
                 (pod, port) -> assertThatThrownBy(() -> group.client().call(pod.ip(), port, "PING"))
                         .hasMessageContaining("JedisConnectionException"));
-        group.client().trust(Secrets.read(second, "ca.crt"));
+        group.client().trust(Secrets.read(authority, "ca.crt"));
         onEveryMember(
                 group,
                 (pod, port) ->
                         assertThat(group.client().call(pod.ip(), port, "PING")).isEqualTo("PONG"));
-
-        group.edit("{tls: {allowClearText: true}}");
-        group.client().trust("");
-        Expect.noLostWrite(group, () -> group.edit("{tls: null}"));
-        assertThat(secrets.get("cache-auth", "uri")).startsWith("redis://");
     }
 
-    /** The local cluster enforces no policy, so this shows only that the object is accepted, kept and removed. */
-    @Test
-    void aNetworkPolicyComesAndGoesWithItsField(Group group) {
-        Expect.noLostWrite(group, () -> {
-            group.edit("{networkPolicy: {}}");
-            assertThat(group.namespace().get("networkpolicy/cache", "{.spec.ingress[0].from[2]}"))
-                    .isEqualTo("{\"podSelector\":{}}");
-            group.edit("{networkPolicy: {clients: [{podSelector: {matchLabels: {app: shop}}}]}}");
-            assertThat(group.namespace().get("networkpolicy/cache", "{.spec.ingress[0].from[*]..matchLabels}"))
-                    .contains("shop", "redisha-system");
-            assertThat(group.namespace().get("networkpolicy/cache", "{.spec.ingress[*].ports[*].port}"))
-                    .isEqualTo("6379 26379");
-
-            group.edit("{networkPolicy: null}");
-            eventually("the policy to go")
-                    .until(() -> group.namespace()
-                            .get("networkpolicies", "{.items[*]}")
-                            .isEmpty());
-        });
+    private static String hosts(Group group) {
+        return "DNS:cache-master,DNS:*.cache-headless.%1$s,DNS:*.cache-sentinel-headless.%1$s"
+                .formatted(group.namespace().name() + ".svc.cluster.local");
     }
 
     private static String asReports(Group group, String... command) {

@@ -54,7 +54,10 @@ class MigrationTest {
                     .hasSize(3);
             assertThat(group.call(group.masterService(), "SET", "origin", "ours"))
                     .isEqualTo("OK");
-            keepsItsDataFromTheOldManifest(group, manifest);
+            assertThatThrownBy(() -> namespace.apply(manifest)).hasMessageContaining("only when the group is created");
+            if (Boolean.getBoolean("migration.reapply")) {
+                keepsItsVolumesFromTheOldManifest(group, manifest);
+            }
         } finally {
             redis.descendants().forEach(ProcessHandle::destroyForcibly);
             redis.destroyForcibly().onExit().join();
@@ -84,10 +87,9 @@ class MigrationTest {
                         && group.condition("Ready", "reason").equals("FollowingSource"));
     }
 
-    /** First as a reverted commit, then over the volumes that a deletion keeps. */
-    private static void keepsItsDataFromTheOldManifest(Group group, String manifest) {
+    /** It starts the group a second time, so it is left to longer runs. SourceTest holds the engine to the same. */
+    private static void keepsItsVolumesFromTheOldManifest(Group group, String manifest) {
         Namespace namespace = group.namespace();
-        assertThatThrownBy(() -> namespace.apply(manifest)).hasMessageContaining("only when the group is created");
 
         List<Pod> pods = group.dataPods();
         namespace.kubectl("delete", "rha/moved", "--cascade=foreground").run();
