@@ -96,9 +96,11 @@ class AccessChangesTest {
     }
 
     private static void renewAndRequireTls(Group group, Secrets secrets, Authority authority) {
-        secrets.putCertificate("cache-tls", authority, hosts(group));
         group.edit("{tls: {allowClearText: false}}");
-        assertThat(secrets.get("cache-auth", "ca.crt")).isEqualTo(Secrets.read(authority, "ca.crt"));
+        secrets.putCertificate("cache-tls", authority, hosts(group));
+        Group.eventually("the renewal")
+                .until(() -> secrets.get("cache-auth", "ca.crt").equals(Secrets.read(authority, "ca.crt")));
+        group.awaitHealthy();
     }
 
     private static void assertOnlyTlsIsSpoken(Group group, Authority authority) {
