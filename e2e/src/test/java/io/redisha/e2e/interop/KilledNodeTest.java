@@ -45,7 +45,7 @@ class KilledNodeTest {
             }
         }
         System.out.printf(
-                "%d kills, %d of them in a compaction, lost none of %d writes%n",
+                "%d kills, %d with an unfinished snapshot on disk, lost none of %d writes%n",
                 ROUNDS, inCompaction, IntStream.of(acknowledged).sum());
     }
 

@@ -5,7 +5,9 @@ import static io.redisha.engine.simulation.Clock.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -51,6 +53,31 @@ class DiskTroubleTest {
             assertThat(rig.host.program().replication.stream().offset()).isBetween(8L << 20, 10L << 20);
             assertThat(writes).allMatch(List::isEmpty);
             rig.await("every write is acknowledged", () -> writes.stream().allMatch(List.of(OK)::equals));
+        }
+    }
+
+    @Test
+    void readsGoOnWhileACompactionWaitsForTheDisk() {
+        try (Rig rig = new Rig("auto-aof-rewrite-percentage 0", "appendfsync everysec").start()) {
+            rig.ask("SET other 1");
+            // Noise, which a snapshot cannot compress.
+            byte[] noise = new byte[1 << 20];
+            new Random(1).nextBytes(noise);
+            for (int i = 0; i < 8; i++) {
+                rig.ask("SET big" + i + " " + Base64.getEncoder().encodeToString(noise));
+            }
+            stall(rig, rig.host, 4 * SECOND);
+            rig.ask("BGREWRITEAOF");
+            for (int i = 0; i < 8; i++) {
+                rig.send(rig.host, "SET big" + i + " small");
+            }
+            rig.clock.run(SECOND);
+
+            assertThat(rig.ask("GET other")).isEqualTo("1");
+            assertThat(rig.ask("INFO")).contains("aof_rewrite_in_progress:1");
+            rig.awaitInfo(rig.host, "aof_rewrite_in_progress:0");
+            rig.clock.run(2 * SECOND);
+            assertThat(rig.restartAfterPowerCut().ask("MGET big0 big7")).isEqualTo("[small, small]");
         }
     }
 
