@@ -26,11 +26,14 @@ maven := mvn --batch-mode --no-transfer-progress "-Dredisha.tools=$(TOOLS)" "-Dr
 package := $(maven) --quiet -Dmaven.test.skip -DincludeScope=runtime package dependency:copy-dependencies
 e2e := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredisha.tools=$(TOOLS)" \
 	"-Dredisha.root=$(CURDIR)" -cp 'e2e/target/classes:e2e/target/dependency/*' io.redisha.e2e.Main
+bench = "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -cp 'e2e/target/classes:e2e/target/dependency/*' \
+	io.redisha.e2e.bench.$(1) $(2) RedisHA=dist/bin/redisha-server \
+	$(foreach peer,$(PEERS),"$(peer)=$(TOOLS)/$(peer)/bin/$(peer:72=)-server")
 sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
 .NOTPARALLEL:
 .PHONY: help build images demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
-.PHONY: manifests bench-operator cluster-up deploy cluster-down clean jdk
+.PHONY: bench-snapshots manifests bench-operator cluster-up deploy cluster-down clean jdk
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -44,9 +47,11 @@ demo: deploy ## Start a group on a local cluster, delete its master under writes
 
 bench: build e2e/target/.built ## Time each command family beside Valkey and Redis (ROWS=, PEERS=, ROUND=)
 	@hack/install-tools.sh $(PEERS)
-	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -cp 'e2e/target/classes:e2e/target/dependency/*' \
-		io.redisha.e2e.bench.Bench '$(value ROWS)' $(ROUND) RedisHA=dist/bin/redisha-server \
-		$(foreach peer,$(PEERS),"$(peer)=$(TOOLS)/$(peer)/bin/$(peer:72=)-server")
+	@$(call bench,Bench,'$(value ROWS)' $(ROUND))
+
+bench-snapshots: build e2e/target/.built ## Time the saving, loading and syncing of 1 GB beside the peers (ROWS=, PEERS=)
+	@hack/install-tools.sh $(PEERS)
+	@$(call bench,SnapshotBench,'$(value ROWS)')
 
 bench-failover: deploy ## Measure how long writes stop when a master on the local cluster is deleted or killed
 	@$(e2e) bench $(FAULTS)

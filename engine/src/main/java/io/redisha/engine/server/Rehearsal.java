@@ -43,6 +43,8 @@ public final class Rehearsal {
             lpush list value
             sadd set member:#
             zadd sorted # member:#
+            xadd stream * field value
+            setrange text #00 value
             del key:#0
             """;
 
@@ -80,6 +82,8 @@ public final class Rehearsal {
                     "--sentinel");
         }
         int first = awaitMaster(0);
+        write(first);
+        ask(first, "xgroup create stream group 0\nxreadgroup group group reader streams stream >\nbgsave");
         write(first);
         awaitReply(sentinelPorts.getFirst(), "sentinel failover group", "+OK");
         int second = awaitMaster(first);
