@@ -103,6 +103,7 @@ final class SetCommands {
         }
         if (added > 0) {
             call.changed(call.arg(1), SADD);
+            call.effects().countAs(added);
         }
         call.reply().integer(added);
     }

@@ -296,7 +296,7 @@ final class Dispatcher {
         if (client.awaitsForwardedReply()) {
             return false;
         }
-        if (command != null && Transaction.isExec(command) && client.transaction.isOpen()) {
+        if (command != null && Transaction.isExec(command) && client.scriptCaller == null) {
             server.watches.endTransaction(client);
             client.reply.error("EXECABORT Transaction discarded because of: " + error.replaceFirst("^ERR ", ""));
         } else {

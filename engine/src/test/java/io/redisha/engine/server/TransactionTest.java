@@ -40,4 +40,11 @@ class TransactionTest extends WithNodes {
     void waitInsideATransactionAnswersAtOnce() throws IOException {
         assertThat(start().connect().askAll("MULTI", "WAIT 1 0", "EXEC")).endsWith("[0]");
     }
+
+    @Test
+    void aRefusedExecAbortsAlsoWithNoTransactionOpen() throws IOException {
+        Wire wire = start().connect();
+        assertThat(wire.ask("EXEC 1")).startsWith("-EXECABORT").contains("wrong number of arguments");
+        assertThat(wire.ask("EVAL \"redis.call('exec')\" 0")).startsWith("-ERR This Redis command is not allowed");
+    }
 }
