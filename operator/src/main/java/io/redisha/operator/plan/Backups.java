@@ -1,5 +1,6 @@
 package io.redisha.operator.plan;
 
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.redisha.operator.api.BackupSpec;
 import io.redisha.operator.api.RedisHA;
@@ -29,7 +30,7 @@ public record Backups(RedisHA group, List<RedisHABackup> all, Instant now) {
 
     static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss").withZone(ZoneOffset.UTC);
-    static final Comparator<RedisHABackup> OLDEST_FIRST = Comparator.comparing(Backups::created)
+    static final Comparator<RedisHABackup> OLDEST_FIRST = Comparator.<RedisHABackup, Instant>comparing(Backups::created)
             .thenComparing(backup -> backup.getMetadata().getName());
 
     private static final int FAILURES_KEPT = 3;
@@ -42,8 +43,7 @@ public record Backups(RedisHA group, List<RedisHABackup> all, Instant now) {
         }
         try {
             return latestTime()
-                    .filter(time ->
-                            time.isAfter(Instant.parse(group.getMetadata().getCreationTimestamp())))
+                    .filter(time -> time.isAfter(created(group)))
                     .filter(time -> all.stream().noneMatch(backup -> covers(backup, time)))
                     .map(this::scheduledAt);
         } catch (IllegalArgumentException _) {
@@ -129,8 +129,10 @@ public record Backups(RedisHA group, List<RedisHABackup> all, Instant now) {
         return group.getMetadata().getName() + "-" + TIME.format(time);
     }
 
+    /** An earlier group of this name had other data if this one started empty, so its backups are left alone. */
     private Stream<RedisHABackup> beyond(long newest, Phase phase) {
         return present()
+                .filter(backup -> !created(backup).isBefore(created(group)))
                 .filter(backup -> isScheduled(backup) && backup.phase() == phase)
                 .sorted(OLDEST_FIRST.reversed())
                 .skip(newest);
@@ -148,7 +150,7 @@ public record Backups(RedisHA group, List<RedisHABackup> all, Instant now) {
         return "true".equals(backup.getMetadata().getLabels().get(SCHEDULED_LABEL));
     }
 
-    static Instant created(RedisHABackup backup) {
-        return Instant.parse(backup.getMetadata().getCreationTimestamp());
+    static Instant created(HasMetadata resource) {
+        return Instant.parse(resource.getMetadata().getCreationTimestamp());
     }
 }

@@ -117,6 +117,14 @@ class BackupsTest {
     }
 
     @Test
+    void theBackupsOfAnEarlierGroupOfTheNameNeverExpire() {
+        all.add(scheduled("earlier", -1, COMPLETED));
+        all.addAll(List.of(scheduled("a", 1, COMPLETED), scheduled("b", 2, COMPLETED), scheduled("c", 3, COMPLETED)));
+
+        assertThat(names(at(5).expired())).containsExactly("a");
+    }
+
+    @Test
     void nothingExpiresWhileALossAwaitsAcceptance() {
         all.addAll(List.of(scheduled("a", 1, COMPLETED), scheduled("b", 2, COMPLETED), scheduled("c", 3, COMPLETED)));
         group.setStatus(status("{master: cache-0, conditions: [{type: PossibleDataLoss, status: 'True'}]}"));
