@@ -186,7 +186,7 @@ spec:
                     minimum: 1.0
                     type: "integer"
                   prefix:
-                    description: "A folder in the bucket. Keys are PREFIX/NAMESPACE/NAME/TIME-BACKUP.rdb."
+                    description: "A folder in the bucket. Keys are PREFIX/NAMESPACE/NAME/TIME-BACKUP-UID.rdb."
                     maxLength: 256
                     type: "string"
                     x-kubernetes-validations:

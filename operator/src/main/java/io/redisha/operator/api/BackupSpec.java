@@ -16,7 +16,7 @@ public record BackupSpec(
         @JsonPropertyDescription("The bucket that takes the snapshots.") @Required
         S3Spec s3,
 
-        @JsonPropertyDescription("A folder in the bucket. Keys are PREFIX/NAMESPACE/NAME/TIME-BACKUP.rdb.")
+        @JsonPropertyDescription("A folder in the bucket. Keys are PREFIX/NAMESPACE/NAME/TIME-BACKUP-UID.rdb.")
         @Size(max = 256)
         @ValidationRule(
                 value = "self.matches('^[-A-Za-z0-9._/]*$') && !self.split('/').exists(part, part in ['.', '..'])",

@@ -123,7 +123,7 @@ public record BackupProgress(
                 Phase.RUNNING, "Uploading", "Uploading to " + snapshot.url(), snapshot, null, null, timestamp(), null);
     }
 
-    /** Sorts by time, and no later backup of the same name can overwrite it. */
+    /** Sorts by time. Clusters that share a bucket and a schedule differ only in the UID. */
     private String key(BackupSpec spec) {
         String path = String.join(
                 "/",
@@ -131,7 +131,8 @@ public record BackupProgress(
                 backup.getMetadata().getNamespace(),
                 backup.getSpec().group(),
                 Backups.TIME.format(Backups.created(backup)) + "-"
-                        + backup.getMetadata().getName() + ".rdb");
+                        + backup.getMetadata().getName() + "-"
+                        + backup.getMetadata().getUid().substring(0, 8) + ".rdb");
         return Stream.of(path.split("/")).filter(part -> !part.isEmpty()).collect(Collectors.joining("/"));
     }
 

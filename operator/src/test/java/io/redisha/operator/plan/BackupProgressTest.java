@@ -29,10 +29,22 @@ class BackupProgressTest {
     private double now = 1;
 
     @Test
+    void theSameBackupOfAnotherClusterHasAnotherKey() {
+        step();
+        String key = backup.getStatus().snapshot().key();
+
+        backup = manual("first", 1, Phase.PENDING);
+        backup.getMetadata().setUid("b7d24c03-0000-4000-8000-000000000000");
+        step();
+
+        assertThat(backup.getStatus().snapshot().key()).isNotEqualTo(key);
+    }
+
+    @Test
     void theKeyIsRecordedBeforeTheJobStartsAndTheResultBeforeItGoes() {
         assertThat(step()).isEqualTo(Action.START_UPLOAD);
         assertThat(backup.getStatus().snapshot().url())
-                .isEqualTo("s3://vault/redis/prod/shop/cache/20300101-010000-first.rdb");
+                .isEqualTo("s3://vault/redis/prod/shop/cache/20300101-010000-first-5f0c1a9e.rdb");
 
         upload = new JobState(Stage.ACTIVE, UNREACHABLE);
         assertThat(step()).isEqualTo(Action.NONE);

@@ -43,6 +43,7 @@ final class BackupScene {
         backup.setMetadata(new ObjectMetaBuilder()
                 .withNamespace("shop")
                 .withName(name)
+                .withUid("5f0c1a9e-0000-4000-8000-000000000000")
                 .withCreationTimestamp(hour(hour).toString())
                 .build());
         backup.setSpec(new RedisHABackupSpec("cache", WhenDeleted.RETAIN));
