@@ -1,6 +1,5 @@
 package io.redisha.engine.sentinel;
 
-
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.net.Link;
