@@ -25,6 +25,7 @@ final class Clients implements Feature {
     private static final int RESERVED_FOR_PEERS = 128;
     private static final long PROBATION_MILLIS = 1000;
     private static final long EARLY_FLUSH_BYTES = 256 * 1024;
+    private static final long STRANGER_MAX_OUTPUT_BYTES = 64 * 1024;
     private static final Set<String> PEER_OPENINGS = Set.of("replconf", "quorum|peer", "quorum|takeover");
     private static final String PROTECTED =
             "DENIED Running in protected mode because no password is set. Only connections"
@@ -190,10 +191,21 @@ final class Clients implements Feature {
                 && client.master == null
                 && !client.isReplica()
                 && client.limitWatch.isExceeded(limit, client.pendingBytes(), server.loop.monotonicMillis())) {
-            LOG.warn("Closing client {}: more is pending for it than client-output-buffer-limit allows", client.id);
-            outputOverrunCount++;
-            client.close();
+            closeForOutput(client, "client-output-buffer-limit allows");
+        } else if (isStranger(client) && client.pendingBytes() > STRANGER_MAX_OUTPUT_BYTES) {
+            closeForOutput(client, "is allowed before AUTH");
         }
+    }
+
+    /** One that has used data and then sent {@code RESET} is still owed its replies. */
+    private boolean isStranger(Client client) {
+        return !client.usesData && !client.isClosed() && !server.access.isAuthenticated(client);
+    }
+
+    private void closeForOutput(Client client, String limit) {
+        LOG.warn("Closing client {}: more is pending for it than {}", client.id, limit);
+        outputOverrunCount++;
+        client.close();
     }
 
     @Override

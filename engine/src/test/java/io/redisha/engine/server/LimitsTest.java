@@ -5,6 +5,7 @@ import static io.redisha.engine.server.Wire.CLOSED;
 import static java.lang.reflect.Proxy.newProxyInstance;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -51,6 +52,15 @@ class LimitsTest extends WithNodes {
         eventually(() -> assertThat(
                         publisher.sendWords("PUBLISH", "news", MEBIBYTE).read())
                 .isEqualTo("0"));
+    }
+
+    @Test
+    void aClientThatNeitherLogsInNorReadsIsDisconnected() throws IOException {
+        TestNode node = prepare().password("secret").start();
+        Wire stranger = node.connectAnonymously();
+        String requests = "PING\r\n".repeat(100_000);
+        eventually(() -> assertThatIOException().isThrownBy(() -> stranger.sendRaw(requests)));
+        assertThat(node.info("client_output_buffer_limit_disconnections")).isEqualTo("1");
     }
 
     @Test
