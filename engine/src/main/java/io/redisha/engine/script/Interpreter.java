@@ -305,6 +305,13 @@ public final class Interpreter implements AutoCloseable {
 
     /** Lua does not collect when it is refused memory, so one script's garbage must not be left for the next. */
     public void collectGarbage() {
+        lua.heap.setLimit(Long.MAX_VALUE);
+        // The last script's lists stay in the globals until here, which spares most runs the work.
+        for (int name : new int[] {KEYS, ARGV}) {
+            lua.pushCopy(name);
+            lua.pushNil();
+            lua.rawSet(GLOBALS);
+        }
         lua.collectGarbage();
         long used = lua.heap.usedBytes();
         collectAtBytes = used + (host.memoryLimitBytes() - used) / 4;

@@ -7,7 +7,7 @@ local host, version, FAILURE, NULL = ...
 local error, next, pairs, pcall, rawget, rawset, select = error, next, pairs, pcall, rawget, rawset, select
 local setfenv, setmetatable, tostring, type, xpcall = setfenv, setmetatable, tostring, type, xpcall
 local collectgarbage, getinfo = collectgarbage, debug.getinfo
-local concat, insert, match = table.concat, table.insert, string.match
+local concat, insert, sort, match = table.concat, table.insert, table.sort, string.match
 local create, wrap = coroutine.create, coroutine.wrap
 local abortion, call = host.abortion, host.call
 
@@ -167,6 +167,11 @@ local function ofLuaFunction(name, make)
   end
 end
 
+-- So would a sort that has sort itself as its comparison.
+local function watchedSort(...)
+  return sort(...)
+end
+
 local strings = merge(string, { gfind = string.gmatch })
 local cjson = merge(allRaising(host.cjson), {
   encode = raising(host.encode),
@@ -190,7 +195,10 @@ local libraries = {
   math = readOnly(merge(math, { mod = math.fmod, random = raising(host.random), randomseed = raising(host.randomseed) })),
   string = readOnly(strings),
   struct = readOnly(allRaising(host.struct)),
-  table = (readOnly(merge(pick(table, "concat foreach foreachi getn maxn remove sort"), { insert = guarded(insert) }))),
+  table = (readOnly(merge(pick(table, "concat foreach foreachi getn maxn remove"), {
+    insert = guarded(insert),
+    sort = watchedSort,
+  }))),
 }
 
 debug.setmetatable("", { __index = strings, __metatable = readOnly({ __index = libraries.string }) })

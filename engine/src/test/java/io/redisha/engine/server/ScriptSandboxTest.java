@@ -120,6 +120,29 @@ class ScriptSandboxTest extends WithNodes {
     }
 
     @Test
+    void sortsThatCompareBySortingAreWatchedLikeAnyRecursion() throws IOException {
+        node.set("script-max-memory 256mb");
+        assertAllFail("stack overflow", """
+                local sort, threads, at = table.sort, {}, 0
+                local chain = {function() at = at + 1 threads[at]() end, {1, 2}}
+                for i = 1, 6000 do chain = {sort, chain} end
+                for i = 1, 500 do threads[i] = coroutine.wrap(function() sort(chain, sort) end) end
+                sort(chain, sort)""");
+        assertThat(eval("local t = {1, 3, 2} table.sort(t, function(a, b) return a > b end) return t"))
+                .isEqualTo("[3, 2, 1]");
+        assertAllFail("user_script:1: bad argument #1 to 'sort'", "table.sort(1)");
+    }
+
+    @Test
+    void theArgumentsOfOneScriptTakeNoMemoryFromTheNext() throws IOException {
+        for (String letter : List.of("a", "b")) {
+            assertThat(wire.sendWords("EVAL", "return #ARGV[1]", "0", letter.repeat(3_000_000))
+                            .read())
+                    .isEqualTo("3000000");
+        }
+    }
+
+    @Test
     void malformedDataIsAnError() throws IOException {
         assertAllFail(
                 "Missing bytes", "cmsgpack.unpack('\\221\\255\\255\\255\\255')", "cmsgpack.unpack('\\219\\255aaa')");
