@@ -17,11 +17,23 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
 final class Drill implements AutoCloseable {
     private static final int WRITES_THAT_SHOW_PROGRESS = 100;
 
+    /** Applications are confined, and the group's own parts are not. */
+    private static final String USERS = """
+            user default on >%1$s confined ~* &* +@all
+            user internal on >%1$s ~* &* +@all
+            """.formatted(SentinelGroup.PASSWORD);
+
     private final SentinelGroup group = new SentinelGroup();
 
     /** Returns the sentinels' addresses. */
     List<HostAndPort> start() {
-        group.startMembers(3, "min-replicas-to-write 1");
+        group.administrator = "internal";
+        group.sentinelSettings = USERS + """
+                sentinel auth-user %s internal
+                sentinel sentinel-user internal
+                sentinel sentinel-pass %s
+                """.formatted(SentinelGroup.NAME, SentinelGroup.PASSWORD);
+        group.startMembers(3, "min-replicas-to-write 1", "masteruser internal", USERS);
         group.eventually(() -> assertThat(group.nodes)
                 .allMatch(node -> node.info("quorum_voter").equals("1"))
                 .anyMatch(node -> node.info("quorum_writable").equals("1")
@@ -29,7 +41,8 @@ final class Drill implements AutoCloseable {
         group.awaitMaster();
         // None of the faults waits for this, and a busy machine must not add a failover of its own.
         Map<String, String> patient = Map.of("down-after-milliseconds", "60000");
-        group.sentinels.forEach(sentinel -> sentinel.ask(jedis -> jedis.sentinelSet(SentinelGroup.NAME, patient)));
+        group.sentinels.forEach(
+                sentinel -> group.order(sentinel, jedis -> jedis.sentinelSet(SentinelGroup.NAME, patient)));
         return group.sentinels.stream().map(ServerProcess::address).toList();
     }
 

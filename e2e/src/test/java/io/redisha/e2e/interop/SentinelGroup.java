@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** Data nodes and sentinels on loopback, all with one password. */
@@ -26,7 +28,10 @@ public final class SentinelGroup implements AutoCloseable {
     public final List<ServerProcess> sentinels = new ArrayList<>();
 
     /** Lines for the end of each sentinel's file. */
-    String sentinelSettings = "";
+    public String sentinelSettings = "";
+
+    /** The user that gives orders to the sentinels. */
+    public String administrator = "default";
 
     /** The first node is the master, and the sentinels are given only its address. */
     void startPlain(Program node, Program... sentinelPrograms) {
@@ -103,9 +108,16 @@ public final class SentinelGroup implements AutoCloseable {
         eventually(() -> {
             Map<String, String> view = view(sentinel);
             if (port.equals(view.get("port")) && "master".equals(view.get("flags"))) {
-                sentinel.ask(jedis -> jedis.sentinelFailover(NAME));
+                order(sentinel, jedis -> jedis.sentinelFailover(NAME));
             }
             assertThat(view).doesNotContainEntry("port", port);
+        });
+    }
+
+    public void order(ServerProcess sentinel, Function<Jedis, String> command) {
+        sentinel.ask(jedis -> {
+            jedis.auth(administrator, PASSWORD);
+            return command.apply(jedis);
         });
     }
 
