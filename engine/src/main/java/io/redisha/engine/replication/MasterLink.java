@@ -68,6 +68,7 @@ final class MasterLink implements Link.Listener {
     private final Queue<Consumer<String>> awaitedLines = new ArrayDeque<>();
     private State state = State.CONNECTING;
     private boolean broken;
+    private boolean applying;
     private @Nullable SnapshotTransfer transfer;
     private @Nullable Intake intake;
     private @Nullable Applier applier;
@@ -222,7 +223,7 @@ final class MasterLink implements Link.Listener {
 
     private void take(ByteBuf data) {
         if (applier != null) {
-            applier.feed(data);
+            apply(applier, data);
             return;
         }
         input.append(data);
@@ -264,7 +265,21 @@ final class MasterLink implements Link.Listener {
         ByteBuf early = Unpooled.wrappedBuffer(input.array(), input.start(), input.size());
         input.consume(input.size());
         input.trim();
-        applier.feed(early);
+        apply(applier, early);
+    }
+
+    private void apply(Applier applier, ByteBuf data) {
+        applying = true;
+        try {
+            applier.feed(data);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            if (!applying) {
+                throw e;
+            }
+            // The data may be ahead of the offset, and a partial sync would then repeat a write.
+            failSync("a command from the master broke off here, so a full sync is needed", true);
+            LOG.error("Applying the master's stream failed", e);
+        }
     }
 
     void tick() {
@@ -421,6 +436,7 @@ final class MasterLink implements Link.Listener {
 
         @Override
         public void onDrained() {
+            applying = false;
             log.flush();
             keepPace();
             member.onCaughtUp();

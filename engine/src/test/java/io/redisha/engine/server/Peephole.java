@@ -9,4 +9,9 @@ public final class Peephole {
     public static Replication replication(Server server) {
         return server.node().replication;
     }
+
+    /** Runs inside {@code FLUSHALL}, once that has changed the data. */
+    public static void afterFlushAll(Server server, Runnable fault) {
+        server.writes.whenFlushedAll(fault);
+    }
 }
