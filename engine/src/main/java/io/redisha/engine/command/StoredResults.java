@@ -16,14 +16,18 @@ final class StoredResults {
             return;
         }
         call.effects().beginTransaction();
-        call.replicateAs("DEL", 1).bulk(key);
-        for (long left = size; left > 0; left -= ELEMENTS_IN_COMMAND) {
-            int count = (int) Math.min(left, ELEMENTS_IN_COMMAND);
-            RespWriter out = call.replicateAs(adder, 1 + argumentsEach * count).bulk(key);
-            for (int i = 0; i < count; i++) {
-                next.accept(out);
+        try {
+            call.replicateAs("DEL", 1).bulk(key);
+            for (long left = size; left > 0; left -= ELEMENTS_IN_COMMAND) {
+                int count = (int) Math.min(left, ELEMENTS_IN_COMMAND);
+                RespWriter out =
+                        call.replicateAs(adder, 1 + argumentsEach * count).bulk(key);
+                for (int i = 0; i < count; i++) {
+                    next.accept(out);
+                }
             }
+        } finally {
+            call.effects().endTransaction();
         }
-        call.effects().endTransaction();
     }
 }

@@ -45,8 +45,19 @@ final class StreamClaims {
             end++;
         }
         parseClaimOptions(call, end);
-        begin(call);
-        moveGroup(call, end);
+        call.effects().beginTransaction();
+        try {
+            begin(call);
+            moveGroup(call, end);
+            claimListed(call, end);
+            changes.end(call);
+        } finally {
+            call.effects().endTransaction();
+        }
+        showClaimed(call);
+    }
+
+    private void claimListed(Call call, int end) {
         Streams streams = call.keyspace().streams();
         for (int i = FIRST_ID; i < end; i++) {
             if (!streams.cursor().find(stream, StreamIds.exact(call.arg(i), id))) {
@@ -60,8 +71,6 @@ final class StreamClaims {
                 claim(call, streams.groups().findOrAddPending(group, id), id, 1);
             }
         }
-        end(call);
-        showClaimed(call);
     }
 
     void xautoclaim(Call call) {
@@ -70,7 +79,22 @@ final class StreamClaims {
         StreamIds.rangeStart(call.arg(5), id);
         long count = parseAutoOptions(call);
         findGroup(call, record);
-        begin(call);
+        StreamId next;
+        call.effects().beginTransaction();
+        try {
+            begin(call);
+            next = claimPending(call, count);
+            changes.end(call);
+        } finally {
+            call.effects().endTransaction();
+        }
+        call.reply().array(3).bulk(next.text());
+        showClaimed(call);
+        showIds(call, lost);
+    }
+
+    /** Returns where the next call is to go on. */
+    private StreamId claimPending(Call call, long count) {
         Streams streams = call.keyspace().streams();
         StreamPendingCursor pending = streams.groups().cursor().open(group, NONE, id);
         lost.clear();
@@ -87,10 +111,7 @@ final class StreamClaims {
         for (int i = 0; i < lost.size(); i++) {
             changes.forget(call, lost.get(i));
         }
-        end(call);
-        call.reply().array(3).bulk(next.text());
-        showClaimed(call);
-        showIds(call, lost);
+        return next;
     }
 
     private void findGroup(Call call, long record) {
@@ -187,13 +208,7 @@ final class StreamClaims {
     }
 
     private void begin(Call call) {
-        call.effects().beginTransaction();
         changes.begin(call, call.arg(1), group, call.arg(2), call.arg(3));
-    }
-
-    private void end(Call call) {
-        changes.end(call);
-        call.effects().endTransaction();
     }
 
     private void showClaimed(Call call) {

@@ -59,14 +59,17 @@ final class StreamReads {
     void xreadgroup(Call call) {
         prepare(call, true);
         call.effects().beginTransaction();
-        for (int i = 0; i < keyCount; i++) {
-            Source source = sources.get(i);
-            long consumer =
-                    changes.begin(call, call.arg(firstKey + i), source.group, call.arg(groupAt), call.arg(groupAt + 1));
-            source.count = source.isHistory ? takeAgain(call, source, consumer) : takeNew(call, source);
-            changes.end(call);
+        try {
+            for (int i = 0; i < keyCount; i++) {
+                Source source = sources.get(i);
+                long consumer = changes.begin(
+                        call, call.arg(firstKey + i), source.group, call.arg(groupAt), call.arg(groupAt + 1));
+                source.count = source.isHistory ? takeAgain(call, source, consumer) : takeNew(call, source);
+                changes.end(call);
+            }
+        } finally {
+            call.effects().endTransaction();
         }
-        call.effects().endTransaction();
         if (!show(call)) {
             call.retryOnDeletion();
             await(call);

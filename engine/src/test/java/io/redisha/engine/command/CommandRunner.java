@@ -29,6 +29,9 @@ final class CommandRunner implements Effects, Caller, AutoCloseable {
     /** As {@code database:key}, for the last command. */
     final List<String> changedKeys = new ArrayList<>();
 
+    int openTransactions;
+    boolean heapIsFull;
+
     private final ByteArrayOutputStream replyBytes = new ByteArrayOutputStream();
     private final ByteArrayOutputStream streamBytes = new ByteArrayOutputStream();
     private final RespWriter reply = new RespWriter(replyBytes::write);
@@ -77,7 +80,20 @@ final class CommandRunner implements Effects, Caller, AutoCloseable {
 
     @Override
     public RespWriter record(int database) {
+        if (heapIsFull) {
+            throw new OutOfMemoryError();
+        }
         return stream;
+    }
+
+    @Override
+    public void beginTransaction() {
+        openTransactions++;
+    }
+
+    @Override
+    public void endTransaction() {
+        openTransactions--;
     }
 
     @Override
