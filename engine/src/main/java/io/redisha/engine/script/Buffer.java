@@ -54,7 +54,7 @@ final class Buffer {
             try {
                 array = Arrays.copyOf(array, (int) Math.min(heap.limitBytes(), Math.max(needed + 64, 2L * size)));
             } catch (OutOfMemoryError e) {
-                throw LuaError.NO_MEMORY;
+                throw LuaError.NO_HEAP;
             }
         }
     }

@@ -24,7 +24,7 @@ public final class Interpreter implements AutoCloseable {
     /** Callbacks and coroutines nest on the C stack. It can grow by several times this between two looks. */
     private static final long MAX_C_STACK_BYTES = 2 * 1024 * 1024;
 
-    private static final String NO_MEMORY = "ERR not enough memory (script-max-memory)";
+    private static final String NO_MEMORY = "ERR " + LuaError.NO_MEMORY.text();
     private static final int FIRST_KEY = 3;
 
     // What sandbox.lua returns stays at the bottom of the stack.
@@ -205,8 +205,16 @@ public final class Interpreter implements AutoCloseable {
 
     private void load(Slice source, String chunkName, String errorPrefix) {
         if (!lua.load(Source.adapt(Shebang.codeOf(source)), chunkName)) {
-            throw CommandException.error(errorPrefix + lua.toText(-1));
+            String problem = lua.toText(-1);
+            throw problem.equals(LuaError.OUT_OF_MEMORY)
+                    ? new CommandException(errorText(Lua.OUT_OF_MEMORY))
+                    : CommandException.error(errorPrefix + problem);
         }
+    }
+
+    /** Whether what failed with this error may work once there is more room. */
+    public static boolean isLackOfMemory(CommandException error) {
+        return error.reply().contains(LuaError.OUT_OF_MEMORY);
     }
 
     public void release(Program program) {

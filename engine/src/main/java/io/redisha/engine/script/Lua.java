@@ -95,7 +95,7 @@ final class Lua implements AutoCloseable {
         } catch (CommandException e) {
             return fail(e.reply(), true);
         } catch (OutOfMemoryError e) {
-            return fail(LuaError.NO_MEMORY.text(), false);
+            return fail(LuaError.NO_HEAP.text(), false);
         } catch (RuntimeException | Error e) {
             LOG.error("A script's call failed", e);
             return fail("internal error: see the server's log", false);

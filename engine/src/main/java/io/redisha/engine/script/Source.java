@@ -5,6 +5,8 @@ import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,7 +15,8 @@ import java.util.regex.Pattern;
  *
  * <ul>
  *   <li>An unknown escape in a string stands for its own character.
- *   <li>{@code return redis.call(...)} is no tail call, which would lose the line for an error.
+ *   <li>{@code return redis.call(...)} is no tail call, which would lose the line for an error. That holds only
+ *       for the sandbox's own functions: globals cannot change, so a name is theirs unless the script has declared it.
  *   <li>Numbers such as {@code 1LL}, which would load the foreign function interface, are malformed.
  * </ul>
  */
@@ -22,12 +25,20 @@ final class Source {
 
     /** None has several results, so brackets around the call change nothing else. */
     private static final Pattern SINGLE_CALL = Pattern.compile(
-            "\\s*+(?:redis\\.\\w++|rcall|error|math\\.random|cjson\\.(?:en|de)code|(?:cmsgpack|struct)\\.pack)\\s*+\\(");
+            "\\s*+(?=(\\w++))(?:redis\\.\\w++|error|math\\.random|cjson\\.(?:en|de)code|(?:cmsgpack|struct)\\.pack)\\s*+\\(");
+
+    private static final Set<String> DECLARING_WORDS = Set.of("local", "for", "function");
 
     private final String text;
     private final Matcher singleCall;
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final Deque<Integer> closeAtDepth = new ArrayDeque<>();
+
+    /** Every local name so far, in whichever scope, and perhaps a few others. */
+    private final Set<String> declared = new HashSet<>();
+
+    private boolean inDeclaration;
+    private boolean nameFollows;
     private int at;
     private int depth;
 
@@ -64,6 +75,10 @@ final class Source {
 
     private void copySymbol(char symbol) {
         copyTo(at + 1);
+        if (symbol > ' ') {
+            inDeclaration &= symbol != '=' && symbol != ')';
+            nameFollows = inDeclaration && (symbol == ',' || symbol == '(');
+        }
         if (symbol == '(') {
             depth++;
         } else if (symbol == ')' && Integer.valueOf(--depth).equals(closeAtDepth.peek())) {
@@ -80,14 +95,24 @@ final class Source {
             end++;
         }
         copyTo(end);
-        if (number && text.substring(start, end).chars().anyMatch(letter -> "iIlLuU".indexOf(letter) >= 0)) {
+        String word = text.substring(start, end);
+        noteDeclaration(word);
+        if (number && word.chars().anyMatch(letter -> "iIlLuU".indexOf(letter) >= 0)) {
             out.write('_');
-        } else if (end - start == "return".length()
-                && text.startsWith("return", start)
-                && singleCall.region(end, text.length()).lookingAt()) {
+        } else if (word.equals("return")
+                && singleCall.region(end, text.length()).lookingAt()
+                && !declared.contains(singleCall.group(1))) {
             out.write('(');
             closeAtDepth.push(depth);
         }
+    }
+
+    private void noteDeclaration(String word) {
+        if (nameFollows) {
+            declared.add(word);
+        }
+        nameFollows = DECLARING_WORDS.contains(word);
+        inDeclaration = nameFollows || (inDeclaration && !word.equals("in"));
     }
 
     private void copyString(char quote) {

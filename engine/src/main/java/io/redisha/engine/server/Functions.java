@@ -4,6 +4,7 @@ import static io.redisha.engine.command.CommandException.error;
 
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.CommandException;
+import io.redisha.engine.script.Interpreter;
 import io.redisha.engine.script.Program;
 import io.redisha.engine.script.Shebang;
 import io.redisha.engine.store.Libraries;
@@ -28,8 +29,10 @@ final class Functions {
     static final Duration TRUSTED_TIMEOUT = Duration.ofSeconds(30);
 
     private static final Logger LOG = LoggerFactory.getLogger(Functions.class);
+    private static final long RETRY_MILLIS = 1000;
 
-    record Library(String name, Slice source, List<Program> functions) {}
+    /** @param starved whether it has no functions only because there was no memory to load it */
+    record Library(String name, Slice source, List<Program> functions, boolean starved) {}
 
     enum Policy {
         APPEND,
@@ -45,6 +48,8 @@ final class Functions {
     /** Has each function under its name in lower case, and as it was written. */
     private Map<Slice, Program> byName = Map.of();
 
+    private long retryAtMillis = Long.MIN_VALUE;
+
     Functions(ScriptRunner runner, Libraries store) {
         this.runner = runner;
         this.store = store;
@@ -55,6 +60,30 @@ final class Functions {
         catchUp();
         Program function = byName.get(name);
         return function != null ? function : byName.get(lowerCase(name.toString()));
+    }
+
+    /** The function may be in a library that had no room. An attempt can fill all of Lua's memory, so they are spaced. */
+    @Nullable
+    Program findOrRetry(Slice name) {
+        Program function = find(name);
+        if (function != null || runner.isRunning() || runner.nowMillis() < retryAtMillis) {
+            return function;
+        }
+        libraries.values().stream().filter(Library::starved).toList().forEach(this::retry);
+        return find(name);
+    }
+
+    private void retry(Library starved) {
+        Library library = compileOrKeep(starved.source(), starved.name());
+        retryAtMillis = runner.nowMillis() + RETRY_MILLIS;
+        Map<String, Library> next = new LinkedHashMap<>(libraries);
+        next.put(library.name(), library);
+        try {
+            adopt(next, List.of());
+        } catch (CommandException e) {
+            LOG.error("The snapshot's library {} clashes with another: {}", library.name(), e.reply());
+            release(library);
+        }
     }
 
     Collection<Library> libraries() {
@@ -122,7 +151,7 @@ final class Functions {
         if (functions.isEmpty()) {
             throw error("No functions registered");
         }
-        return new Library(name, source, functions);
+        return new Library(name, source, functions, false);
     }
 
     @SuppressWarnings("ReferenceEquality") // A library that is loaded again may be equal, but has its own functions.
@@ -164,7 +193,7 @@ final class Functions {
         adopt(Map.of(), List.of());
         Map<String, Library> next = new LinkedHashMap<>();
         for (Slice source : compiledSources) {
-            Library library = compileOrKeep(source, next.size());
+            Library library = compileOrKeep(source, "unnamed_" + next.size());
             next.put(library.name(), library);
         }
         try {
@@ -176,14 +205,14 @@ final class Functions {
     }
 
     /** One that does not load here stays without functions, so that snapshots still have it. */
-    private Library compileOrKeep(Slice source, int position) {
-        String name = "unnamed_" + position;
+    private Library compileOrKeep(Slice source, String fallbackName) {
+        String name = fallbackName;
         try {
             name = Shebang.libraryNameOf(source);
             return compile(source, TRUSTED_TIMEOUT);
         } catch (CommandException e) {
             LOG.error("The snapshot's library {} does not load: {}", name, e.reply());
-            return new Library(name, source, List.of());
+            return new Library(name, source, List.of(), Interpreter.isLackOfMemory(e));
         }
     }
 

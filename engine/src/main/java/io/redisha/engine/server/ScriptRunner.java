@@ -69,6 +69,10 @@ final class ScriptRunner implements Host {
         return interpreter.usedBytes();
     }
 
+    long nowMillis() {
+        return server.loop.monotonicMillis();
+    }
+
     boolean isRunning() {
         return watchdog.isWatchingRun();
     }

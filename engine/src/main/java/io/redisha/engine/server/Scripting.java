@@ -67,7 +67,7 @@ final class Scripting implements Feature {
                 case "evalsha", "evalsha_ro" ->
                     addEntrance(command, request -> flagsOf(scripts.find(request.argument(1))));
                 case "fcall", "fcall_ro" ->
-                    addEntrance(command, request -> flagsOf(functions.find(request.argument(1))));
+                    addEntrance(command, request -> flagsOf(functions.findOrRetry(request.argument(1))));
                 default -> {}
             }
         }

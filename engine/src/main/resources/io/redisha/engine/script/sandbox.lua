@@ -103,10 +103,17 @@ end
 
 local COLLECTOR_REQUESTS = { collect = true, count = true, step = true }
 
-local base = merge(pick(_G, "_VERSION assert error gcinfo getmetatable ipairs rawequal select tonumber tostring type unpack"), {
+local base = merge(pick(_G, "_VERSION assert error gcinfo getmetatable ipairs rawequal select tonumber type unpack"), {
   rawset = guarded(rawset),
   setmetatable = guarded(setmetatable),
   next = nextField,
+  -- LuaJIT jumps to __tostring. Were that its own tostring, the two would loop where no hook runs.
+  tostring = function(...)
+    if type((...)) == "table" then
+      return (tostring(...))
+    end
+    return tostring(...)
+  end,
   rawget = function(target, ...)
     return rawget(contents[target] or target, ...)
   end,

@@ -81,7 +81,8 @@ class ScriptSandboxTest extends WithNodes {
     void memoryIsCappedHoweverItIsAskedFor() throws IOException {
         wire.ask("SETRANGE large 5000000 x");
         assertAllFail(
-                "not enough memory",
+                "not enough memory \\(script-max-memory\\)",
+                "return '" + "x".repeat(5_000_000) + "'",
                 "return ('x'):rep(1e9)",
                 "local s = 'x' while true do s = s .. s end",
                 "local t = {} while true do t[#t + 1] = {} end",
@@ -108,6 +109,10 @@ class ScriptSandboxTest extends WithNodes {
                 "local function f() coroutine.wrap(f)() end f()",
                 "local function f() assert(coroutine.resume(coroutine.create(f))) end f()",
                 "local t = setmetatable({}, {__tostring = function(t) return (('%s'):format(t)) end}) tostring(t)",
+                "return tostring(setmetatable({}, {__tostring = tostring}))",
+                "return ('%s'):format(setmetatable({}, {__tostring = tostring}))",
+                "local t = {} return tostring(setmetatable(t, {__tostring = t, __call = tostring}))",
+                "return _G[setmetatable({}, {__tostring = tostring})]",
                 "return ('a'):rep(1e5):find(('a?'):rep(1e5))",
                 "return " + "(".repeat(100_000),
                 "return {unpack({}, 1, 2^31 - 1)}",
@@ -131,6 +136,29 @@ class ScriptSandboxTest extends WithNodes {
         assertThat(eval("local t = {1, 3, 2} table.sort(t, function(a, b) return a > b end) return t"))
                 .isEqualTo("[3, 2, 1]");
         assertAllFail("user_script:1: bad argument #1 to 'sort'", "table.sort(1)");
+    }
+
+    @Test
+    void iteratorsIgnoreMetamethodsThatCouldLoopUnwatched() throws IOException {
+        assertThat(eval("local t = setmetatable({}, {__ipairs = error, __pairs = error}) ipairs(t) pairs(t) return 1"))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void aScriptsOwnFunctionKeepsAllItsResultsWhateverItsName() throws IOException {
+        for (String body : List.of(
+                "local rcall = two return rcall()",
+                "local function error() return 1, 2 end return error()",
+                "local _, --[[ ) ]] redis = 0, {call = two} return redis.call()",
+                "return (function(math) return math.random() end)({random = two})",
+                "local t = {} function t:f(_, error) return error() end return t:f(0, two)",
+                "for _, cjson in ipairs({{encode = two}}) do return cjson.encode() end")) {
+            assertThat(eval("local function two() return 1, 2 end return {(function() " + body + " end)()}"))
+                    .as(body)
+                    .isEqualTo("[1, 2]");
+        }
+        assertAllFail("on @user_script:2", "local a, b = pcall(redis.call, 'ping')\nreturn redis.call('get')");
+        assertAllFail("user_script:1: bad argument #1 to 'tostring'", "tostring()");
     }
 
     @Test

@@ -116,6 +116,17 @@ class ScriptingTest extends WithNodes {
     }
 
     @Test
+    void aSnapshotsLibraryThatHadNoRoomLoadsOnceThereIsSome() throws IOException {
+        TestNode master = start();
+        master.ask("FUNCTION LOAD \"#!lua name=large\\nlocal text = ('x'):rep(2e6) redis.register_function{"
+                + "function_name = 'size', flags = {'no-writes'}, callback = function() return #text end}\"");
+        TestNode replica = start("script-max-memory 1mb").follow(master);
+        assertThat(replica.ask("FCALL size 0")).isEqualTo("-ERR Function not found");
+        replica.set("script-max-memory 64mb");
+        eventually(() -> assertThat(replica.ask("FCALL size 0")).isEqualTo("2000000"));
+    }
+
+    @Test
     void whatAScriptWroteReadOrPublishedWaitsForTheCommit() throws IOException {
         TestNode master = startGroup(2).getFirst();
         Wire subscriber = master.connect();
