@@ -113,8 +113,13 @@ final class HyperLogLogCommands {
         union.clear();
         boolean anyDense = false;
         for (int i = 1; i < call.count(); i++) {
-            load(call.read(call.arg(i), STRING)).mergeInto(union);
-            anyDense |= value.isDense();
+            long record = call.read(call.arg(i), STRING);
+            if (record != Records.NONE && HyperLogLogValue.checkIsDense(stored.open(record))) {
+                union.mergePacked(stored, HyperLogLogValue.HEADER_BYTES);
+                anyDense = true;
+            } else {
+                load(record).mergeInto(union);
+            }
         }
         return anyDense;
     }

@@ -1,6 +1,7 @@
 package io.redisha.engine.command;
 
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.Bitmap;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -109,13 +110,21 @@ final class HyperLogLogRegisters {
     }
 
     void mergePacked(byte[] bytes, int offset) {
+        System.arraycopy(bytes, offset, empty ? packed : incoming, 0, BYTES);
+        mergeCopy();
+    }
+
+    void mergePacked(Bitmap stored, int offset) {
+        stored.read(offset, empty ? packed : incoming, BYTES);
+        mergeCopy();
+    }
+
+    /** The loops become vector code only if both sides are arrays with the same offsets. */
+    private void mergeCopy() {
         if (empty) {
-            System.arraycopy(bytes, offset, packed, 0, BYTES);
             empty = false;
             return;
         }
-        // The loops become vector code only if both arrays have the same offsets.
-        System.arraycopy(bytes, offset, incoming, 0, BYTES);
         for (int i = 0; i < WORDS; i++) {
             mergeWord(Long.BYTES * i, HIGH_BITS[i]);
         }

@@ -7,6 +7,7 @@ import io.redisha.engine.command.Scores.Layout;
 import io.redisha.engine.store.Entries;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
+import io.redisha.engine.store.ScoreCursor;
 import io.redisha.engine.store.SortedSets;
 import io.redisha.engine.store.ValueType;
 import java.util.ArrayList;
@@ -110,10 +111,12 @@ final class SortedSetAlgebra {
     }
 
     private void unite(long result) {
+        sortedSets.expectAtLeast(result, inputs.getLast().size);
         for (Input input : inputs) {
+            boolean first = sortedSets.size(result) == 0;
             input.visit((member, score) -> {
                 double weighted = zeroIfNaN(score * input.weight);
-                double total = sortedSets.score(result, member);
+                double total = first ? Double.NaN : sortedSets.score(result, member);
                 if (total == 0) {
                     // A stored zero is not replaced by the equal one of the other sign.
                     sortedSets.remove(result, member);
@@ -254,14 +257,17 @@ final class SortedSetAlgebra {
             return size > 0 && keyspace.sets().contains(record, member) ? 1 : Double.NaN;
         }
 
+        /** In order of score, in which a result takes members most cheaply. */
         void visit(Visitor visitor) {
-            if (size > 0) {
-                Entries entries = scored ? sortedSets : keyspace.sets();
-                entries.visit(
-                        record,
-                        entry -> visitor.visit(
-                                call.scratch().copyOf(entries.name(record, entry)),
-                                scored ? sortedSets.scoreOfEntry(record, entry) : 1));
+            if (scored) {
+                ScoreCursor cursor = sortedSets.newCursor().open(record, 0, size, false);
+                boolean more = true;
+                while (more && cursor.next()) {
+                    more = visitor.visit(call.scratch().copyOf(cursor.member()), cursor.score());
+                }
+            } else if (size > 0) {
+                Entries members = keyspace.sets();
+                members.visit(record, entry -> visitor.visit(call.scratch().copyOf(members.name(record, entry)), 1));
             }
         }
     }

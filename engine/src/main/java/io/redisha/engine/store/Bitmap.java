@@ -97,16 +97,9 @@ public final class Bitmap {
         Objects.checkFromToIndex(first, last + 1, (long) Byte.SIZE * length);
         int from = (int) (first >>> 3);
         int to = (int) (last >>> 3) + 1;
-        long ones = 0;
-        int index = from;
-        for (; index <= to - BLOCK_BYTES; index += BLOCK_BYTES) {
-            long at = address + index;
-            ones += Long.bitCount(Memory.getLong(at))
-                    + Long.bitCount(Memory.getLong(at + 8))
-                    + Long.bitCount(Memory.getLong(at + 16))
-                    + Long.bitCount(Memory.getLong(at + 24));
-        }
-        for (; index < to; index += Long.BYTES) {
+        int blocks = (to - from) / Memory.COUNTED_BLOCK_BYTES;
+        long ones = Memory.countOnes(address + from, blocks);
+        for (int index = from + blocks * Memory.COUNTED_BLOCK_BYTES; index < to; index += Long.BYTES) {
             ones += Long.bitCount(wordAt(index) >>> (Byte.SIZE * Math.max(0, index + Long.BYTES - to)));
         }
         int before = byteAt(from) >>> (Byte.SIZE - ((int) first & 7));

@@ -20,6 +20,9 @@ import java.util.concurrent.ConcurrentSkipListMap;
  */
 final class Memory {
     static final boolean CHECKED = Boolean.getBoolean("redisha.checkMemory");
+    static final int COUNTED_BLOCK_BYTES = 128;
+
+    private static final long ADDRESS_MASK = (1L << 48) - 1;
 
     private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
     private static final VarHandle BYTE = JAVA_BYTE.varHandle();
@@ -108,6 +111,23 @@ final class Memory {
 
     static void clear(long address, long count) {
         ALL.asSlice(check(address, count), count).fill((byte) 0);
+    }
+
+    /** The number of set bits in so many blocks of {@link #COUNTED_BLOCK_BYTES}. */
+    static long countOnes(long address, int blocks) {
+        long ones = 0;
+        for (int i = 0; i < blocks; i++) {
+            // The mask changes no address, but shows the compiler that the reads need no bounds checks.
+            long at = (address + (long) COUNTED_BLOCK_BYTES * i) & ADDRESS_MASK;
+            ones += (onesInFourWords(at) + onesInFourWords(at + 32))
+                    + (onesInFourWords(at + 64) + onesInFourWords(at + 96));
+        }
+        return ones;
+    }
+
+    private static int onesInFourWords(long at) {
+        return (Long.bitCount(getLong(at)) + Long.bitCount(getLong(at + 8)))
+                + (Long.bitCount(getLong(at + 16)) + Long.bitCount(getLong(at + 24)));
     }
 
     /** Whether the slice's bytes stand at the address. */

@@ -136,6 +136,13 @@ public final class SortedSets implements CollectionType, Entries {
         return entry == Records.NONE ? Double.NaN : scoreOfEntry(record, entry);
     }
 
+    /** Spares a new set the packed form if it is sure to outgrow that. */
+    public void expectAtLeast(long record, long members) {
+        if (members > Packed.MAX_ENTRIES) {
+            unpack(record);
+        }
+    }
+
     /** Adds a member or changes its score. Returns whether it is new. */
     public boolean put(long record, Slice member, double score) {
         return Double.isNaN(exchange(record, member, score));
