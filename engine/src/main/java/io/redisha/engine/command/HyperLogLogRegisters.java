@@ -43,8 +43,8 @@ final class HyperLogLogRegisters {
     /** All are zero, whatever {@link #packed} still holds: a dense value that is merged next overwrites it. */
     private boolean empty = true;
 
-    /** Four tallies of the registers by rank, so that a run of equal ones does not wait on one counter. */
-    private final int[] tallies = new int[4 * RANKS];
+    /** Eight tallies of the registers by rank, so that a run of equal ones does not wait on one counter. */
+    private final int[] tallies = new int[Byte.SIZE * RANKS];
 
     /** MurmurHash64A, with the seed that is part of the format. */
     static long hash(Slice element) {
@@ -96,12 +96,16 @@ final class HyperLogLogRegisters {
     }
 
     void raise(int index, int rank) {
+        fillIfEmpty();
+        long rise = (long) Math.max(0, rank - get(index)) << (BITS * (index & 7));
+        LONGS.set(packed, BITS * (index >>> 3), group(index >>> 3) + rise);
+    }
+
+    private void fillIfEmpty() {
         if (empty) {
             Arrays.fill(packed, (byte) 0);
             empty = false;
         }
-        long rise = (long) Math.max(0, rank - get(index)) << (BITS * (index & 7));
-        LONGS.set(packed, BITS * (index >>> 3), group(index >>> 3) + rise);
     }
 
     /** Eight registers, in the low bits. */
@@ -146,19 +150,17 @@ final class HyperLogLogRegisters {
     }
 
     void pack(byte[] bytes, int offset) {
-        if (empty) {
-            Arrays.fill(bytes, offset, offset + BYTES, (byte) 0);
-        } else {
-            System.arraycopy(packed, 0, bytes, offset, BYTES);
-        }
+        fillIfEmpty();
+        System.arraycopy(packed, 0, bytes, offset, BYTES);
     }
 
     long estimate() {
+        fillIfEmpty();
         int[] counts = clearedCounts();
         for (int number = 0; number < COUNT / Byte.SIZE; number++) {
-            long group = group(number);
+            long group = (long) LONGS.get(packed, BITS * number);
             for (int i = 0; i < Byte.SIZE; i++) {
-                counts[RANKS * (i & 3) + ((int) (group >>> (BITS * i)) & (RANKS - 1))]++;
+                counts[RANKS * i + ((int) (group >>> (BITS * i)) & (RANKS - 1))]++;
             }
         }
         for (int i = RANKS; i < counts.length; i++) {

@@ -7,13 +7,12 @@ import io.redisha.engine.store.Entries;
 import io.redisha.engine.store.Handles;
 import io.redisha.engine.store.Records;
 import java.util.function.LongPredicate;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code SCAN}, {@code HSCAN}, {@code SSCAN} and {@code ZSCAN} share. */
 final class Scans {
     private static final CommandException INVALID_CURSOR = CommandException.error("invalid cursor");
-    private static final Pattern CURSOR = Pattern.compile("[+-]?[0-9]+");
+
     private static final int DEFAULT_COUNT = 10;
 
     /** COUNT is only a hint, and a page's handles are held on the heap. */
@@ -51,8 +50,10 @@ final class Scans {
         if (text.isEmpty()) {
             return 0;
         }
-        if (!CURSOR.matcher(text).matches()) {
-            throw INVALID_CURSOR;
+        for (int i = text.charAt(0) == '+' || text.charAt(0) == '-' ? 1 : 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                throw INVALID_CURSOR;
+            }
         }
         try {
             return text.startsWith("-") ? -Long.parseUnsignedLong(text.substring(1)) : Long.parseUnsignedLong(text);

@@ -20,9 +20,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
  */
 final class Memory {
     static final boolean CHECKED = Boolean.getBoolean("redisha.checkMemory");
-    static final int COUNTED_BLOCK_BYTES = 128;
-
-    private static final long ADDRESS_MASK = (1L << 48) - 1;
+    static final int COUNTED_BLOCK_BYTES = 64;
 
     private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
     private static final VarHandle BYTE = JAVA_BYTE.varHandle();
@@ -115,19 +113,20 @@ final class Memory {
 
     /** The number of set bits in so many blocks of {@link #COUNTED_BLOCK_BYTES}. */
     static long countOnes(long address, int blocks) {
+        // In a slice of its own, the loop needs no bounds check for each word.
+        long bytes = (long) COUNTED_BLOCK_BYTES * blocks;
+        MemorySegment range = ALL.asSlice(check(address, bytes), bytes);
         long ones = 0;
         for (int i = 0; i < blocks; i++) {
-            // The mask changes no address, but shows the compiler that the reads need no bounds checks.
-            long at = (address + (long) COUNTED_BLOCK_BYTES * i) & ADDRESS_MASK;
-            ones += (onesInFourWords(at) + onesInFourWords(at + 32))
-                    + (onesInFourWords(at + 64) + onesInFourWords(at + 96));
+            long at = (long) COUNTED_BLOCK_BYTES * i;
+            ones += (onesInPair(range, at) + onesInPair(range, at + 16))
+                    + (onesInPair(range, at + 32) + onesInPair(range, at + 48));
         }
         return ones;
     }
 
-    private static int onesInFourWords(long at) {
-        return (Long.bitCount(getLong(at)) + Long.bitCount(getLong(at + 8)))
-                + (Long.bitCount(getLong(at + 16)) + Long.bitCount(getLong(at + 24)));
+    private static int onesInPair(MemorySegment range, long at) {
+        return Long.bitCount((long) LONG.get(range, at)) + Long.bitCount((long) LONG.get(range, at + Long.BYTES));
     }
 
     /** Whether the slice's bytes stand at the address. */
