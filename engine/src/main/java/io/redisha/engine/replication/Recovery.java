@@ -113,7 +113,7 @@ final class Recovery {
         } else {
             loadSnapshot(node.settings().snapshotName.get(), bytes -> {
                 if (bytes == 0 && hasSeed) {
-                    loadSnapshot(seedName(), _ -> {}, _ -> finish());
+                    loadSnapshot(seedName(), _ -> rankAboveEmpty(), _ -> finish());
                 } else {
                     finish();
                 }
@@ -121,7 +121,11 @@ final class Recovery {
         }
     }
 
-    /** A seed gives only keys. With no history and no group, they rank below the data of any node that has run. */
+    /** A seed gives only keys. With no term and no generation, they rank below any data that has had a master. */
+    private void rankAboveEmpty() {
+        replication.stream().restart(History.randomId(node.random()), 1, Map.of());
+    }
+
     private String seedName() {
         return node.settings().snapshotName.get() + ".seed";
     }

@@ -38,6 +38,20 @@ class FreshStartTest extends WithNodes {
     }
 
     @Test
+    void anEmptyCandidateTakesTheSeedThatAnotherNodeLoadedBeforeARestart() throws IOException {
+        TestNode origin = start();
+        origin.connect().askAll("SET a 1", "SAVE");
+        List<TestNode> group = prepareGroup(2, ALWAYS);
+        TestNode seeded = group.getLast();
+        Files.copy(origin.folder.resolve("dump.rdb"), seeded.folder.resolve(SEED));
+        seeded.start();
+        eventually(() -> assertThat(seeded.folder.resolve(SEED)).doesNotExist());
+        seeded.crash();
+
+        assertThat(found(group).getFirst().ask("GET a")).isEqualTo("1");
+    }
+
+    @Test
     void aSeedReplacesNeitherANodesDataNorItsGroups() throws IOException {
         TestNode origin = start();
         origin.connect().askAll("SET a seed", "SAVE");
