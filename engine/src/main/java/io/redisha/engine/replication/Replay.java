@@ -31,6 +31,10 @@ final class Replay implements Applier.Listener {
             throw new IOException("CLIENT KILL has stopped the load");
         }
         applier.feed(Unpooled.wrappedBuffer(bytes, offset, length));
+        // No other client has run meanwhile. The file is sound, so this must not count as damage.
+        if (closed && failure == null) {
+            throw new IOException("a logged command does not fit in the heap. Start with a larger one");
+        }
         return failure;
     }
 
