@@ -23,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a group's next keyring. A part that cannot be used stays as it was, and holds up no other. */
 public final class Rekeying {
-    /** With the value {@code force}, a cutover goes on without the source. */
+    /**
+     * With {@code force-} and the resource's UID, a cutover goes on without the source. A resource has one cutover at
+     * most, so a value that is left in a manifest cannot force the next.
+     */
     public static final String CUT_OVER_ANNOTATION = "redisha.io/cut-over";
 
     private static final String DEFAULT = "default";
@@ -172,7 +175,8 @@ public final class Rekeying {
     private boolean mayLetGo(Topology topology, int members) {
         return topology.countWithSource(SourceReport.State.DRAINED) >= members
                 || topology.countWithSource(SourceReport.State.REFUSED) > 0
-                || "force".equals(resource.getMetadata().getAnnotations().get(CUT_OVER_ANNOTATION));
+                || ("force-" + resource.getMetadata().getUid())
+                        .equals(resource.getMetadata().getAnnotations().get(CUT_OVER_ANNOTATION));
     }
 
     private <T> Optional<T> attempt(Supplier<T> part) {

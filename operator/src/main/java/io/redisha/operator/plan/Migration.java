@@ -62,7 +62,8 @@ record Migration(Situation situation) {
     private Cause blockedCutover(String complaint) {
         return new Cause(
                 "CutoverBlocked",
-                "%s. Mend that, or go on without what may be missing: kubectl -n %s annotate rha %s %s=force"
+                ("%1$s. Mend that, or go on without what may be missing: kubectl -n %2$s annotate --overwrite rha %3$s"
+                                + " %4$s=force-$(kubectl -n %2$s get rha %3$s -o jsonpath='{.metadata.uid}')")
                         .formatted(
                                 complaint,
                                 situation.settings().names().namespace(),

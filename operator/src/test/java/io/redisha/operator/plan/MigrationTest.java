@@ -74,7 +74,10 @@ class MigrationTest {
         assertThat(access.edit("{}").keyring.hasSource()).isTrue();
         assertThat(lateObstacle().message()).contains("connection refused", Rekeying.CUT_OVER_ANNOTATION + "=force");
 
-        scene.resource.getMetadata().setAnnotations(Map.of(Rekeying.CUT_OVER_ANNOTATION, "force"));
+        scene.resource.getMetadata().setAnnotations(Map.of(Rekeying.CUT_OVER_ANNOTATION, "force-earlier"));
+        assertThat(access.step().keyring.hasSource()).isTrue();
+
+        scene.resource.getMetadata().setAnnotations(Map.of(Rekeying.CUT_OVER_ANNOTATION, "force-uid"));
         assertThat(access.step().keyring.hasSource()).isFalse();
     }
 
