@@ -58,6 +58,7 @@ public record Backups(RedisHA group, List<RedisHABackup> all, Instant now) {
                 .filter(condition -> condition.status().equals("True"))
                 .isPresent();
         return spec().stream()
+                .filter(_ -> !group.getSpec().paused())
                 .flatMap(spec -> Stream.concat(
                         beyond(lossPending ? Long.MAX_VALUE : spec.keep(), Phase.COMPLETED),
                         beyond(FAILURES_KEPT, Phase.FAILED)))

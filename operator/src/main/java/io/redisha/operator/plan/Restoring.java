@@ -20,13 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A new group's start from a snapshot. Each pod downloads it to an empty volume, until the group has its first master.
  *
+ * @param spec null if it was removed after the errand was recorded
  * @param recorded the errand that the pods have been given
  * @param named the backup that the spec names, if it exists and is needed
  * @param results what each data pod's download has said, by pod name
  */
 public record Restoring(
         RedisHA group,
-        RestoreSpec spec,
+        @Nullable RestoreSpec spec,
         Errand.@Nullable Restore recorded,
         @Nullable RedisHABackup named,
         SortedMap<String, Result> results,
@@ -34,6 +35,31 @@ public record Restoring(
     static final String CONDITION = "Restored";
 
     private static final Set<String> SUCCESSES = Set.of(Result.DONE, Result.VOLUME_HELD_DATA, Result.NOT_NEEDED);
+
+    /** A restore that has begun outlasts its field, since pods that lost the download would start an empty group. */
+    public static boolean applies(@Nullable RestoreSpec spec, Errand.@Nullable Restore recorded) {
+        return spec != null || (recorded != null && recorded.ended() == null);
+    }
+
+    /** Whether that group's restore has yet to end, and names this backup or its snapshot. */
+    public static boolean needs(RedisHA group, RedisHABackup backup) {
+        RestoreSpec spec = group.getSpec().restore();
+        boolean ended = Optional.ofNullable(group.getStatus())
+                .flatMap(status -> status.condition(CONDITION))
+                .filter(condition -> !condition.status().equals("Unknown"))
+                .isPresent();
+        if (spec == null || ended || backup.phase() != Phase.COMPLETED) {
+            return false;
+        }
+        Snapshot wanted = spec.snapshot();
+        Snapshot stored = backup.getStatus().snapshot();
+        return wanted == null
+                ? backup.getMetadata().getName().equals(spec.backup())
+                        && backup.getMetadata()
+                                .getNamespace()
+                                .equals(group.getMetadata().getNamespace())
+                : stored != null && stored.url().equals(wanted.url());
+    }
 
     /** Empty while there is no snapshot to start from. Once recorded, it needs its RedisHABackup no longer. */
     public Optional<Errand.Restore> errand() {
@@ -43,7 +69,7 @@ public record Restoring(
     }
 
     public Optional<Cause> obstacle() {
-        if (snapshot().isEmpty()) {
+        if (spec != null && snapshot().isEmpty()) {
             String state = named == null ? "does not exist" : "has not completed";
             return Optional.of(new Cause(
                     "BackupUnavailable",
@@ -80,7 +106,7 @@ public record Restoring(
     private Optional<Snapshot> snapshot() {
         return Optional.ofNullable(recorded)
                 .map(Errand.Restore::snapshot)
-                .or(() -> Optional.ofNullable(spec.snapshot()))
+                .or(() -> Optional.ofNullable(spec).map(RestoreSpec::snapshot))
                 .or(() -> Optional.ofNullable(named)
                         .filter(backup -> backup.phase() == Phase.COMPLETED)
                         .map(backup -> backup.getStatus().snapshot()));

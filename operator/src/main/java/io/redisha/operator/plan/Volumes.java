@@ -1,10 +1,12 @@
 package io.redisha.operator.plan;
 
+import io.redisha.operator.resources.Errand;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.topology.Damage;
 import io.redisha.operator.topology.DiskReport;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
+import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.Topology;
 import java.util.Optional;
 
@@ -33,16 +35,24 @@ record Volumes(Names names, Topology topology) {
                 .findFirst()
                 .map(node -> new Cause(
                         "DataDamaged",
-                        ("%s %s. It is rebuilt as soon as a master commits without it, and until then may hold the only"
-                                        + " copy of a write. To start it empty all the same, with its files kept"
+                        ("%s %s. %s. To start it empty all the same, with its files kept"
                                         + " aside: kubectl -n %s annotate --overwrite pod %s %s=%s")
                                 .formatted(
                                         node.name(),
                                         node.pod().trouble(),
+                                        stake(node.pod()),
                                         names.namespace(),
                                         node.name(),
                                         Names.SET_ASIDE_ANNOTATION,
                                         node.pod().damage().found())));
+    }
+
+    private static String stake(PodState pod) {
+        return String.valueOf(pod.trouble()).contains(Errand.SEED)
+                ? "That is the restore's snapshot. Unless another pod has loaded it or holds data, restore from"
+                        + " another snapshot, as the whole group would start empty"
+                : "It is rebuilt as soon as a master commits without it, and until then may hold the only copy of a"
+                        + " write";
     }
 
     Optional<Cause> failing() {

@@ -61,7 +61,10 @@ record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
         try {
             backups.due()
                     .ifPresent(backup -> context.getClient().resource(backup).create());
-            backups.expired().stream().limit(CHANGES_AT_ONCE).forEach(this::expire);
+            backups.expired().stream()
+                    .filter(backup -> !isBeingRestored(backup))
+                    .limit(CHANGES_AT_ONCE)
+                    .forEach(this::expire);
             backups.wronglyOwned().stream().limit(CHANGES_AT_ONCE).forEach(backup -> own(backup, backups.areOwned()));
         } catch (KubernetesClientException e) {
             LOG.warn("{}: cannot tend the backups: {}", names.group(), e.getMessage());
@@ -70,16 +73,16 @@ record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
 
     private Optional<Restoring> restoring(Topology topology) {
         RestoreSpec spec = resource.getSpec().restore();
-        if (spec == null) {
-            return Optional.empty();
-        }
         Errand.Restore recorded = context.getSecondaryResourcesAsStream(ConfigMap.class)
                 .filter(map -> map.getMetadata().getName().equals(RestoreObjects.configMapName(names)))
                 .findFirst()
                 .flatMap(map ->
                         RestoreObjects.recordedIn(map, resource.getMetadata().getUid()))
                 .orElse(null);
-        RedisHABackup named = recorded != null || spec.backup() == null
+        if (!Restoring.applies(spec, recorded)) {
+            return Optional.empty();
+        }
+        RedisHABackup named = recorded != null || spec == null || spec.backup() == null
                 ? null
                 : context.getClient()
                         .resources(RedisHABackup.class)
@@ -92,6 +95,10 @@ record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
                 .forEach(pod -> ErrandStates.result(pod, RestoreObjects.RESTORE)
                         .ifPresent(result -> results.put(pod.getMetadata().getName(), result)));
         return Optional.of(new Restoring(resource, spec, recorded, named, results, topology));
+    }
+
+    private boolean isBeingRestored(RedisHABackup backup) {
+        return context.getPrimaryCache().list().anyMatch(group -> Restoring.needs(group, backup));
     }
 
     private void expire(RedisHABackup backup) {

@@ -21,6 +21,7 @@ public sealed interface Errand {
     String BUCKET_SECRET_FOLDER = "/etc/redisha/bucket";
     String LOGIN_FOLDER = "/etc/redisha/login";
     String DATA_FOLDER = PodTemplates.DATA_FOLDER;
+    String SEED = "dump.rdb.seed";
 
     /** The exit status of a failure that another attempt would only repeat. */
     int EXIT_HOPELESS = 2;

@@ -19,13 +19,12 @@ record Seeding(Errand.Restore errand, Path volume, Path bucketSecret) {
     /** In an object's metadata: the memory that its data took, in bytes. */
     static final String USED_MEMORY = "redisha-used-memory";
 
-    static final String SEED = "dump.rdb.seed";
     private static final String DATA_FILE = "dump\\.rdb|appendonlydir|appendonly\\.aof(\\.\\d+\\.snapshot)?";
     /** Holds the owner's UID, by which a pod that starts again tells this restore's data from older data. */
     private static final String RECEIPT = "restored-for";
 
     Result run() throws IOException {
-        Path seed = volume.resolve(SEED);
+        Path seed = volume.resolve(Errand.SEED);
         Path receipt = volume.resolve(RECEIPT);
         boolean ours = Files.exists(receipt) && Files.readString(receipt).equals(errand.owner());
         boolean holdsData = holdsData();
@@ -39,7 +38,7 @@ record Seeding(Errand.Restore errand, Path volume, Path bucketSecret) {
         if (errand.ended() != null) {
             return new Result(Result.NOT_NEEDED, "The restore has ended, so this pod gets its data from the master");
         }
-        Path partial = volume.resolve(SEED + ".partial");
+        Path partial = volume.resolve(Errand.SEED + ".partial");
         long bytes = download(partial);
         Files.writeString(receipt, errand.owner(), CREATE, TRUNCATE_EXISTING, SYNC);
         Files.move(partial, seed);

@@ -10,6 +10,7 @@ import static io.redisha.operator.plan.BackupScene.scheduled;
 import static io.redisha.operator.plan.BackupScene.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redisha.operator.api.Crd;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHABackup;
 import java.time.Instant;
@@ -128,6 +129,15 @@ class BackupsTest {
     void nothingExpiresWhileALossAwaitsAcceptance() {
         all.addAll(List.of(scheduled("a", 1, COMPLETED), scheduled("b", 2, COMPLETED), scheduled("c", 3, COMPLETED)));
         group.setStatus(status("{master: cache-0, conditions: [{type: PossibleDataLoss, status: 'True'}]}"));
+
+        assertThat(at(5).expired()).isEmpty();
+    }
+
+    @Test
+    void nothingExpiresWhileTheGroupIsPaused() {
+        all.addAll(List.of(scheduled("a", 1, COMPLETED), scheduled("b", 2, COMPLETED), scheduled("c", 3, COMPLETED)));
+        group.setSpec(Crd.resource("{paused: true, backup: {s3: {bucket: vault, credentialsSecret: keys}, keep: 2}}")
+                .getSpec());
 
         assertThat(at(5).expired()).isEmpty();
     }

@@ -2,6 +2,8 @@ package io.redisha.operator.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redisha.operator.api.Crd;
+import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHABackup;
 import io.redisha.operator.api.RedisHABackupStatus.Phase;
 import io.redisha.operator.resources.Errand;
@@ -67,6 +69,35 @@ class RestoringTest {
         assertThat(restoring().errand().orElseThrow().ended().reason()).isEqualTo(Result.VOLUME_HELD_DATA);
         assertThat(restoring().finding().holds()).isFalse();
         assertThat(restoring().obstacle()).isEmpty();
+    }
+
+    @Test
+    void removingTheFieldTakesEffectOnlyOnceTheRestoreHasEnded() {
+        assertThat(Restoring.applies(null, null)).isFalse();
+        recorded = restoring().errand().orElseThrow();
+        assertThat(Restoring.applies(null, recorded)).isTrue();
+
+        var removed = new Restoring(scene.resource, null, recorded, null, results, scene.topology());
+        assertThat(removed.errand()).contains(recorded);
+
+        scene.nodes.forEach(node -> results.put(node.name, DONE));
+        assertThat(Restoring.applies(null, removed.errand().orElseThrow())).isFalse();
+    }
+
+    @Test
+    void aBackupIsNeededUntilTheRestoreThatNamesItHasEnded() {
+        RedisHA byFile = Crd.resource("restore: {snapshot: {s3: {bucket: vault, credentialsSecret: k}, key: a.rdb}}");
+        assertThat(Restoring.needs(scene.resource, named)).isTrue();
+        assertThat(Restoring.needs(scene.resource, BackupScene.manual("second", 2, Phase.COMPLETED)))
+                .isFalse();
+
+        named.getMetadata().setNamespace("elsewhere");
+        assertThat(Restoring.needs(scene.resource, named)).isFalse();
+        byFile.setStatus(BackupScene.status("{conditions: [{type: Restored, status: Unknown}]}"));
+        assertThat(Restoring.needs(byFile, named)).isTrue();
+
+        byFile.setStatus(BackupScene.status("{conditions: [{type: Restored, status: 'True'}]}"));
+        assertThat(Restoring.needs(byFile, named)).isFalse();
     }
 
     private Restoring restoring() {

@@ -47,6 +47,14 @@ class VolumesTest {
     }
 
     @Test
+    void theAdviceForADamagedSeedWarnsOfAnEmptyGroup() {
+        var solo = new Scene("{replicas: 1}");
+        damage(solo.node(0), "t1").trouble = "exited with code 65: /data/dump.rdb.seed: bad checksum";
+
+        assertThat(solo.obstacle().orElseThrow().message()).contains("the whole group would start empty");
+    }
+
+    @Test
     void theOnlyCopyWaitsForAPerson() {
         var solo = new Scene("{replicas: 1}");
         damage(solo.node(0), "t1");

@@ -135,12 +135,12 @@ class BucketTest {
         store("seed/a", bytes(100), 0);
 
         assertThat(restore("seed/a", "uid", null).reason()).isEqualTo(Result.DONE);
-        assertThat(folder.resolve(Seeding.SEED)).hasBinaryContent(bytes(100));
+        assertThat(folder.resolve(Errand.SEED)).hasBinaryContent(bytes(100));
 
-        Files.move(folder.resolve(Seeding.SEED), folder.resolve("appendonly.aof.2.snapshot"));
+        Files.move(folder.resolve(Errand.SEED), folder.resolve("appendonly.aof.2.snapshot"));
         assertThat(restore("seed/gone", "uid", null).reason()).isEqualTo(Result.DONE);
         assertThat(restore("seed/a", "later", null).reason()).isEqualTo(Result.VOLUME_HELD_DATA);
-        assertThat(folder.resolve(Seeding.SEED)).doesNotExist();
+        assertThat(folder.resolve(Errand.SEED)).doesNotExist();
     }
 
     @Test
@@ -150,11 +150,11 @@ class BucketTest {
         restore("seed/old", "first", null);
 
         restore("seed/new", "second", null);
-        assertThat(folder.resolve(Seeding.SEED)).hasSize(2);
+        assertThat(folder.resolve(Errand.SEED)).hasSize(2);
 
         assertThat(restore("seed/new", "third", new Result(Result.DONE, "")).reason())
                 .isEqualTo(Result.NOT_NEEDED);
-        assertThat(folder.resolve(Seeding.SEED)).doesNotExist();
+        assertThat(folder.resolve(Errand.SEED)).doesNotExist();
     }
 
     @Test
