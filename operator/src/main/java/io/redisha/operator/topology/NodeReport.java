@@ -81,7 +81,7 @@ public record NodeReport(
                 counted,
                 number(info, "maxmemory_exhausted") == 1,
                 !"noeviction".equals(info.get("maxmemory_policy")),
-                "failover-in-progress".equals(info.get("master_failover_state")),
+                !info.getOrDefault("master_failover_state", "no-failover").equals("no-failover"),
                 number(info, "quorum_mode") == 1 ? quorum(info, votingReplicas) : null,
                 new DiskReport(
                         info.getOrDefault("aof_last_error", ""), "err".equals(info.get("aof_last_write_status"))),

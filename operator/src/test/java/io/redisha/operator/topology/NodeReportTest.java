@@ -56,6 +56,14 @@ class NodeReportTest {
     }
 
     @Test
+    void aHandoverBeginsWhileTheSuccessorCatchesUp() {
+        assertThat(Stream.of("no-failover", "waiting-for-sync", "failover-in-progress"))
+                .extracting(state ->
+                        parse("role:master", "master_failover_state:" + state).handingOver())
+                .containsExactly(false, true, true);
+    }
+
+    @Test
     void theReplicaBufferLimitReadsAsItIsSet() {
         assertThat(parse().settings()).containsEntry("client-output-buffer-limit", "replica 97 0 0");
     }
