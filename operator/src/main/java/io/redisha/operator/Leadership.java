@@ -1,5 +1,7 @@
 package io.redisha.operator;
 
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
@@ -7,6 +9,7 @@ import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder
 import io.prometheus.metrics.core.metrics.Gauge;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.time.Duration;
+import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,18 +23,25 @@ final class Leadership {
     private static final Duration RENEW_WITHIN = Duration.ofSeconds(4);
     private static final Duration RETRY = Duration.ofSeconds(1);
 
+    private final String identity =
+            System.getenv().getOrDefault("HOSTNAME", UUID.randomUUID().toString());
+    private final KubernetesClient client;
+    private final String leaseName;
     private final Gauge leading;
     private volatile boolean stopping;
 
-    Leadership(PrometheusRegistry registry) {
+    Leadership(KubernetesClient client, String leaseName, PrometheusRegistry registry) {
+        this.client = client;
+        this.leaseName = leaseName;
         leading = Gauge.builder()
                 .name("redisha_operator_leader")
                 .help("1 if this replica acts")
                 .register(registry);
     }
 
-    LeaderElectionConfiguration election(String leaseName) {
+    LeaderElectionConfiguration election() {
         return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(leaseName)
+                .withIdentity(identity)
                 .withLeaseDuration(LEASE)
                 .withRenewDeadline(RENEW_WITHIN)
                 .withRetryPeriod(RETRY)
@@ -49,9 +59,24 @@ final class Leadership {
 
     /** The SDK would call System.exit next, which never returns inside a shutdown hook. */
     private void end() {
-        if (!stopping) {
+        if (stopping) {
+            release();
+        } else {
             LOG.error("The Lease could not be renewed in time, so this replica stops");
         }
         Runtime.getRuntime().halt(stopping ? 0 : 1);
+    }
+
+    /** The SDK leaves the Lease to run out. The update fails if another replica has taken it meanwhile. */
+    void release() {
+        try {
+            Lease lease = client.leases().withName(leaseName).require();
+            if (identity.equals(lease.getSpec().getHolderIdentity())) {
+                lease.getSpec().setHolderIdentity("");
+                client.resource(lease).update();
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("The Lease could not be given up, and will run out: {}", e.getMessage());
+        }
     }
 }

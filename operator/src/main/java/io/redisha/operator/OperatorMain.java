@@ -87,9 +87,10 @@ public final class OperatorMain implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException, IOException {
         var registry = new PrometheusRegistry();
-        var leadership = new Leadership(registry);
-        var operator = new Operator(settings -> settings.withLeaderElectionConfiguration(leadership.election(lease))
-                .withKubernetesClient(LeanClient.create())
+        var client = LeanClient.create();
+        var leadership = new Leadership(client, lease, registry);
+        var operator = new Operator(settings -> settings.withLeaderElectionConfiguration(leadership.election())
+                .withKubernetesClient(client)
                 .withConcurrentReconciliationThreads(RECONCILE_THREADS)
                 .withReconciliationTerminationTimeout(Duration.ofSeconds(5)));
         var platform = new Platform(engineImage, pullPolicy, clusterDomain, operatorImage, operatorPullPolicy);
