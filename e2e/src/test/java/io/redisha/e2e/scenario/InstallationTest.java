@@ -43,9 +43,9 @@ class InstallationTest {
                             .run())
                     .hasMessageContaining("Forbidden");
 
+            Pod leader = eventually("a new replica to lead").until(cluster::leader, Pod::ready);
             Expect.noLostWrite(group, () -> {
-                operator.kubectl("delete", "pod", cluster.leader().name(), "--wait=false")
-                        .run();
+                operator.kubectl("delete", "pod", leader.name(), "--wait=false").run();
                 MasterFault.DELETE.inflict(cluster, group.namespace(), old);
             });
 

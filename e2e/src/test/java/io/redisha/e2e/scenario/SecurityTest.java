@@ -25,7 +25,10 @@ class SecurityTest {
                     .hasMessageContaining("violates PodSecurity \"restricted");
         }
 
-        assertThat(operator.pods()).filteredOn(Pod::ready).hasSize(2);
+        // An earlier test may have cut the power of one's node.
+        Group.eventually("both replicas of the operator")
+                .untilAsserted(
+                        () -> assertThat(operator.pods()).filteredOn(Pod::ready).hasSize(2));
         assertThat(group.dataPods()).filteredOn(Pod::ready).hasSize(3);
         assertThat(group.sentinelPods()).filteredOn(Pod::ready).hasSize(3);
     }
