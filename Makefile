@@ -69,7 +69,7 @@ test-local: build e2e/src/test/node/node_modules/.installed ## Run the tests tha
 	$(maven) test
 
 test-cluster: images ## Run the cluster tests, on the local cluster if it is up and on one of their own if not
-	@hack/install-tools.sh kubernetes-client seaweedfs
+	@hack/install-tools.sh kubernetes-client redis seaweedfs
 	$(maven) --projects e2e --activate-profiles cluster test
 
 simulate: engine/target/.simulator ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
