@@ -58,6 +58,7 @@ class StorageTest {
                 namespace.apply(copy);
                 everyPodIsKilledAndOneIsRebuilt(cluster, group);
                 theScheduleKeepsItsNewestBackup();
+                assertThat(Plugin.on(group).with("backup", "cache").run()).contains("bytes in s3://vault/");
                 ask(group, "SET later yes");
             }
             namespace.kubectl("delete", "rha/cache", "--cascade=foreground").run();
