@@ -2320,8 +2320,8 @@ spec:
                     type: "string"
                 type: "object"
               conditions:
-                description: "Ready, Reconciling, Stalled, Degraded, PossibleDataLoss\
-                  \ and BacklogSufficient."
+                description: "Ready, Reconciling, Stalled, Degraded, FailoverPossible,\
+                  \ PossibleDataLoss and BacklogSufficient."
                 items:
                   properties:
                     lastTransitionTime:
