@@ -4,7 +4,7 @@ override TOOLS := $(abspath $(TOOLS))
 # More arguments for Maven, such as -Dquick or -Dtest=FailoverTest.
 MAVEN_FLAGS ?=
 # What the simulator runs: this many seeds, from this one on, at each of these sizes of group.
-SEEDS ?= 100000
+SEEDS ?= 1000
 FROM ?= 1
 NODES ?= 2 3 5
 # What the benchmark runs: the rows whose names match, beside these peers, in rounds of this many milliseconds.

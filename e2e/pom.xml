@@ -15,6 +15,8 @@
     <redisha.tools>${redisha.root}/.tools</redisha.tools>
     <redisha.dist>${redisha.root}/dist</redisha.dist>
     <groups>!cluster</groups>
+    <!-- These tests mostly wait for one server at a time. -->
+    <forks>2</forks>
   </properties>
 
   <dependencies>
@@ -79,7 +81,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <forkCount>${forks}</forkCount>
           <systemPropertyVariables>
+            <redisha.fork>${surefire.forkNumber}</redisha.fork>
             <redisha.root>${redisha.root}</redisha.root>
             <redisha.tools>${redisha.tools}</redisha.tools>
             <redisha.dist>${redisha.dist}</redisha.dist>
@@ -95,6 +99,7 @@
       <id>cluster</id>
       <properties>
         <groups>cluster</groups>
+        <forks>1</forks>
       </properties>
     </profile>
   </profiles>

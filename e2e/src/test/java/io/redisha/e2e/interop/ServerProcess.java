@@ -34,8 +34,9 @@ public final class ServerProcess implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     // Below the range of outgoing connections, one of which could otherwise take the port of a stopped server.
-    private static final int FIRST_PORT = 11_000;
-    private static final int PORTS = 15_000;
+    // Each of the test runner's processes has a range of its own.
+    private static final int PORTS = 5000;
+    private static final int FIRST_PORT = 6000 + PORTS * Integer.getInteger("redisha.fork", 1);
     private static final AtomicInteger NEXT_PORT = new AtomicInteger(new Random().nextInt(PORTS));
 
     private final Path executable;
