@@ -26,7 +26,8 @@ class LeastRightsTest {
                 sentinel sentinel-user peer
                 sentinel sentinel-pass secret
                 """;
-        group.startMembers(3, users.get(0), users.get(1), "masteruser node", "masterauth secret");
+        group.startMembers(
+                3, "min-replicas-to-write 1", users.get(0), users.get(1), "masteruser node", "masterauth secret");
         group.write("kept");
         ServerProcess first = group.awaitMaster();
         assertThat(first.<String>ask(Jedis::clientList)).contains("user=node", "user=sentinel");
