@@ -43,8 +43,10 @@ final class HyperLogLogRegisters {
     /** All are zero, whatever {@link #packed} still holds: a dense value that is merged next overwrites it. */
     private boolean empty = true;
 
-    /** Eight tallies of the registers by rank, so that a run of equal ones does not wait on one counter. */
-    private final int[] tallies = new int[Byte.SIZE * RANKS];
+    private final int[] tallies = new int[RANKS];
+
+    /** Neighbouring registers are counted together, by both of their ranks, which halves the counting. */
+    private final int[] pairTallies = new int[RANKS * RANKS];
 
     /** MurmurHash64A, with the seed that is part of the format. */
     static long hash(Slice element) {
@@ -156,17 +158,39 @@ final class HyperLogLogRegisters {
 
     long estimate() {
         fillIfEmpty();
+        countPairs();
         int[] counts = clearedCounts();
-        for (int number = 0; number < COUNT / Byte.SIZE; number++) {
-            long group = (long) LONGS.get(packed, BITS * number);
-            for (int i = 0; i < Byte.SIZE; i++) {
-                counts[RANKS * i + ((int) (group >>> (BITS * i)) & (RANKS - 1))]++;
-            }
-        }
-        for (int i = RANKS; i < counts.length; i++) {
-            counts[i % RANKS] += counts[i];
+        for (int high = 0; high < RANKS; high++) {
+            int pairs = addRow(high, counts);
+            counts[high] += pairs;
         }
         return estimate(counts);
+    }
+
+    private void countPairs() {
+        int[] pairs = pairTallies;
+        // A mask that is made from the length spares the bounds checks.
+        int mask = pairs.length - 1;
+        Arrays.fill(pairs, 0);
+        for (int at = 0; at < BYTES; at += BITS) {
+            long group = (long) LONGS.get(packed, at);
+            pairs[(int) group & mask]++;
+            pairs[(int) (group >>> 2 * BITS) & mask]++;
+            pairs[(int) (group >>> 4 * BITS) & mask]++;
+            pairs[(int) (group >>> 6 * BITS) & mask]++;
+        }
+    }
+
+    /** Counts the low registers of the pairs with this high rank, and returns how many such pairs there are. */
+    private int addRow(int high, int[] counts) {
+        int total = 0;
+        for (int low = 0; low < RANKS; low++) {
+            total += pairTallies[RANKS * high + low];
+        }
+        for (int low = 0; total > 0 && low < RANKS; low++) {
+            counts[low] += pairTallies[RANKS * high + low];
+        }
+        return total;
     }
 
     /** Room to count registers by rank, for {@link #estimate(int[])}. */
