@@ -18,6 +18,7 @@ final class Scans {
     /** COUNT is only a hint, and a page's handles are held on the heap. */
     private static final int MAX_COUNT = 1 << 20;
 
+    private static final int MIN_SLOTS_IN_STEP = 16;
     private static final int MAX_SLOTS_IN_STEP = 1024;
     private static final int STEPS_PER_COUNT = 10;
 
@@ -92,7 +93,9 @@ final class Scans {
         long next = cursor;
         int steps = STEPS_PER_COUNT * count;
         do {
-            next = source.scan(next, Math.min(count, MAX_SLOTS_IN_STEP), found);
+            // Steps shrink towards the end, so that the page is not much longer than was asked for.
+            int slots = Math.clamp(count - found.size(), Math.min(count, MIN_SLOTS_IN_STEP), MAX_SLOTS_IN_STEP);
+            next = source.scan(next, slots, found);
         } while (next != 0 && found.size() < count && --steps > 0);
         found.removeIf(wanted.negate());
         return new Page(next, found);
