@@ -1,20 +1,23 @@
 package io.redisha.operator;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
-import io.fabric8.kubernetes.api.model.Pod;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import io.fabric8.kubernetes.api.model.FieldsV1;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
 
-/** A client that drops the managed fields of pods and claims. The operator applies neither, and caches many of both. */
+/** A client that keeps managed fields as text until they are read. As maps they would be most of the operator's caches. */
 final class LeanClient {
-    interface WithoutManagedFields {
-        @JsonIgnoreProperties("managedFields")
-        void setMetadata(ObjectMeta metadata);
-    }
+    private static final ObjectMapper PLAIN = new ObjectMapper();
 
     private LeanClient() {}
 
@@ -25,9 +28,31 @@ final class LeanClient {
     }
 
     static KubernetesSerialization serialization() {
-        ObjectMapper mapper = new ObjectMapper()
-                .addMixIn(Pod.class, WithoutManagedFields.class)
-                .addMixIn(PersistentVolumeClaim.class, WithoutManagedFields.class);
-        return new KubernetesSerialization(mapper, true);
+        var module = new SimpleModule().addDeserializer(FieldsV1.class, new Packer());
+        return new KubernetesSerialization(new ObjectMapper().registerModule(module), true);
+    }
+
+    private static final class Packer extends JsonDeserializer<FieldsV1> {
+        @Override
+        public FieldsV1 deserialize(JsonParser parser, DeserializationContext context) throws IOException {
+            return new PackedFields(context.readTree(parser).toString());
+        }
+    }
+
+    static final class PackedFields extends FieldsV1 {
+        private final String json;
+
+        PackedFields(String json) {
+            this.json = json;
+        }
+
+        @Override
+        public Map<String, Object> getAdditionalProperties() {
+            try {
+                return PLAIN.readValue(json, new TypeReference<>() {});
+            } catch (JsonProcessingException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
     }
 }
