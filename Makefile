@@ -74,6 +74,7 @@ test-cluster: images ## Run the cluster tests, on the local cluster if it is up 
 
 simulate: engine/target/.simulator ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
 	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -Xmn64m --enable-native-access=ALL-UNNAMED \
+		-Dio.netty.leakDetection.level=disabled \
 		--sun-misc-unsafe-memory-access=allow -cp "engine/target/classes:engine/target/test-classes:$$(cat $<)" \
 		io.redisha.engine.simulation.Simulate $(FROM) $(SEEDS) $(NODES)
 

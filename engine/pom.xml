@@ -91,7 +91,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED -Dredisha.checkMemory=true</argLine>
+          <!-- A simulated process dies with its buffers, and Netty would report each, at any time, in a later trace. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -Dredisha.checkMemory=true -Dio.netty.leakDetection.level=disabled</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>

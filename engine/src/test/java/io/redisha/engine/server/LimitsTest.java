@@ -108,6 +108,7 @@ class LimitsTest extends WithNodes {
         InvocationHandler recorder = (self, method, arguments) -> switch (method.getName()) {
             case "remoteAddress" -> new Address(peer, 1234);
             case "write" -> sent.complete(((ByteBuf) arguments[0]).toString(ISO_8859_1));
+            case "pendingBytes" -> 0L;
             default -> null;
         };
         Link link = (Link) newProxyInstance(Link.class.getClassLoader(), new Class<?>[] {Link.class}, recorder);
