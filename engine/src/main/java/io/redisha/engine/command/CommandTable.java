@@ -18,6 +18,7 @@ public final class CommandTable {
 
     private final @Nullable Command[] slots = new Command[SLOTS];
     private final long[] starts = new long[SLOTS];
+    private final byte[] lengths = new byte[SLOTS];
     private final List<Command> commands = new ArrayList<>();
     private final List<Command> all = new ArrayList<>();
 
@@ -133,6 +134,7 @@ public final class CommandTable {
         }
         slots[slot] = command;
         starts[slot] = Slice.of(command.name()).lowerCaseStart();
+        lengths[slot] = (byte) command.name().length();
         commands.add(command);
     }
 
@@ -144,7 +146,7 @@ public final class CommandTable {
             Command command = slots[slot];
             if (command == null
                     || (starts[slot] == start
-                            && command.name().length() == name.length()
+                            && lengths[slot] == name.length()
                             && (name.length() <= Long.BYTES || command.isCalled(name)))) {
                 return slot;
             }

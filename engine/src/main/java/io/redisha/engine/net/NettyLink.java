@@ -31,6 +31,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
 
     private final Function<Link, Listener> listenerSource;
     private final boolean outgoing;
+    private final ReadBuffer readBuffer;
     private @Nullable Listener listener;
     private @Nullable Channel channel;
     private Encryption.@Nullable Session session;
@@ -39,7 +40,8 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     private boolean closed;
     private boolean closing;
 
-    NettyLink(Function<Link, Listener> listenerSource, boolean outgoing) {
+    NettyLink(Function<Link, Listener> listenerSource, boolean outgoing, ReadBuffer readBuffer) {
+        this.readBuffer = readBuffer;
         this.listenerSource = listenerSource;
         this.outgoing = outgoing;
     }
@@ -89,6 +91,9 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     public void channelActive(ChannelHandlerContext context) {
         channel = context.channel();
         channel.config().setWriteBufferWaterMark(WATER_MARK);
+        if (session == null) {
+            channel.config().setRecvByteBufAllocator(readBuffer);
+        }
         if (!closed) {
             Listener opened = listener();
             if (outgoing && session == null) {

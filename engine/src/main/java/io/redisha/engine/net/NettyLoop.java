@@ -54,6 +54,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
 
     private final List<Channel> listeners = new CopyOnWriteArrayList<>();
     private final ChannelGroup toPeers = new DefaultChannelGroup(thread);
+    private final ReadBuffer readBuffer = new ReadBuffer();
     private SocketOptions options = SocketOptions.PLAIN;
 
     public static String transport() {
@@ -133,7 +134,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // The callback handles both outcomes.
     private Link connect(
             Address address, Link.Listener listener, Function<Channel, @Nullable OutgoingEncryption> encryption) {
-        NettyLink link = new NettyLink(_ -> listener, true);
+        NettyLink link = new NettyLink(_ -> listener, true, readBuffer);
         resolve(address.host())
                 .whenCompleteAsync(
                         (ip, failure) -> {
@@ -218,7 +219,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
             Function<Link, Link.Listener> acceptor)
             throws IOException {
         return bind(address, backlog, channel -> {
-            NettyLink link = new NettyLink(acceptor, false);
+            NettyLink link = new NettyLink(acceptor, false, readBuffer);
             Transport.keepAlive(channel, options.keepAliveSeconds());
             Consumer<Boolean> setUp = speaksTls -> {
                 Reception now = reception.get();
@@ -242,7 +243,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         }
         Files.deleteIfExists(socket);
         return bind(Transport.unixAddress(socket), backlog, channel -> {
-            NettyLink link = new NettyLink(acceptor, false);
+            NettyLink link = new NettyLink(acceptor, false, readBuffer);
             link.acceptedAt(socket.toString());
             serve(channel, link);
         });
@@ -307,6 +308,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         urgentDisk.close();
         group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
         dns.shutdownNow();
+        readBuffer.close();
     }
 
     /** Lua recurses on the loop's stack. What it does not touch takes no memory. */

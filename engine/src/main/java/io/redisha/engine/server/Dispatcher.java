@@ -129,7 +129,7 @@ final class Dispatcher {
                 }
             }
         }
-        prefetcher.run();
+        prefetcher.run(database);
     }
 
     /** Returns whether the client can go on. */

@@ -58,6 +58,10 @@ final class Eviction implements Feature {
 
     /** Evicts as needed and allowed. Returns false if commands that take more memory are to be refused. */
     boolean makeRoom() {
+        if (!isLimited()) {
+            exhausted = false;
+            return true;
+        }
         boolean betweenCommands = !server.dispatcher.isNested();
         if (betweenCommands && isCrowded()) {
             keyspace.compaction().advance();
@@ -73,7 +77,11 @@ final class Eviction implements Feature {
 
     /** A read also frees what the last write took, but is not slowed down once that has proved a long job. */
     void beforeRead() {
-        if (keyspace.usedBytes() > ceilingBytes && !behind && !exhausted && !server.heldReplies.isFull()) {
+        if (isLimited()
+                && keyspace.usedBytes() > ceilingBytes
+                && !behind
+                && !exhausted
+                && !server.heldReplies.isFull()) {
             makeRoom();
         }
     }
@@ -172,6 +180,10 @@ final class Eviction implements Feature {
             keyspace.compaction().advance();
         }
         return !exhausted;
+    }
+
+    private boolean isLimited() {
+        return limitBytes != Long.MAX_VALUE;
     }
 
     private boolean isCrowded() {

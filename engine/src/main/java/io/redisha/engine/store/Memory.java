@@ -87,7 +87,16 @@ final class Memory {
     }
 
     static void read(long address, byte[] target, int offset, int count) {
-        MemorySegment.copy(ALL, JAVA_BYTE, check(address, count), target, offset, count);
+        if (isFewWords(count)) {
+            int last = count - Long.BYTES;
+            int second = Math.min(Long.BYTES, last);
+            ARRAY_LONG.set(target, offset, getLong(address));
+            ARRAY_LONG.set(target, offset + second, getLong(address + second));
+            ARRAY_LONG.set(target, offset + last - second, getLong(address + last - second));
+            ARRAY_LONG.set(target, offset + last, getLong(address + last));
+        } else {
+            MemorySegment.copy(ALL, JAVA_BYTE, check(address, count), target, offset, count);
+        }
     }
 
     static void read(long address, ByteBuffer target) {
@@ -104,7 +113,21 @@ final class Memory {
     }
 
     static void write(long address, byte[] source, int offset, int count) {
-        MemorySegment.copy(source, offset, ALL, JAVA_BYTE, check(address, count), count);
+        if (isFewWords(count)) {
+            int last = count - Long.BYTES;
+            int second = Math.min(Long.BYTES, last);
+            putLong(address, getLong(source, offset));
+            putLong(address + second, getLong(source, offset + second));
+            putLong(address + last - second, getLong(source, offset + last - second));
+            putLong(address + last, getLong(source, offset + last));
+        } else {
+            MemorySegment.copy(source, offset, ALL, JAVA_BYTE, check(address, count), count);
+        }
+    }
+
+    /** Whether four words, which may overlap, cover so many bytes. Moving those costs less than calling a copy. */
+    private static boolean isFewWords(int count) {
+        return count >= Long.BYTES && count <= 4 * Long.BYTES;
     }
 
     static void clear(long address, long count) {

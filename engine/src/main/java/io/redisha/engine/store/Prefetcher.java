@@ -8,6 +8,7 @@ import io.redisha.engine.bytes.Slice;
  */
 public final class Prefetcher {
     private static final int MAX_KEYS = 512;
+    private static final int USUAL_PROBES = 5;
 
     /** A smaller table stays in the cache by itself. */
     private static final int SMALLEST_USEFUL_SIZE = 4096;
@@ -15,7 +16,6 @@ public final class Prefetcher {
     private final long[] hashes = new long[MAX_KEYS];
     private final long[] segments = new long[MAX_KEYS];
     private final Handles addresses = new Handles();
-    private final Handles records = new Handles();
     private int count;
 
     public static boolean helps(Database database) {
@@ -27,34 +27,40 @@ public final class Prefetcher {
         if (count == MAX_KEYS) {
             return false;
         }
-        long hash = database.hash(key);
-        long segment = HashIndex.segment(database.table().keys, hash);
-        hashes[count] = hash;
-        segments[count++] = segment;
-        addresses.add(Segment.homeSlot(segment, hash));
+        hashes[count++] = database.hash(key);
         return true;
     }
 
-    /** Loads what the keys added since the last call will need. No key may have changed in between. */
-    public void run() {
+    /** Loads what the keys added since the last call will need. */
+    public void run(Database database) {
         if (count > 1) {
-            addresses.prefetch();
-            records.clear();
-            for (int i = 0; i < count; i++) {
-                long record = Segment.likelyRecord(segments[i], hashes[i]);
-                if (record != Records.NONE) {
-                    records.add(record);
-                }
-            }
-            records.prefetch();
-            // Most records straddle two cache lines.
-            addresses.clear();
-            for (int i = 0; i < records.size(); i++) {
-                addresses.add(Records.lastWord(records.get(i)));
-            }
-            addresses.prefetch();
+            loadSlots(database.table().keys);
+            loadRecords();
+        }
+        count = 0;
+    }
+
+    private void loadSlots(long table) {
+        for (int i = 0; i < count; i++) {
+            segments[i] = HashIndex.segment(table, hashes[i]);
         }
         addresses.clear();
-        count = 0;
+        for (int i = 0; i < count; i++) {
+            addresses.add(Segment.homeSlot(segments[i], hashes[i]));
+            // A search often runs on into the next cache line.
+            addresses.add(Segment.slotAfterHome(segments[i], hashes[i], USUAL_PROBES));
+        }
+        addresses.prefetch();
+    }
+
+    private void loadRecords() {
+        addresses.clear();
+        for (int i = 0; i < count; i++) {
+            long record = Segment.likelyRecord(segments[i], hashes[i]);
+            if (record != Records.NONE) {
+                addresses.add(record);
+            }
+        }
+        addresses.prefetchRecords();
     }
 }

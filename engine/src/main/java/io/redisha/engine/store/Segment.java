@@ -130,7 +130,11 @@ final class Segment {
 
     /** The slot where the search for a hash starts. */
     static long homeSlot(long segment, long hash) {
-        return slot(segment, home(segment, tag(segment, hash)));
+        return slotAfterHome(segment, hash, 0);
+    }
+
+    static long slotAfterHome(long segment, long hash, int probes) {
+        return slot(segment, (home(segment, tag(segment, hash)) + probes) & mask(segment));
     }
 
     /** The record that a search for this hash would read first, or {@link Records#NONE}. It is not read here. */

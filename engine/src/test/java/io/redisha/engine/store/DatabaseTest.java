@@ -112,7 +112,7 @@ class DatabaseTest {
             while (added < 1000 && prefetcher.add(model.keyspace.database(0), Slice.of(key(added)))) {
                 added++;
             }
-            prefetcher.run();
+            prefetcher.run(model.keyspace.database(0));
             assertThat(added).isBetween(2, 999);
             model.assertAgrees();
         }
