@@ -88,6 +88,10 @@ final class Server implements AutoCloseable {
                 replacedSettings.put(setting, new String(value, UTF_8));
             }
             configure(connection, section.settings());
+            // A log that has just been turned on is not synced until its first snapshot is written.
+            await().until(() -> SnapshotServer.info(connection, "aof_rewrite_in_progress")
+                            .equals("0")
+                    && SnapshotServer.info(connection, "aof_rewrite_scheduled").equals("0"));
         }
         variables.clear();
         for (Section.Given given : section.data()) {
