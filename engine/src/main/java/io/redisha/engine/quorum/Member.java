@@ -37,7 +37,6 @@ public final class Member {
 
     private long engagedUntilMillis = Long.MIN_VALUE;
 
-    private long followedAtMillis;
     private long standAtMillis;
     private String blockedReason = "";
 
@@ -175,10 +174,9 @@ public final class Member {
         // The invitation may have crossed this node's own connection. If not, the master no longer has that link.
         boolean connecting = term.isSame(promise)
                 && address.equals(world.upstream())
-                && world.nowMillis() - followedAtMillis < ENGAGED_MILLIS;
+                && world.nowMillis() - world.upstreamHeardAtMillis() < ENGAGED_MILLIS;
         if (!connecting) {
             yieldTo(term);
-            followedAtMillis = world.nowMillis();
             world.follow(address);
         }
     }
@@ -291,8 +289,10 @@ public final class Member {
             return;
         }
         // An unasked one may be waiting for a silent node, and a forced one must not inherit another's caution.
+        // Nothing displaces a forced one, as sentinels go on asking for as long as elections are blocked.
         if (election != null
-                && (!election.hasFenced() || (candidacy.kind() == Candidacy.Kind.FORCED && !election.isForced()))) {
+                && !election.isForced()
+                && (!election.hasFenced() || candidacy.kind() == Candidacy.Kind.FORCED)) {
             abandonElection("another election has begun");
         }
         if (election == null) {

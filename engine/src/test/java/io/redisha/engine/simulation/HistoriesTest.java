@@ -354,6 +354,37 @@ class HistoriesTest {
         assertThat(script.survives(x)).isFalse();
     }
 
+    @Test
+    void aSentinelsRequestJoinsAForcedElectionThatWaitsForASilentNode() {
+        writeOnAAndB();
+        script.restartEmpty(a);
+        script.acceptLoss();
+        List<Reply> forced = script.begin(c, "QUORUM", "FORCE");
+        assertThat(forced).isEmpty();
+
+        Reply asked = script.command(c, "QUORUM", "TAKEOVER", "0", "1");
+
+        assertThat(forced)
+                .containsExactly(new Reply.Int(script.member(c).marker().lossTerm()))
+                .containsExactly(asked);
+    }
+
+    @Test
+    void anInvitationThatCrossesAReconnectionCostsNoSecondSync() {
+        script.command(a, "CONFIG", "RESETSTAT");
+        Network.Obstacle invitation = script.holdBack(INVITATION, a, c);
+        Network.Obstacle request = script.holdBack("PSYNC", c, a);
+        script.command(c, "CLIENT", "KILL", "TYPE", "master");
+        script.pass(700);
+
+        request.lift();
+        script.settle();
+        invitation.lift();
+        script.settle();
+
+        assertThat(script.command(a, "INFO", "stats")).asString().contains("sync_partial_ok:1\r\n");
+    }
+
     /** Leaves c able to reach a but not to get the write from it, and b cut off with the other copy. */
     private Request writeOnAAndB() {
         script.holdBack(WRITE, a, c);

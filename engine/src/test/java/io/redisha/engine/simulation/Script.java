@@ -51,7 +51,11 @@ final class Script implements AutoCloseable {
     }
 
     void settle() {
-        world.clock.run(20 * MILLI);
+        pass(20);
+    }
+
+    void pass(long millis) {
+        world.clock.run(millis * MILLI);
     }
 
     // The network.
@@ -99,6 +103,14 @@ final class Script implements AutoCloseable {
 
     // Orders.
 
+    /** The list gets the reply when that comes. */
+    List<Reply> begin(Host host, String... words) {
+        List<Reply> replies = new ArrayList<>();
+        cluster.command(host, replies::add, words);
+        settle();
+        return replies;
+    }
+
     Reply command(Host host, String... words) {
         List<Reply> replies = new ArrayList<>();
         cluster.command(host, replies::add, words);
@@ -131,8 +143,7 @@ final class Script implements AutoCloseable {
     }
 
     void beginElection(Host host) {
-        cluster.command(host, "QUORUM", "TAKEOVER", "0", "99");
-        settle();
+        begin(host, "QUORUM", "TAKEOVER", "0", "99");
     }
 
     /** Starts the host that stands by, as a replica that is no member. */
