@@ -5,15 +5,33 @@ import io.redisha.operator.topology.Dialer;
 import io.redisha.operator.topology.NodeReport;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a blocked election at the price of the writes that only the missing pods have. It asks the pods, not the status. */
 final class ForcedPromotion {
+    private record Attempt(String candidate, Optional<String> gaveWay) {}
+
     private ForcedPromotion() {}
 
     static void run(Group group, @Nullable String wanted, boolean lossAccepted, Progress progress) {
+        String candidate = progress.await(
+                        () -> attempt(group, wanted, lossAccepted, progress),
+                        attempt -> attempt.gaveWay().isEmpty(),
+                        attempt -> attempt.candidate() + " gave way, as "
+                                + attempt.gaveWay().orElseThrow())
+                .candidate();
+        progress.await(
+                group::status,
+                status -> candidate.equals(status.master()),
+                _ -> "Waiting for the operator to move the Service");
+        IO.println(candidate + " is the master. The pods that were missing must not return together with their data.");
+    }
+
+    /** Each asks the pods anew, since the election that the last gave way to may have found a master with no loss. */
+    private static Attempt attempt(Group group, @Nullable String wanted, boolean lossAccepted, Progress progress) {
         var dialer = new Dialer(group.operatorLogin());
         SortedMap<String, NodeReport> reports = new TreeMap<>();
         for (String pod : group.pods()) {
@@ -32,15 +50,7 @@ final class ForcedPromotion {
                     + " To accept that, run this again with --accept-data-loss");
         }
         progress.say("Promoting " + candidate);
-        group.ask(candidate, dialer, console -> {
-            console.forcePromotion();
-            return candidate;
-        });
-        progress.await(
-                group::status,
-                status -> candidate.equals(status.master()),
-                _ -> "Waiting for the operator to move the Service");
-        IO.println(candidate + " is the master. The pods that were missing must not return together with their data.");
+        return new Attempt(candidate, group.ask(candidate, dialer, Console::forcePromotion));
     }
 
     /** It catches up with every pod that it reaches, so the one that is furthest ahead merely needs the least time. */

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.commands.ProtocolCommand;
+import redis.clients.jedis.exceptions.JedisDataException;
 import redis.clients.jedis.params.FailoverParams;
 
 /** The commands that a person sends to a data node, through a port that is forwarded to this machine. */
@@ -16,6 +18,8 @@ public record Console(Dialer dialer, int localPort) {
     private static final Duration ELECTION_PATIENCE = Duration.ofMinutes(2);
     /** Writes wait this long at most for the successor to catch up. */
     private static final Duration CATCH_UP = Duration.ofSeconds(5);
+
+    private static final String GAVE_WAY = "TRYAGAIN ";
 
     public NodeReport report() {
         try (Jedis jedis = connect(ANSWER_PATIENCE)) {
@@ -30,10 +34,18 @@ public record Console(Dialer dialer, int localPort) {
         }
     }
 
-    public void forcePromotion() {
+    /** Returns the node's reason if its election gave way to another. */
+    public Optional<String> forcePromotion() {
         ProtocolCommand quorum = () -> "QUORUM".getBytes(US_ASCII);
         try (Jedis jedis = connect(ELECTION_PATIENCE)) {
             jedis.sendCommand(quorum, "FORCE");
+            return Optional.empty();
+        } catch (JedisDataException refusal) {
+            String message = String.valueOf(refusal.getMessage());
+            if (!message.startsWith(GAVE_WAY)) {
+                throw refusal;
+            }
+            return Optional.of(message.substring(GAVE_WAY.length()));
         }
     }
 
