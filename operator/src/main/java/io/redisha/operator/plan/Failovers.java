@@ -7,6 +7,7 @@ import io.redisha.operator.topology.Topology;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Notices that a group has another master, and finds out what became of the one before. Not thread-safe. */
@@ -56,13 +57,17 @@ public final class Failovers {
         reign = master == null ? null : new Reign(master, null, null);
     }
 
-    /** Returns each failover once, as soon as its occasion is known. */
-    public Optional<Failover> observe(Topology topology, Instant now) {
+    /**
+     * Returns each failover once, as soon as its occasion is known.
+     *
+     * @param isDeleted asks the API server, since a deleted master can hand over before the pods' cache shows why
+     */
+    public Optional<Failover> observe(Topology topology, Predicate<PodState> isDeleted, Instant now) {
         Optional<Member<NodeReport>> master = topology.master();
         Reign former = reign;
         boolean moved = former != null
                 && master.filter(node -> !node.name().equals(former.pod())).isPresent();
-        Optional<Failover> overtaken = moved ? explain(topology, true) : Optional.empty();
+        Optional<Failover> overtaken = moved ? explain(topology, isDeleted, true) : Optional.empty();
         if (former != null) {
             sawCutOff |= member(topology, former).filter(Failovers::isCutOff).isPresent();
         }
@@ -74,16 +79,18 @@ public final class Failovers {
             reign = new Reign(node.name(), node.pod().uid(), report.runId());
         }));
         return overtaken.or(() -> explain(
-                topology, unexplained != null && now.isAfter(unexplained.time().plus(ANSWERS_ARE_FRESH_AFTER))));
+                topology,
+                isDeleted,
+                unexplained != null && now.isAfter(unexplained.time().plus(ANSWERS_ARE_FRESH_AFTER))));
     }
 
-    private Optional<Failover> explain(Topology topology, boolean waitNoLonger) {
+    private Optional<Failover> explain(Topology topology, Predicate<PodState> isDeleted, boolean waitNoLonger) {
         Change change = unexplained;
         if (change == null) {
             return Optional.empty();
         }
         Occasion occasion = member(topology, change.former())
-                .map(former -> occasion(change, former))
+                .map(former -> occasion(change, former, isDeleted))
                 .orElse(Occasion.POD_DELETED);
         if (!waitNoLonger && (occasion == Occasion.SILENT || occasion == Occasion.CUT_OFF)) {
             return Optional.empty();
@@ -92,7 +99,7 @@ public final class Failovers {
         return Optional.of(new Failover(change.former().pod(), occasion, change.successor(), change.millis()));
     }
 
-    private static Occasion occasion(Change change, Member<NodeReport> former) {
+    private static Occasion occasion(Change change, Member<NodeReport> former, Predicate<PodState> isDeleted) {
         Reign reign = change.former();
         PodState pod = former.pod();
         if (pod.phase() == PodState.Phase.TERMINATING || differs(reign.uid(), pod.uid())) {
@@ -104,9 +111,10 @@ public final class Failovers {
         if (!former.answers()) {
             return Occasion.SILENT;
         }
-        return change.sawCutOff() || former.says(report -> report.activity() != NodeReport.Activity.FOLLOWING)
-                ? Occasion.CUT_OFF
-                : Occasion.ASKED;
+        if (change.sawCutOff() || former.says(report -> report.activity() != NodeReport.Activity.FOLLOWING)) {
+            return Occasion.CUT_OFF;
+        }
+        return isDeleted.test(pod) ? Occasion.POD_DELETED : Occasion.ASKED;
     }
 
     private static boolean isCutOff(Member<NodeReport> node) {

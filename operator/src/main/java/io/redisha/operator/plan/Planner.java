@@ -129,7 +129,8 @@ public final class Planner {
 
     private Optional<Step> rollOut() {
         List<PodState> outdated = situation.outdatedPods();
-        if (outdated.isEmpty() || situation.precedence().isPresent()) {
+        // Until both revisions are known, a data pod could go ahead of the sentinels.
+        if (outdated.isEmpty() || !knowsRevisions() || situation.precedence().isPresent()) {
             return Optional.empty();
         }
         SortedMap<String, String> ailing = situation.ailing();
@@ -155,8 +156,12 @@ public final class Planner {
         return master.filter(situation::hasSuccessor).map(pod -> switchOver(pod, "it restarts"));
     }
 
+    private boolean knowsRevisions() {
+        return situation.revisions().size() == Component.values().length;
+    }
+
     private Step rest() {
-        if (situation.revisions().size() < Component.values().length) {
+        if (!knowsRevisions()) {
             return new Step.Wait(new Cause("Applying", "Kubernetes has yet to take up the StatefulSets"));
         }
         SortedMap<String, String> ailing = situation.ailing();

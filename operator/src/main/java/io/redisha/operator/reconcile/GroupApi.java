@@ -61,6 +61,18 @@ record GroupApi(RedisHA resource, Names names, Context<RedisHA> context) {
                 .toList();
     }
 
+    /** Past the cache, and by a list, as the operator may not get a pod. */
+    boolean isDeleted(PodState pod) {
+        return client()
+                .pods()
+                .inNamespace(names.namespace())
+                .withField("metadata.name", pod.name())
+                .list()
+                .getItems()
+                .stream()
+                .noneMatch(found -> found.getMetadata().getUid().equals(pod.uid()) && !found.isMarkedForDeletion());
+    }
+
     <T extends HasMetadata> Optional<T> cached(Class<T> type, String name) {
         return context.getSecondaryResourcesAsStream(type)
                 .filter(object -> object.getMetadata().getName().equals(name))

@@ -143,7 +143,7 @@ final class GroupLink implements AutoCloseable {
     }
 
     void announceFailover(Topology topology, GroupApi api, Instant now) {
-        failovers.observe(topology, now).ifPresent(failover -> {
+        failovers.observe(topology, api::isDeleted, now).ifPresent(failover -> {
             figures.onFailover(failover);
             if (failover.occasion().isPlanned()) {
                 api.note(failover.cause());

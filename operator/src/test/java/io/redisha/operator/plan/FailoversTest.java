@@ -9,11 +9,13 @@ import io.redisha.operator.topology.PodState.Phase;
 import io.redisha.operator.topology.Tally;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class FailoversTest {
     private final Scene scene = new Scene("{}");
     private final Failovers failovers = new Failovers("cache-0");
+    private Set<String> deleted = Set.of();
 
     @Test
     void aHandoverIsToldOnceWithTheSuccessorsOwnDuration() {
@@ -31,6 +33,14 @@ class FailoversTest {
     void aDeletedPodExplainsItAtOnceEvenToANewOperator() {
         scene.promote(1);
         scene.node(0).phase = Phase.TERMINATING;
+
+        assertThat(at(0).map(Failover::occasion)).hasValue(Occasion.POD_DELETED);
+    }
+
+    @Test
+    void aHandoverThatOutrunsTheNewsOfItsPodsDeletionIsPutDownToThat() {
+        scene.promote(1);
+        deleted = Set.of("cache-0");
 
         assertThat(at(0).map(Failover::occasion)).hasValue(Occasion.POD_DELETED);
     }
@@ -73,6 +83,6 @@ class FailoversTest {
     }
 
     private Optional<Failover> at(int second) {
-        return failovers.observe(scene.topology(), Instant.ofEpochSecond(second));
+        return failovers.observe(scene.topology(), pod -> deleted.contains(pod.name()), Instant.ofEpochSecond(second));
     }
 }

@@ -2,6 +2,7 @@ package io.redisha.operator.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redisha.operator.resources.Component;
 import io.redisha.operator.topology.NodeReport.Activity;
 import io.redisha.operator.topology.PodState;
 import io.redisha.operator.topology.PodState.Phase;
@@ -71,6 +72,14 @@ class PlannerTest {
                         "cache-2",
                         "SwitchingOver",
                         "cache-0");
+    }
+
+    @Test
+    void noDataPodRestartsBeforeTheSentinelsRevisionIsKnown() {
+        scene.actors().forEach(actor -> actor.revision = Scene.OLD);
+        scene.revisions = Map.of(Component.DATA, Scene.NEW);
+
+        assertThat(scene.next().cause().reason()).isEqualTo("Applying");
     }
 
     @Test

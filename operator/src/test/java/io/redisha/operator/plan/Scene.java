@@ -6,6 +6,7 @@ import static io.redisha.operator.resources.Component.SENTINEL;
 import io.redisha.operator.api.Crd;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.ReplicationSpec.Acknowledge;
+import io.redisha.operator.resources.Component;
 import io.redisha.operator.resources.InForce;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.Settings;
@@ -100,6 +101,7 @@ final class Scene {
     final Map<String, Surroundings.NodeLoss> losses = new HashMap<>();
     RedisHA resource;
     InForce inForce;
+    Map<Component, String> revisions = Map.of(DATA, NEW, SENTINEL, NEW);
     String group = "g1";
     long lossTerm;
 
@@ -153,11 +155,7 @@ final class Scene {
 
     Situation situation() {
         return new Situation(
-                settings(),
-                topology(),
-                ledger,
-                Map.of(DATA, NEW, SENTINEL, NEW),
-                new Surroundings(SHAPE, claims, losses, Optional.empty()));
+                settings(), topology(), ledger, revisions, new Surroundings(SHAPE, claims, losses, Optional.empty()));
     }
 
     Recovery recovery() {
