@@ -7,7 +7,10 @@ import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.cluster.Pod;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -16,9 +19,13 @@ public final class Group implements AutoCloseable {
     public static final int DATA_PORT = 6379;
     public static final int SENTINEL_PORT = 26379;
 
+    /** For a moment kube-proxy may have both masters. So many connections miss the old one once in a thousand times. */
+    private static final int MASTER_SAMPLES = 10;
+
     private final Namespace namespace;
     private final String name;
     private ClientPod clientPod;
+    private Set<String> pastEvents = Set.of();
 
     private Group(Namespace namespace, String name) {
         this.namespace = namespace;
@@ -90,27 +97,40 @@ public final class Group implements AutoCloseable {
         return get("{.status.conditions[?(@.type=='" + type + "')]." + field + "}");
     }
 
+    /** The namespace's events since {@link #forgetEvents}, each as its name, type, reason and message. */
+    public List<String> events() {
+        return allEvents().filter(event -> !pastEvents.contains(event)).toList();
+    }
+
+    public void forgetEvents() {
+        pastEvents = allEvents().collect(Collectors.toSet());
+    }
+
+    private Stream<String> allEvents() {
+        return namespace
+                .get("events", "{range .items[*]}{.metadata.name} {.type} {.reason} {.message}{'\\n'}{end}")
+                .lines()
+                .map(String::strip);
+    }
+
     /** Merges YAML into the spec, and returns when the group has taken it up and is healthy. */
     public void edit(String spec) {
         namespace
                 .kubectl("patch", "redisha/" + name, "--type=merge", "--patch", "spec: " + spec)
                 .run();
-        String generation = get("{.metadata.generation}");
-        eventually("the edit to be seen")
-                .until(() -> get("{.status.observedGeneration}").equals(generation));
         awaitHealthy();
     }
 
     public List<Pod> dataPods() {
-        return podsNumbered(name);
+        return numbered(name, namespace.pods());
     }
 
     public List<Pod> sentinelPods() {
-        return podsNumbered(sentinelService());
+        return numbered(sentinelService(), namespace.pods());
     }
 
-    private List<Pod> podsNumbered(String prefix) {
-        return namespace.pods().stream()
+    private static List<Pod> numbered(String prefix, List<Pod> pods) {
+        return pods.stream()
                 .filter(pod -> pod.name().matches(prefix + "-[0-9]+"))
                 .toList();
     }
@@ -170,18 +190,22 @@ public final class Group implements AutoCloseable {
     /** The status can lag behind a fault, so the pods and the master Service must bear it out. */
     public void awaitHealthy() {
         eventually(name + " to be healthy").untilAsserted(() -> {
-            String[] fields = get("{.status.summary},{.status.master},{.spec.replicas},{.spec.sentinel.replicas}")
+            String[] fields = get("{.status.summary},{.status.master},{.spec.replicas},{.spec.sentinel.replicas},"
+                            + "{.status.observedGeneration},{.metadata.generation}")
                     .split(",", -1);
             String master = fields[1];
+            check(fields[4].equals(fields[5]), "the status is from before the last edit");
             check(fields[0].equals("Healthy"), "the status is " + fields[0]);
-            List<Pod> dataPods = dataPods();
+            List<Pod> pods = namespace.pods();
+            List<Pod> dataPods = numbered(name, pods);
             checkReady(dataPods, Integer.parseInt(fields[2]));
-            checkReady(sentinelPods(), Integer.parseInt(fields[3]));
+            checkReady(numbered(sentinelService(), pods), Integer.parseInt(fields[3]));
             for (Pod pod : dataPods) {
                 Info info = info(pod.ip());
                 check(pod.name().equals(master) ? info.isMaster() : info.isLinkedToMaster(), pod + " reports " + info);
             }
-            check(info(masterService()).pod().equals(master), "the master Service does not lead to " + master);
+            List<String> reached = answerers(masterService(), MASTER_SAMPLES);
+            check(reached.stream().allMatch(master::equals), "the Service of " + master + " leads to " + reached);
         });
     }
 

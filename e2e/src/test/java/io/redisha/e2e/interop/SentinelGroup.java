@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -122,11 +123,13 @@ public final class SentinelGroup implements AutoCloseable {
     }
 
     private ServerProcess awaitMaster(Predicate<ServerProcess> wanted) {
+        var master = new AtomicReference<ServerProcess>();
         eventually(() -> {
-            assertThat(namedMaster()).matches(wanted);
-            assertFollowedByTheRest(namedMaster());
+            master.set(namedMaster());
+            assertThat(master.get()).matches(wanted);
+            assertFollowedByTheRest(master.get());
         });
-        return namedMaster();
+        return master.get();
     }
 
     private ServerProcess namedMaster() {

@@ -142,7 +142,7 @@ class AccessChangesTest {
                         "get",
                         "pods",
                         "--selector=app.kubernetes.io/instance=cache",
-                        "--output=jsonpath={..containerID}")
+                        "--output=jsonpath={.items[*].status.containerStatuses[*].containerID}")
                 .run();
     }
 }

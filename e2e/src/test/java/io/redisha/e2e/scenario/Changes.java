@@ -16,15 +16,18 @@ final class Changes {
                 .run();
     }
 
+    /** A master gives a handover up if the machine stalls for a second, and refuses another while one is under way. */
     static void moveMaster(Group group, Pod successor) {
-        if (!group.master().name().equals(successor.name())) {
-            String[] address =
-                    group.info(successor.ip()).text("announced_address").split(":", -1);
-            group.call(group.master().ip(), "FAILOVER", "TO", address[0], address[1]);
-            Group.eventually("the master to move")
-                    .until(() -> group.master().name().equals(successor.name()));
-            group.awaitHealthy();
-        }
+        String[] address = group.info(successor.ip()).text("announced_address").split(":", -1);
+        Group.eventually(successor.name() + " to be master").until(() -> {
+            Pod master = group.master();
+            boolean moved = master.name().equals(successor.name());
+            if (!moved) {
+                group.call(master.ip(), "FAILOVER", "TO", address[0], address[1]);
+            }
+            return moved;
+        });
+        group.awaitHealthy();
     }
 
     static List<String> processes(Group group) {

@@ -12,6 +12,7 @@ import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import io.redisha.e2e.group.MasterWatch;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -99,12 +100,9 @@ class EditsTest {
     @Order(3)
     void aMemberWhoseNodeStaysOffIsReplacedWithANewVolume(Cluster cluster, Group group) {
         assumeTrue(cluster.powerSwitch().isPresent(), cluster.providerName() + " cannot cut a node's power");
-        List<String> operatorNodes = cluster.namespace(Cluster.OPERATOR_NAMESPACE).pods().stream()
-                .map(Pod::node)
-                .toList();
-        Pod lost = group.dataPods().stream()
-                .filter(pod -> !operatorNodes.contains(pod.node()))
-                .findFirst()
+        // The last test's rollout may have left a replica that is still stopping on the third node.
+        Pod lost = eventually("a node with no operator")
+                .until(() -> podAwayFromTheOperator(cluster, group), Optional::isPresent)
                 .orElseThrow();
         Pod spared = group.dataPods().stream()
                 .filter(pod -> !pod.node().equals(lost.node()))
@@ -118,7 +116,7 @@ class EditsTest {
         // The local storage cannot give the new claim the size that an earlier test asked for.
         group.edit("{replaceAfter: 1s, storage: {size: null}}");
 
-        try (Fault _ = () -> awaitSchedulable(group, lost.node())) {
+        try (Fault _ = () -> Expect.schedulable(group, lost.node())) {
             group.client().startWriters(); // Before the fault, which lasts until the group is whole.
             try (Fault _ = cluster.powerSwitch().orElseThrow().powerOff(lost.node())) {
                 Expect.noLostWrite(
@@ -247,12 +245,13 @@ class EditsTest {
         operator.kubectl("rollout", "status", "deployments", "--timeout=3m").run();
     }
 
-    /** Or the next group would not spread over all nodes. */
-    private static void awaitSchedulable(Group group, String node) {
-        eventually(node + " to be back")
-                .until(() -> group.namespace()
-                        .get("node/" + node, "{.status.conditions[?(@.type=='Ready')].status}{.spec.taints}")
-                        .equals("True"));
+    private static Optional<Pod> podAwayFromTheOperator(Cluster cluster, Group group) {
+        List<String> operatorNodes = cluster.namespace(Cluster.OPERATOR_NAMESPACE).pods().stream()
+                .map(Pod::node)
+                .toList();
+        return group.dataPods().stream()
+                .filter(pod -> !operatorNodes.contains(pod.node()))
+                .findFirst();
     }
 
     private static List<String> ofDataPods(Group group, String jsonPath) {

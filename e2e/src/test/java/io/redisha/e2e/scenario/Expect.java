@@ -19,9 +19,8 @@ final class Expect {
 
     static void failoverEvent(Group group, String messagePattern) {
         eventually("the failover's event")
-                .untilAsserted(
-                        () -> assertThat(group.namespace().get("events", "{.items[?(@.reason=='FailedOver')].message}"))
-                                .containsPattern(messagePattern));
+                .untilAsserted(() ->
+                        assertThat(String.join("\n", group.events())).containsPattern(" FailedOver " + messagePattern));
     }
 
     static void settingEverywhere(Group group, String name, String value) {
@@ -33,11 +32,21 @@ final class Expect {
 
     /** Waits for a condition to hold for this reason and for its event, and returns the condition's message. */
     static String warning(Group group, String condition, String reason) {
-        eventually(condition + " with " + reason)
-                .until(() -> group.condition(condition, "status").equals("True")
-                        && group.condition(condition, "reason").equals(reason));
-        assertThat(group.namespace().get("events", "{.items[?(@.type=='Warning')].reason}"))
-                .contains(reason);
-        return group.condition(condition, "message");
+        // In one request, so that all three are of one status.
+        String fields = "{%1$s.status} {%1$s.reason} {%1$s.message}"
+                .formatted(".status.conditions[?(@.type=='" + condition + "')]");
+        String wanted = "True " + reason + " ";
+        String found = eventually(condition + " with " + reason)
+                .until(() -> group.get(fields), text -> text.startsWith(wanted));
+        assertThat(group.events()).anyMatch(event -> event.contains(" Warning " + reason + " "));
+        return found.substring(wanted.length());
+    }
+
+    /** Call it after a power cut, or the next pods would not spread over all nodes. */
+    static void schedulable(Group group, String node) {
+        eventually(node + " to be back")
+                .until(() -> group.namespace()
+                        .get("node/" + node, "{.status.conditions[?(@.type=='Ready')].status}{.spec.taints}")
+                        .equals("True"));
     }
 }

@@ -74,6 +74,7 @@ class FailoverTest {
 
         IO.println("With the master's and the leader's node off: " + reports);
         assertThat(group.master().name()).isNotEqualTo(old.name());
+        Expect.schedulable(group, doomed);
     }
 
     private static Pod moveMasterTo(String node, Group group) {
@@ -81,15 +82,7 @@ class FailoverTest {
                 .filter(pod -> pod.node().equals(node))
                 .findFirst()
                 .orElseThrow();
-        Pod master = group.master();
-        if (!master.equals(wanted)) {
-            String[] address = group.info(wanted.ip()).text("announced_address").split(":", -1);
-            assertThat(group.call(master.ip(), "FAILOVER", "TO", address[0], address[1]))
-                    .isEqualTo("OK");
-            eventually(wanted.name() + " to be master")
-                    .until(() -> group.master().equals(wanted));
-            group.awaitHealthy();
-        }
+        Changes.moveMaster(group, wanted);
         return wanted;
     }
 }

@@ -51,5 +51,11 @@ class InstallationTest {
 
             assertThat(group.master().name()).isNotEqualTo(old.name());
         }
+        // Or the next test would begin with a healthy status and nobody watching the group.
+        eventually("the restored operator to take the group up").untilAsserted(() -> {
+            Pod leader = cluster.leader();
+            assertThat(leader).matches(Pod::ready);
+            assertThat(group.call(group.masterService(), "CLIENT", "LIST")).contains(" addr=" + leader.ip() + ":");
+        });
     }
 }

@@ -44,7 +44,6 @@ class SecurityTest {
     @Test
     void theApplicationCannotChangeTheGroupAndItsChoiceOfEventsOutlivesTheMaster(Group group) {
         String password = new Secrets(group.namespace()).get("cache-auth", "password");
-        Pod master = group.master();
         BiFunction<Integer, String, String> application = (port, command) -> group.client()
                 .callAs(
                         "default",
@@ -73,9 +72,7 @@ class SecurityTest {
 
         assertThat(application.apply(DATA_PORT, "CONFIG SET notify-keyspace-events gxE"))
                 .isEqualTo("OK");
-        group.call(master.ip(), "FAILOVER");
-        Group.eventually("a successor").until(() -> !group.master().name().equals(master.name()));
-        group.awaitHealthy();
+        Changes.moveMaster(group, group.replicas().getFirst());
         assertThat(application.apply(DATA_PORT, "CONFIG GET notify-keyspace-events"))
                 .contains("gxE");
         group.call(group.masterService(), "CONFIG", "SET", "notify-keyspace-events", "");

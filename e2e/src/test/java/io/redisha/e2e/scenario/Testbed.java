@@ -54,6 +54,7 @@ final class Testbed implements AutoCloseable {
             group = Group.apply(groupNamespace, manifest("cache", SHARED_SPEC));
         } else {
             group.awaitHealthy();
+            group.forgetEvents();
         }
         return group;
     }
