@@ -47,12 +47,11 @@ public final class Handles {
         prefetched = sum;
     }
 
-    /** As {@link #prefetch}, and then the last word of each record, since most straddle two cache lines. */
+    /** As {@link #prefetch}, and the next cache line of each record, since most straddle two. */
     void prefetchRecords() {
-        prefetch();
         long sum = 0;
         for (int i = 0; i < size; i++) {
-            sum += Memory.getLong(Records.lastWord(handles[i]));
+            sum += Memory.getLong(handles[i]) + Memory.loadAhead(handles[i]);
         }
         prefetched = sum;
     }

@@ -22,6 +22,9 @@ final class Memory {
     static final boolean CHECKED = Boolean.getBoolean("redisha.checkMemory");
     static final int COUNTED_BLOCK_BYTES = 64;
 
+    private static final int AHEAD_BYTES = 55;
+    private static final int SMALLEST_PAGE_BYTES = 4096;
+
     private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
     private static final VarHandle BYTE = JAVA_BYTE.varHandle();
     private static final VarHandle SHORT = littleEndian(ValueLayout.JAVA_SHORT_UNALIGNED);
@@ -71,6 +74,11 @@ final class Memory {
 
     static void putLong(long address, long value) {
         LONG.set(ALL, check(address, Long.BYTES), value);
+    }
+
+    /** Caches what follows a live address. The byte may be another block's, but is in the same page, so it is mapped. */
+    static byte loadAhead(long address) {
+        return (byte) BYTE.get(ALL, Math.min(check(address, 1) + AHEAD_BYTES, address | (SMALLEST_PAGE_BYTES - 1)));
     }
 
     static long getLong(byte[] array, int offset) {

@@ -27,7 +27,11 @@ public final class Prefetcher {
         if (count == MAX_KEYS) {
             return false;
         }
-        hashes[count++] = database.hash(key);
+        long hash = database.hash(key);
+        // Pipelines often stay with one key, such as a queue.
+        if (count == 0 || hash != hashes[count - 1]) {
+            hashes[count++] = hash;
+        }
         return true;
     }
 

@@ -88,11 +88,6 @@ public final class Records {
         Memory.putLong(payload(record, header(record)), pointer);
     }
 
-    /** The address of the record's last eight bytes. */
-    static long lastWord(long record) {
-        return record + size(header(record)) - Long.BYTES;
-    }
-
     /** Whether the running snapshot has this key already, or must not have it. */
     static boolean isInSnapshot(long record) {
         return (header(record) & IN_SNAPSHOT) != 0;
