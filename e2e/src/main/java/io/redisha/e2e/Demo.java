@@ -18,21 +18,28 @@ final class Demo {
     private Demo() {}
 
     static void run(Cluster cluster) throws IOException {
-        Namespace namespace = cluster.namespace("demo");
+        Namespace namespace = cluster.namespace(Cluster.DEMO_NAMESPACE);
         try (Group group = startExample(namespace)) {
             IO.println("\n" + namespace.kubectl("get", "redishas").run() + "\n");
             print(deleteMasterUnderWrites(group));
         }
+        String ending = Cluster.namedContext().isPresent()
+                ? "docs/install.md shows how to remove it all."
+                : "`hack/cluster/in.sh bash` is a shell with the cluster's kubectl and helm. `make cluster-down` stops it.";
         IO.println("""
 
-                The cluster is still up, with a kubeconfig of its own. Try:
+                The group is still running. Try:
 
-                  hack/cluster/in.sh kubectl -n demo get redishas,pods,services
-                  hack/cluster/in.sh kubectl -n demo describe redisha cache
-                  hack/cluster/in.sh bash     # a shell with the cluster's kubectl and helm
-                  make cluster-down
+                  %1$s -n %2$s get redishas,pods,services
+                  %1$s -n %2$s describe redisha cache
 
-                docs/install.md shows how to connect a client.""");
+                docs/clients.md shows how to connect a client.
+                %3$s""".formatted(kubectl(), namespace.name(), ending));
+    }
+
+    /** As the user types it to reach this cluster. */
+    static String kubectl() {
+        return Cluster.namedContext().map(name -> "kubectl --context " + name).orElse("hack/cluster/in.sh kubectl");
     }
 
     static Group startExample(Namespace namespace) throws IOException {

@@ -16,9 +16,9 @@ final class Main {
                 case "deploy" -> deploy();
                 case "demo" -> Demo.run(running());
                 case "bench" ->
-                    FailoverBenchmark.run(running(), List.of(arguments).subList(1, arguments.length));
-                case "reaction" -> ReactionBenchmark.run(running(), Integer.parseInt(arguments[1]));
-                case "fleet" -> FleetBenchmark.run(running());
+                    FailoverBenchmark.run(local(), List.of(arguments).subList(1, arguments.length));
+                case "reaction" -> ReactionBenchmark.run(local(), Integer.parseInt(arguments[1]));
+                case "fleet" -> FleetBenchmark.run(local());
                 case "down" -> Cluster.stop();
                 default ->
                     throw new Command.Failed(
@@ -35,12 +35,17 @@ final class Main {
             IO.println("Starting a cluster of three nodes");
             return Cluster.start();
         });
-        IO.println("The cluster is up (" + cluster.providerName() + "). Try: hack/cluster/in.sh kubectl get nodes");
+        IO.println("The cluster is up (%s). Try: %s get nodes".formatted(cluster.providerName(), Demo.kubectl()));
     }
 
     private static void deploy() {
-        IO.println("Loading the images, and installing the chart in the namespace " + Cluster.OPERATOR_NAMESPACE);
+        IO.println("Deploying the chart and its images in the namespace " + Cluster.OPERATOR_NAMESPACE);
         running().deploy();
+    }
+
+    private static Cluster local() {
+        Cluster.requireLocal("run a benchmark on");
+        return running();
     }
 
     private static Cluster running() {

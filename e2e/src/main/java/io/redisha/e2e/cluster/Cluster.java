@@ -7,49 +7,67 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
-/** The machine's one local cluster. It has a kubeconfig of its own, and never reads or writes the user's. */
+/** The machine's one local cluster, which has a kubeconfig of its own, or else the context that the user has named. */
 public final class Cluster {
+    /** What was asked for is done only to the local cluster. A test that meets this is skipped. */
+    public static final class NotLocal extends Command.Failed {
+        NotLocal(String deed, String cluster) {
+            super("This would %s %s, and needs the local cluster".formatted(deed, cluster));
+        }
+    }
+
     public static final String OPERATOR_NAMESPACE = "redisha-system";
+    /** The user's cluster may well have a "demo" of its own. */
+    public static final String DEMO_NAMESPACE = namedContext().isPresent() ? "redisha-demo" : "demo";
 
     private static final List<ClusterProvider> PROVIDERS = List.of(new NamespaceProvider(), new K3sProvider());
     private static final String CHART =
             Folders.CHECKOUT.resolve("charts/redisha").toString();
-    private static final Command INSIDE = Command.script("hack/cluster/in.sh");
-    private static final Command KUBECTL = INSIDE.with("kubectl");
 
     private final ClusterProvider provider;
+    private final Command kubectl;
 
     private Cluster(ClusterProvider provider) {
         this.provider = provider;
+        this.kubectl = provider.inside().with("kubectl");
     }
 
+    /** A named context that cannot be used is an error, so no other cluster ever stands in for it. */
     public static Optional<Cluster> running() {
+        return ContextProvider.named().map(Cluster::new).or(Cluster::runningLocally);
+    }
+
+    private static Optional<Cluster> runningLocally() {
         return PROVIDERS.stream()
                 .filter(ClusterProvider::exists)
-                .filter(_ -> KUBECTL.with("get", "--raw=/version").succeeds())
                 .map(Cluster::new)
+                .filter(cluster -> cluster.kubectl.with("get", "--raw=/version").succeeds())
                 .findFirst();
     }
 
     public static Cluster start() {
         ClusterProvider provider = chooseProvider();
+        var cluster = new Cluster(provider);
         stop();
         try {
             provider.start();
             for (String node : ClusterProvider.NODES) {
-                KUBECTL.with("wait", "node/" + node, "--for=create", "--timeout=3m")
+                cluster.kubectl
+                        .with("wait", "node/" + node, "--for=create", "--timeout=3m")
                         .run();
             }
-            KUBECTL.with("wait", "nodes", "--all", "--for=condition=Ready", "--timeout=3m")
+            cluster.kubectl
+                    .with("wait", "nodes", "--all", "--for=condition=Ready", "--timeout=3m")
                     .run();
         } catch (RuntimeException e) {
             stop();
             throw e;
         }
-        return new Cluster(provider);
+        return cluster;
     }
 
     public static void stop() {
+        requireLocal("stop");
         PROVIDERS.stream().filter(ClusterProvider::exists).forEach(ClusterProvider::stop);
     }
 
@@ -64,6 +82,17 @@ public final class Cluster {
                 .orElseThrow(() -> new Command.Failed("CLUSTER_PROVIDER must be namespaces or k3s, not " + name));
     }
 
+    public static Optional<String> namedContext() {
+        return ContextProvider.NAMED;
+    }
+
+    /** @param deed what would be done to the user's cluster, as in "stop" */
+    public static void requireLocal(String deed) {
+        namedContext().ifPresent(context -> {
+            throw new NotLocal(deed, "the context " + context);
+        });
+    }
+
     public String providerName() {
         return provider.name();
     }
@@ -73,25 +102,29 @@ public final class Cluster {
     }
 
     public Namespace namespace(String name) {
-        return new Namespace(KUBECTL, name);
+        return new Namespace(provider.inside(), name);
     }
 
-    /** Loads the images that `make images` built, and installs or upgrades the chart. */
+    /** Gives local nodes the images that `make images` built, and installs or upgrades the chart. */
     public void deploy() {
-        nodes().parallelStream().forEach(this::loadImages);
+        if (namedContext().isEmpty()) {
+            nodes().parallelStream().forEach(this::loadImages);
+        }
         Namespace namespace = namespace(OPERATOR_NAMESPACE);
         namespace.create();
         // A rebuilt image keeps its tag, so Helm would leave the old operator running. Nor does it upgrade a CRD.
         namespace.kubectl("delete", "pods", "--all").run();
-        KUBECTL.with("apply", "--server-side", "--force-conflicts", "--filename", CHART + "/crds")
+        kubectl.with("apply", "--server-side", "--force-conflicts", "--filename", CHART + "/crds")
                 .run();
         install();
     }
 
     /** Installs or upgrades the chart, with its default values but for these arguments of Helm. */
     public void install(String... values) {
-        INSIDE.with("helm", "upgrade", "--install", "redisha", CHART, "--skip-crds", "--wait", "--timeout=3m")
+        provider.inside()
+                .with("helm", "upgrade", "--install", "redisha", CHART, "--skip-crds", "--wait", "--timeout=3m")
                 .with("--namespace", OPERATOR_NAMESPACE, "--reset-values", "--force-conflicts")
+                .with(namedContext().isPresent() ? Images.chartValues() : new String[0])
                 .with(values)
                 .run();
     }
@@ -156,7 +189,7 @@ public final class Cluster {
 
     /** Runs a program that is no pod, at the API server's address. Empty if the provider has no such place. */
     public Optional<Command> besideApiServer() {
-        return provider instanceof NamespaceProvider ? Optional.of(INSIDE) : Optional.empty();
+        return provider instanceof NamespaceProvider ? Optional.of(provider.inside()) : Optional.empty();
     }
 
     /** Kills the pods' processes together, so that none is back before the last has ended. */

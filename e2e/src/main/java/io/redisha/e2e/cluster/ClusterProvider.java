@@ -18,6 +18,11 @@ interface ClusterProvider {
 
     void stop();
 
+    /** Runs a program that finds kubectl and helm on its PATH, and this cluster in its kubeconfig. */
+    default Command inside() {
+        return Command.script("hack/cluster/in.sh");
+    }
+
     /** Runs a program as root on a node. Every node has ctr and iptables. */
     Command onNode(String node);
 

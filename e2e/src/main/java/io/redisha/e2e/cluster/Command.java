@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** A program and its arguments. No shell reads them. */
 public record Command(List<String> words) {
-    public static final class Failed extends RuntimeException {
+    public static class Failed extends RuntimeException {
         public Failed(String message) {
             super(message);
         }

@@ -4,14 +4,17 @@ import java.util.List;
 import java.util.NoSuchElementException;
 
 public final class Namespace {
+    /** The label of those that the demo or a test made, and so may delete. */
+    static final String DISPOSABLE = "redisha.io/disposable";
+
     private static final String POD_COLUMNS = "{range .items[*]}{.metadata.name},{.spec.nodeName},{.status.podIP},"
             + "{.status.conditions[?(@.type=='Ready')].status},{.metadata.deletionTimestamp}{'\\n'}{end}";
 
-    private final Command kubectl;
+    private final Command inside;
     private final String name;
 
-    Namespace(Command kubectl, String name) {
-        this.kubectl = kubectl.with("--namespace", name);
+    Namespace(Command inside, String name) {
+        this.inside = inside;
         this.name = name;
     }
 
@@ -26,8 +29,8 @@ public final class Namespace {
                 kind: Namespace
                 metadata:
                   name: %s
-                  labels: {pod-security.kubernetes.io/enforce: restricted}
-                """.formatted(name));
+                  labels: {pod-security.kubernetes.io/enforce: restricted, %s: "true"}
+                """.formatted(name, DISPOSABLE));
         kubectl("wait", "serviceaccount/default", "--for=create", "--timeout=1m")
                 .run();
     }
@@ -37,8 +40,13 @@ public final class Namespace {
                 .run();
     }
 
+    /** A program that finds kubectl on its PATH, and this cluster in its kubeconfig. */
+    public Command inside(String... words) {
+        return inside.with(words);
+    }
+
     public Command kubectl(String... arguments) {
-        return kubectl.with(arguments);
+        return inside("kubectl", "--namespace", name).with(arguments);
     }
 
     /** Returns the objects' names, each as KIND/NAME on a line. */

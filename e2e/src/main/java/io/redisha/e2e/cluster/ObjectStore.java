@@ -23,6 +23,7 @@ public final class ObjectStore implements AutoCloseable {
 
     /** @param folder for its data */
     public ObjectStore(Cluster cluster, Path folder) {
+        Cluster.requireLocal("run an object store beside");
         String node = cluster.namespace("default")
                 .get("node/" + cluster.nodes().getFirst(), "{.status.addresses[?(@.type=='InternalIP')].address}");
         address = INSIDE.with("ip", "-oneline", "route", "get", node).run().replaceFirst(".* src (\\S+).*", "$1");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.redisha.e2e.client.Client;
 import io.redisha.e2e.client.Wire;
+import io.redisha.e2e.cluster.Images;
 import io.redisha.e2e.cluster.Namespace;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
@@ -29,8 +30,8 @@ final class ClientPod implements AutoCloseable {
                   securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
                   containers:
                     - name: client
-                      image: redisha/e2e-client:local
-                      imagePullPolicy: Never
+                      image: "%4$s:local"
+                      imagePullPolicy: %5$s
                       args: ["%2$s", "%3$s", "$(SENTINELS)"]
                       stdin: true
                       stdinOnce: true
@@ -41,7 +42,7 @@ final class ClientPod implements AutoCloseable {
                         - {name: SENTINELS, valueFrom: {secretKeyRef: {name: %2$s-auth, key: sentinels}}}
                       securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
                 """.formatted(
-                        node, group, masterName));
+                        node, group, masterName, Images.repository("e2e-client"), Images.PULL_POLICY));
         namespace.kubectl("wait", pod, "--for=condition=Ready", "--timeout=2m").run();
         // Its standard error is in the pod's log.
         this.attachment = namespace.kubectl("attach", pod, "--stdin", "--quiet").start(Redirect.DISCARD);

@@ -12,9 +12,11 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 import org.opentest4j.TestAbortedException;
 
-final class ClusterExtension implements ParameterResolver, AfterEachCallback, AfterAllCallback {
+final class ClusterExtension
+        implements ParameterResolver, TestExecutionExceptionHandler, AfterEachCallback, AfterAllCallback {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         return Set.of(Cluster.class, Namespace.class, Group.class)
@@ -29,6 +31,15 @@ final class ClusterExtension implements ParameterResolver, AfterEachCallback, Af
             return testbed.cluster();
         }
         return type == Group.class ? testbed.sharedGroup() : testbed.namespaceForThisTest();
+    }
+
+    @Override
+    public void handleTestExecutionException(ExtensionContext context, Throwable thrown) throws Throwable {
+        if (thrown instanceof Cluster.NotLocal) {
+            testbed(context).dropGroup(); // The test may have stopped halfway through a change.
+            throw new TestAbortedException(thrown.getMessage());
+        }
+        throw thrown;
     }
 
     @Override

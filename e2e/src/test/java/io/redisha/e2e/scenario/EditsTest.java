@@ -28,6 +28,7 @@ class EditsTest {
     @Test
     @Order(1)
     void memorySentinelsVolumesAndServicesChangeWithNoRestart(Cluster cluster, Group group) {
+        Cluster.requireLocal("edit the storage class of");
         List<String> processes = Changes.processes(group);
 
         Expect.noLostWrite(group, () -> {

@@ -3,7 +3,6 @@ package io.redisha.e2e.scenario;
 import io.redisha.e2e.cluster.Command;
 import io.redisha.e2e.cluster.Folders;
 import io.redisha.e2e.group.Group;
-import java.util.List;
 
 /** {@code kubectl redisha}, as a user runs it: kubectl finds it, and it finds redis-cli, on the PATH. */
 final class Plugin {
@@ -13,7 +12,8 @@ final class Plugin {
 
     static Command on(Group group) {
         String folders = System.getProperty("redisha.dist") + "/bin:" + Folders.TOOLS + "/redis/bin";
-        return new Command(List.of(Folders.CHECKOUT + "/hack/cluster/in.sh", "sh", "-c", WITH_PATH, folders))
+        return group.namespace()
+                .inside("sh", "-c", WITH_PATH, folders)
                 .with("--namespace", group.namespace().name());
     }
 }
