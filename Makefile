@@ -13,6 +13,12 @@ PEERS ?= valkey redis
 ROUND ?= 40
 # How often bench-reaction takes each measurement.
 RUNS ?= 5
+# A kube context for the demo and the cluster tests, in place of the local cluster, and where the images are pushed.
+# Only make's command line sets these: a variable that the shell happens to have must not choose a cluster.
+CONTEXT :=
+REGISTRY :=
+export REDISHA_CONTEXT := $(CONTEXT)
+export REDISHA_REGISTRY := $(REGISTRY)
 
 JAVA_HOME := $(shell hack/find-jdk.sh)
 # Without this, Testcontainers would remove a k3s cluster as soon as the program that started it ends.
@@ -32,7 +38,7 @@ bench = "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -cp 'e2e/target/classes:e2e/tar
 sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
 .NOTPARALLEL:
-.PHONY: help build images demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
+.PHONY: help build images dist demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
 .PHONY: bench-snapshots manifests bench-operator cluster-up deploy cluster-down clean jdk
 
 help:
@@ -42,7 +48,11 @@ build: dist/.built ## Build the programs into dist/bin
 
 images: dist/images/.built ## Build the image archives into dist/images
 
-demo: deploy ## Start a group on a local cluster, delete its master under writes, and print the outage
+dist: images ## Pack the programs, images, chart and manifests into dist/release (REGISTRY=)
+	@hack/install-tools.sh kubernetes-client
+	@hack/build-release.sh
+
+demo: deploy ## Start a group on a local cluster (or CONTEXT=), delete its master under writes, and print the outage
 	@$(e2e) demo
 
 bench: build e2e/target/.built ## Time each command family beside Valkey and Redis (ROWS=, PEERS=, ROUND=)
