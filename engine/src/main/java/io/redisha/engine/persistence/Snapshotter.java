@@ -39,6 +39,11 @@ public final class Snapshotter {
         /** Called at the snapshot's instant. Returns the auxiliary fields to store. */
         Map<String, String> begin();
 
+        /** Whether the job guards the bytes itself, so that the snapshot need state no checksum. Asked after begin. */
+        default boolean hasOwnChecksum() {
+            return false;
+        }
+
         /** While this is true the walk waits, until {@link Snapshotter#resume}. */
         boolean isBusy();
 
@@ -140,6 +145,9 @@ public final class Snapshotter {
             this.job = job;
             writer = new RdbWriter(keyspace, this);
             export = writer.begin(job.begin());
+            if (job.hasOwnChecksum()) {
+                writer.skipChecksum();
+            }
         }
 
         boolean isBehind() {

@@ -3,10 +3,13 @@ package io.redisha.engine.replication;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.redisha.engine.persistence.Snapshotter;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.zip.CRC32C;
 
 /** One snapshot, streamed to all the replicas that were waiting when it began. */
 final class FullSync implements Snapshotter.Job {
@@ -17,6 +20,8 @@ final class FullSync implements Snapshotter.Job {
     private final List<Replica> receivers = new ArrayList<>();
     private final List<SnapshotFeed> feeds = new ArrayList<>();
     private final String endMark;
+    private final CRC32C checksum = new CRC32C();
+    private boolean checked;
     private boolean begun;
 
     FullSync(Node node, ReplicationStream stream, Supplier<Map<String, String>> aux, Runnable onProgress) {
@@ -49,6 +54,7 @@ final class FullSync implements Snapshotter.Job {
     @Override
     public Map<String, String> begin() {
         begun = true;
+        checked = receivers.stream().allMatch(replica -> replica.readsEndMark && replica.readsCrc32c);
         stream.selectAgain();
         for (Replica replica : receivers) {
             replica.state = Replica.State.RECEIVING_SNAPSHOT;
@@ -57,7 +63,7 @@ final class FullSync implements Snapshotter.Job {
                 replica.send("+FULLRESYNC " + stream.history().id() + " " + stream.offset() + "\r\n");
             }
             if (replica.readsEndMark) {
-                replica.send("$EOF:" + endMark + "\r\n");
+                replica.send((checked ? SnapshotTransfer.CHECKED : SnapshotTransfer.MARKED) + endMark + "\r\n");
             }
             replica.feed = new SnapshotFeed(node, replica.link, !replica.readsEndMark, this::onFeedProgress);
             feeds.add(replica.feed);
@@ -66,7 +72,15 @@ final class FullSync implements Snapshotter.Job {
     }
 
     @Override
+    public boolean hasOwnChecksum() {
+        return checked;
+    }
+
+    @Override
     public void write(byte[] bytes, int offset, int length) {
+        if (checked) {
+            checksum.update(bytes, offset, length);
+        }
         for (SnapshotFeed feed : feeds) {
             feed.write(bytes, offset, length);
         }
@@ -74,13 +88,17 @@ final class FullSync implements Snapshotter.Job {
 
     @Override
     public boolean isBusy() {
-        return feeds.stream().anyMatch(SnapshotFeed::isBusy);
+        return anyFeed(SnapshotFeed::isBusy);
     }
 
     @Override
     public boolean isFull() {
+        return anyFeed(SnapshotFeed::isFull);
+    }
+
+    private boolean anyFeed(Predicate<SnapshotFeed> condition) {
         for (int i = 0; i < feeds.size(); i++) {
-            if (feeds.get(i).isFull()) {
+            if (condition.test(feeds.get(i))) {
                 return true;
             }
         }
@@ -94,6 +112,14 @@ final class FullSync implements Snapshotter.Job {
 
     @Override
     public void end() {
+        if (checked) {
+            write(
+                    ByteBuffer.allocate(Integer.BYTES)
+                            .putInt((int) checksum.getValue())
+                            .array(),
+                    0,
+                    Integer.BYTES);
+        }
         for (SnapshotFeed feed : feeds) {
             if (!feed.isCollecting()) {
                 feed.write(endMark.getBytes(UTF_8), 0, endMark.length());

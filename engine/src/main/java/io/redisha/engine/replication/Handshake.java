@@ -27,7 +27,10 @@ public final class Handshake {
             switch (name.toLowerCase(Locale.ROOT)) {
                 case "listening-port" -> replica.address = Address.of(replica.address.host(), value);
                 case "ip-address" -> replica.address = new Address(value, replica.address.port());
-                case "capa" -> replica.readsEndMark |= value.equalsIgnoreCase("eof");
+                case "capa" -> {
+                    replica.readsEndMark |= value.equalsIgnoreCase("eof");
+                    replica.readsCrc32c |= value.equalsIgnoreCase(SnapshotTransfer.CHECKED_CAPABILITY);
+                }
                 case "rdb-only" -> replica.wantsSnapshotOnly = value.equals("1");
                 case "group-name" -> requireGroup(value);
                 case "priority" -> replica.priority = Integer.parseInt(value);

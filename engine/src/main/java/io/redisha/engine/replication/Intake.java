@@ -34,8 +34,9 @@ abstract sealed class Intake implements ByteSink {
         this.listener = listener;
     }
 
-    static Intake start(Node node, boolean hasDataToLose, Listener listener) {
-        return hasDataToLose ? new ThroughDisk(node, listener) : new Direct(node, listener);
+    /** @param checked whether the caller verifies the bytes before it calls {@link #end} */
+    static Intake start(Node node, boolean hasDataToLose, boolean checked, Listener listener) {
+        return hasDataToLose ? new ThroughDisk(node, listener) : new Direct(node, checked, listener);
     }
 
     /** Whether the link should wait before it reads more. */
@@ -56,11 +57,14 @@ abstract sealed class Intake implements ByteSink {
         private final RdbLoader loader;
         private boolean failed;
 
-        Direct(Node node, Listener listener) {
+        Direct(Node node, boolean checked, Listener listener) {
             super(node, listener);
             listener.onLoadStart();
             dropData();
             loader = new RdbLoader(node.keyspace());
+            if (checked) {
+                loader.skipChecksum();
+            }
         }
 
         @Override

@@ -142,6 +142,10 @@ final class MasterLink implements Link.Listener {
             ask(this::requireOk, List.of("REPLCONF", "group-name", settings.groupName.get()));
         }
         ask(this::requireOk, CAPABILITIES);
+        // A snapshot that goes through the disk needs the checksum that files have.
+        if (!upstream.hasDataToLose()) {
+            ask(this::requireOk, List.of("REPLCONF", "capa", SnapshotTransfer.CHECKED_CAPABILITY));
+        }
         ask(this::checkSource, List.of("REPLCONF", "voter", member.status().toString()));
     }
 
@@ -205,7 +209,8 @@ final class MasterLink implements Link.Listener {
             return;
         }
         state = State.RECEIVING;
-        intake = Intake.start(node, upstream.hasDataToLose(), new IntakeEvents(historyId, offset));
+        intake =
+                Intake.start(node, upstream.hasDataToLose(), transfer.isChecked(), new IntakeEvents(historyId, offset));
     }
 
     @Override
@@ -247,7 +252,9 @@ final class MasterLink implements Link.Listener {
 
     private void takeSnapshotBytes(SnapshotTransfer transfer, Intake intake) {
         boolean complete = transfer.take(input, intake);
-        if (state == State.RECEIVING) {
+        if (transfer.isDamaged()) {
+            failSync("the full sync failed: the snapshot does not match its checksum", false);
+        } else if (state == State.RECEIVING) {
             link.setReading(!complete && !intake.isBusy());
             if (complete) {
                 state = State.LOADING;

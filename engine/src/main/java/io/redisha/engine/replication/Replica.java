@@ -41,6 +41,7 @@ public final class Replica implements Follower {
     Term offeredTerm = Term.NONE;
     int priority = DEFAULT_PRIORITY;
     boolean readsEndMark;
+    boolean readsCrc32c;
     boolean wantsSnapshotOnly;
     boolean speaksPsync = true;
 

@@ -48,6 +48,15 @@ public final class Rehearsal {
             del key:#0
             """;
 
+    private static final int MANY_KEYS = 300_000;
+    private static final String SMALL_VALUES = """
+            set session:# value ex 1000
+            hset user:# name someone visits # city somewhere
+            rpush queue:# first second #
+            sadd tags:# red green blue
+            zadd ranks:# 1 first 2.5 second
+            """;
+
     private final Path folder;
     private int nextPort = new SplittableRandom().nextInt(10_000, 20_000);
     private final List<Integer> nodePorts = freePorts();
@@ -61,7 +70,9 @@ public final class Rehearsal {
     /** @param args an empty folder to work in */
     public static void main(String[] args) {
         try {
-            new Rehearsal(Path.of(args[0])).run();
+            Rehearsal rehearsal = new Rehearsal(Path.of(args[0]));
+            rehearsal.copyManyKeys();
+            rehearsal.failOver();
         } catch (IOException | InterruptedException | RuntimeException e) {
             LoggerFactory.getLogger(Rehearsal.class).error("The rehearsal failed", e);
             System.exit(1);
@@ -69,7 +80,7 @@ public final class Rehearsal {
         System.exit(0);
     }
 
-    private void run() throws IOException, InterruptedException {
+    private void failOver() throws IOException, InterruptedException {
         for (int port : nodePorts) {
             startNode(port);
         }
@@ -82,9 +93,9 @@ public final class Rehearsal {
                     "--sentinel");
         }
         int first = awaitMaster(0);
-        write(first);
+        write(first, WORKLOAD);
         ask(first, "xgroup create stream group 0\nxreadgroup group group reader streams stream >\nbgsave");
-        write(first);
+        write(first, WORKLOAD);
         awaitReply(sentinelPorts.getFirst(), "sentinel failover group", "+OK");
         int second = awaitMaster(first);
         ask(first, "set forwarded value\nmulti\nincr counter\nexec");
@@ -92,7 +103,7 @@ public final class Rehearsal {
         int third = awaitMaster(second);
         startNode(second);
         awaitReply(second, "info replication", "quorum_voter:1");
-        write(third);
+        write(third, WORKLOAD);
         RunningServer last = requireNonNull(servers.get(third));
         last.terminate();
         awaitMaster(third);
@@ -100,6 +111,22 @@ public final class Rehearsal {
         last.close();
         startNode(third);
         awaitReply(third, "info replication", "master_link_status:up");
+    }
+
+    /** Enough keys for the JVM to profile the code of snapshots, which it can then optimise as soon as that is used. */
+    private void copyManyKeys() throws IOException, InterruptedException {
+        List<Integer> ports = freePorts();
+        int master = ports.getFirst();
+        start(master, "enable-debug-command yes");
+        ask(master, "debug populate " + MANY_KEYS + " populated 40");
+        write(master, SMALL_VALUES);
+        for (int replica : ports.subList(1, ports.size())) {
+            start(replica, "masterauth secret\nreplicaof " + HOST + " " + master);
+            awaitReply(replica, "info replication", "master_link_status:up");
+        }
+        ask(master, "bgsave");
+        write(master, SMALL_VALUES);
+        awaitReply(master, "info persistence", "rdb_bgsave_in_progress:0");
     }
 
     private void startNode(int port) throws IOException {
@@ -149,12 +176,12 @@ public final class Rehearsal {
         }
     }
 
-    private static void write(int port) throws IOException {
+    private static void write(int port, String workload) throws IOException {
         for (int batch = 0; batch < 30; batch++) {
             ask(
                     port,
                     IntStream.range(100 * batch, 100 * batch + 100)
-                            .mapToObj(i -> WORKLOAD.replace("#", Integer.toString(i)))
+                            .mapToObj(i -> workload.replace("#", Integer.toString(i)))
                             .collect(Collectors.joining()));
         }
     }

@@ -14,7 +14,7 @@ public final class EntryBuilder {
     private final Keyspace keyspace;
     private final Packed packed;
     private final Insertions insertions;
-    private final Insertions.Listener listener = this::onInserted;
+    private final Insertions.Listener treeFiller = this::addToTree;
     private final PackedScores.Spelling scores = new PackedScores.Spelling();
     private final byte[] draft = new byte[Packed.MAX_ENTRIES * MOST_BYTES_IN_ENTRY];
     private final Slice drafted = new Slice();
@@ -24,6 +24,7 @@ public final class EntryBuilder {
     private final int[] seen = new int[SEEN_SLOTS];
 
     private long record;
+    private long expected;
     private ValueType type = ValueType.HASH;
     private boolean drafting;
     private int draftBytes;
@@ -44,6 +45,7 @@ public final class EntryBuilder {
     /** @param expected how many entries are to come, or fewer if that is not known */
     public void begin(long record, long expected) {
         this.record = record;
+        this.expected = expected;
         type = Records.type(record);
         distinct = true;
         draftBytes = 0;
@@ -160,13 +162,11 @@ public final class EntryBuilder {
     }
 
     private void flush() {
-        distinct &= insertions.flush(table, listener) == null;
+        distinct &= insertions.flush(table, expected, type == ValueType.SORTED_SET ? treeFiller : null) == null;
     }
 
-    private void onInserted(long hash, long entry) {
-        if (type == ValueType.SORTED_SET) {
-            keyspace.sortedSets().addToTree(record, insertions.keyOf(entry), entry);
-        }
+    private void addToTree(long hash, long entry) {
+        keyspace.sortedSets().addToTree(record, insertions.keyOf(entry), entry);
     }
 
     private NamedEntries named() {

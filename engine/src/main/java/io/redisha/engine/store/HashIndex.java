@@ -42,6 +42,11 @@ final class HashIndex {
     /** Enough for a hundred million records. */
     private static final int MOST_RESERVED_DEPTH = 16;
 
+    private static final int RESERVED_SLOT_BITS = 4;
+
+    /** How far a segment grows at once on the strength of a count that may be wrong. */
+    private static final int MOST_EXPECTED_GROWTH_BITS = 7;
+
     private static final int SLOTS_IN_STEP = 256;
 
     private final Allocator allocator;
@@ -92,7 +97,7 @@ final class HashIndex {
         Memory.putInt(table + DEPTH, depth);
         Memory.putInt(table + DEEPEST_SEGMENTS, 1 << depth);
         for (long i = 0; i < 1 << depth; i++) {
-            install(table, i << (Long.SIZE - depth), Segment.allocate(allocator, depth, Segment.MIN_SLOT_BITS), 0);
+            install(table, i << (Long.SIZE - depth), Segment.allocate(allocator, depth, RESERVED_SLOT_BITS), 0);
         }
     }
 
@@ -227,17 +232,57 @@ final class HashIndex {
         long countAddress = countAddress(table, hash, segment);
         long count = Memory.getLong(countAddress);
         if (Segment.isFull(segment, count)) {
-            if (Segment.slotBits(segment) < Segment.MAX_SLOT_BITS) {
-                install(table, hash, Segment.resize(allocator, segment, 1), count);
-            } else {
-                split(table, hash, segment);
-            }
+            makeRoom(table, hash, 0);
             insert(table, hash, record);
             return;
         }
         Segment.insert(segment, hash, record);
         Memory.putLong(countAddress, count + 1);
         Memory.putLong(table + SIZE, size(table) + 1);
+    }
+
+    /**
+     * Adds records up to the first whose segment is full or has its key already. Returns that one's index, or else the
+     * end.
+     */
+    static int insertRun(long table, long[] hashes, long[] records, int from, int end) {
+        long directory = Memory.getLong(table + DIRECTORY);
+        int depth = depth(table);
+        int i = from;
+        for (; i < end; i++) {
+            long hash = hashes[i];
+            long segment = Memory.getLong(entry(directory, depth, hash));
+            long countAddress = entry(directory, depth, Segment.firstHash(segment, hash)) + COUNT;
+            long count = Memory.getLong(countAddress);
+            if (Segment.isFull(segment, count) || !Segment.insertIfAbsent(segment, hash, records[i])) {
+                break;
+            }
+            Memory.putLong(countAddress, count + 1);
+        }
+        Memory.putLong(table + SIZE, size(table) + i - from);
+        return i;
+    }
+
+    /**
+     * Grows or splits the segment for a hash if that is full, and returns whether it was.
+     *
+     * @param expectedCount about how many records the table is to have, or fewer. It spares the sizes in between.
+     */
+    boolean makeRoom(long table, long hash, long expectedCount) {
+        long segment = segment(table, hash);
+        long count = count(table, hash);
+        if (!Segment.isFull(segment, count)) {
+            return false;
+        }
+        if (Segment.slotBits(segment) == Segment.MAX_SLOT_BITS) {
+            split(table, hash, segment);
+        } else {
+            long share = Math.min(expectedCount >> Segment.depth(segment), RESERVED_IN_SEGMENT);
+            int wantedBits = Long.SIZE - Long.numberOfLeadingZeros(share + share / 4);
+            int growth = Math.clamp(wantedBits - Segment.slotBits(segment), 1, MOST_EXPECTED_GROWTH_BITS);
+            install(table, hash, Segment.resize(allocator, segment, growth), count);
+        }
+        return true;
     }
 
     /** Empties a slot. The record is the caller's to free. */
@@ -409,8 +454,12 @@ final class HashIndex {
     }
 
     private static long entry(long table, long hash) {
+        return entry(Memory.getLong(table + DIRECTORY), depth(table), hash);
+    }
+
+    private static long entry(long directory, int depth, long hash) {
         // Two shifts, since a single one by 64 would shift nothing.
-        return Memory.getLong(table + DIRECTORY) + (hash >>> 1 >>> (63 - depth(table))) * ENTRY_BYTES;
+        return directory + (hash >>> 1 >>> (63 - depth)) * ENTRY_BYTES;
     }
 
     private static int depth(long table) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** New records on their way into a {@link HashIndex}. A batch waits for all of its cache misses at the same time. */
 final class Insertions {
-    private static final int BATCH_SIZE = 64;
+    static final int BATCH_SIZE = 64;
 
     interface Listener {
         void onInserted(long hash, long record);
@@ -26,35 +26,42 @@ final class Insertions {
         index = keyspace.index();
     }
 
+    int count() {
+        return count;
+    }
+
     boolean isFull() {
         return count == BATCH_SIZE;
     }
 
     void add(long table, Slice key, long record) {
-        hashes[count] = index.hash(table, key);
+        add(index.hash(table, key), record);
+    }
+
+    void add(long hash, long record) {
+        hashes[count] = hash;
         records[count++] = record;
     }
 
-    /** Loads the slots that the records would take in the table, or in a twin of it. */
-    void prefetch(long table) {
-        slots.clear();
-        for (int i = 0; i < count; i++) {
-            slots.add(Segment.homeSlot(HashIndex.segment(table, hashes[i]), hashes[i]));
-        }
-        slots.prefetch();
-    }
-
-    /** Returns a key that the table had already, whose new record is then freed, or null if all were new. */
+    /**
+     * Returns a key that the table had already, whose new record is then freed, or null if all were new.
+     *
+     * @param expectedCount about how many records the table will have in the end, or fewer
+     */
     @Nullable
-    Slice flush(long table, Listener listener) {
+    Slice flush(long table, long expectedCount, @Nullable Listener listener) {
         prefetch(table);
         Slice duplicate = null;
-        for (int i = 0; i < count; i++) {
-            if (isIn(table, hashes[i], records[i])) {
-                duplicate = keyOf(records[i]).copy();
-                keyspace.free(records[i]);
-            } else {
-                index.insert(table, hashes[i], records[i]);
+        int at = 0;
+        while ((at = HashIndex.insertRun(table, hashes, records, at, count)) < count) {
+            if (!index.makeRoom(table, hashes[at], expectedCount)) {
+                duplicate = keyOf(records[at]).copy();
+                keyspace.free(records[at]);
+                records[at++] = Records.NONE;
+            }
+        }
+        for (int i = 0; listener != null && i < count; i++) {
+            if (records[i] != Records.NONE) {
                 listener.onInserted(hashes[i], records[i]);
             }
         }
@@ -73,8 +80,11 @@ final class Insertions {
         return scratch.copyOf(Records.key(record, storedKey));
     }
 
-    private boolean isIn(long table, long hash, long record) {
-        return Segment.likelyRecord(HashIndex.segment(table, hash), hash) != Records.NONE
-                && HashIndex.find(table, hash, keyOf(record)) != HashIndex.NO_SLOT;
+    private void prefetch(long table) {
+        slots.clear();
+        for (int i = 0; i < count; i++) {
+            slots.add(Segment.homeSlot(HashIndex.segment(table, hashes[i]), hashes[i]));
+        }
+        slots.prefetch();
     }
 }

@@ -85,6 +85,10 @@ final class Memory {
         return (long) ARRAY_LONG.get(array, offset);
     }
 
+    static void putLong(byte[] array, int offset, long value) {
+        ARRAY_LONG.set(array, offset, value);
+    }
+
     static int getInt(byte[] array, int offset) {
         return (int) ARRAY_INT.get(array, offset);
     }

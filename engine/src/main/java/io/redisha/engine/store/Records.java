@@ -21,7 +21,9 @@ public final class Records {
     /** The longest key or string, as in Redis. */
     public static final int MAX_STRING_BYTES = 512 * 1024 * 1024;
 
-    private static final int HEADER_BYTES = 8;
+    static final int HEADER_BYTES = 8;
+    static final int MAX_DRAFTED_BYTES = 256;
+
     private static final long TYPE_MASK = 7;
     private static final long HAS_EXPIRY = 1 << 3;
     private static final long EXTERNAL = 1 << 4;
@@ -72,6 +74,18 @@ public final class Records {
 
     static boolean hasKey(long record, Slice key) {
         return keyLength(header(record)) == key.length() && Memory.matches(record + HEADER_BYTES, key);
+    }
+
+    static boolean haveSameKey(long record, long other) {
+        int length = keyLength(header(record));
+        if (length != keyLength(header(other))) {
+            return false;
+        }
+        int at = HEADER_BYTES + length - 1;
+        while (at >= HEADER_BYTES && Memory.getByte(record + at) == Memory.getByte(other + at)) {
+            at--;
+        }
+        return at < HEADER_BYTES;
     }
 
     /** Orders the record's key and another as unsigned strings. */
@@ -141,6 +155,28 @@ public final class Records {
         long record = createString(key, value.length(), expiry);
         long payload = record + HEADER_BYTES + key.length();
         Memory.write(value.length() <= MAX_PAYLOAD_BYTES ? payload : Memory.getLong(payload), value);
+        return record;
+    }
+
+    /**
+     * Spells a string's record in an array, and returns where it ends. Its key and value must have at most
+     * {@link #MAX_DRAFTED_BYTES} together.
+     */
+    static int draft(Slice key, Slice value, long expiry, int usage, byte[] target, int at) {
+        long header = header(ValueType.STRING.code(), key.length(), value.length(), expiry);
+        Memory.putLong(target, at, header | (long) usage << USAGE_SHIFT);
+        key.copyTo(0, target, at + HEADER_BYTES, key.length());
+        value.copyTo(0, target, at + HEADER_BYTES + key.length(), value.length());
+        int end = at + (int) size(header);
+        if (expiry != NO_EXPIRY) {
+            Memory.putLong(target, end - Long.BYTES, expiry);
+        }
+        return end;
+    }
+
+    long createFromDraft(byte[] draft, int from, int to) {
+        long record = allocator.allocate(to - from);
+        Memory.write(record, draft, from, to - from);
         return record;
     }
 
@@ -249,16 +285,20 @@ public final class Records {
     }
 
     private long allocate(long flags, Bytes key, int payloadLength, long expiry) {
-        long header = flags
-                | (expiry == NO_EXPIRY ? 0 : HAS_EXPIRY)
-                | (long) payloadLength << PAYLOAD_LENGTH_SHIFT
-                | (long) Math.min(key.length(), LONG_KEY) << KEY_LENGTH_SHIFT
-                | (key.length() < LONG_KEY ? 0 : (long) key.length() << USAGE_SHIFT);
+        long header = header(flags, key.length(), payloadLength, expiry);
         long record = allocator.allocate(size(header));
         Memory.putLong(record, header);
         Memory.write(record + HEADER_BYTES, key);
         writeExpiry(record, header, expiry);
         return record;
+    }
+
+    private static long header(long flags, int keyLength, int payloadLength, long expiry) {
+        return flags
+                | (expiry == NO_EXPIRY ? 0 : HAS_EXPIRY)
+                | (long) payloadLength << PAYLOAD_LENGTH_SHIFT
+                | (long) Math.min(keyLength, LONG_KEY) << KEY_LENGTH_SHIFT
+                | (keyLength < LONG_KEY ? 0 : (long) keyLength << USAGE_SHIFT);
     }
 
     private static void writeExpiry(long record, long header, long expiry) {

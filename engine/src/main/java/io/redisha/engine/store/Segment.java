@@ -34,7 +34,7 @@ final class Segment {
         allocator.free(slot(segment, 0), bytes(segment));
     }
 
-    /** Returns a copy with twice or half the slots, and frees the original. */
+    /** Returns a copy with more or fewer slots, and frees the original. */
     static long resize(Allocator allocator, long segment, int slotBitsChange) {
         long resized = allocate(allocator, depth(segment), slotBits(segment) + slotBitsChange);
         for (int i = 0; i <= mask(segment); i++) {
@@ -150,6 +150,21 @@ final class Segment {
 
     static void insert(long segment, long hash, long record) {
         place(segment, tag(segment, hash) << TAG_SHIFT | record >>> ALIGNMENT_BITS);
+    }
+
+    /** Returns false, having changed nothing, if another record has the same key. */
+    static boolean insertIfAbsent(long segment, long hash, long record) {
+        long tag = tag(segment, hash);
+        for (int i = home(segment, tag); ; i = (i + 1) & mask(segment)) {
+            long word = word(segment, i);
+            if (word == EMPTY) {
+                Memory.putLong(slot(segment, i), tag << TAG_SHIFT | record >>> ALIGNMENT_BITS);
+                return true;
+            }
+            if (word >>> TAG_SHIFT == tag && Records.haveSameKey(record(word), record)) {
+                return false;
+            }
+        }
     }
 
     static void replace(long slot, long record) {

@@ -13,6 +13,7 @@ import java.util.random.RandomGenerator;
  */
 public final class Usage {
     public static final int MAX_FREQUENCY = 255;
+    public static final int NOT_STATED = -1;
 
     /** Gives a new key the time to be used again before it is evicted. */
     private static final int INITIAL_FREQUENCY = 5;
@@ -67,7 +68,7 @@ public final class Usage {
     /** Does nothing while frequencies are measured. */
     public void setIdleMillis(long record, long idleMillis) {
         if (measure != Measure.FREQUENCY) {
-            Records.setUsage(record, time(nowMillis - Math.clamp(idleMillis, 0, MAX_IDLE_MILLIS / 2)));
+            Records.setUsage(record, withIdleMillis(idleMillis));
         }
     }
 
@@ -86,9 +87,16 @@ public final class Usage {
     /** Does nothing unless frequencies are measured. */
     public void setFrequency(long record, int frequency) {
         if (measure == Measure.FREQUENCY) {
-            int counter = Math.clamp(frequency, 0, MAX_FREQUENCY);
-            Records.setUsage(record, (time(nowMillis) & FREQUENCY_FORM_TIME) | counter << 1 | HAS_FREQUENCY);
+            Records.setUsage(record, withFrequency(frequency));
         }
+    }
+
+    /** The usage of a key from a snapshot, where either argument may be {@link #NOT_STATED}. */
+    public int restored(long idleMillis, int frequency) {
+        if (measure != Measure.FREQUENCY) {
+            return idleMillis == NOT_STATED ? time(nowMillis) : withIdleMillis(idleMillis);
+        }
+        return frequency == NOT_STATED ? time(nowMillis) : withFrequency(frequency);
     }
 
     void setTime(long nowMillis) {
@@ -107,6 +115,14 @@ public final class Usage {
         } else {
             Records.setUsage(record, time(nowMillis));
         }
+    }
+
+    private int withIdleMillis(long idleMillis) {
+        return time(nowMillis - Math.clamp(idleMillis, 0, MAX_IDLE_MILLIS / 2));
+    }
+
+    private int withFrequency(int frequency) {
+        return (time(nowMillis) & FREQUENCY_FORM_TIME) | Math.clamp(frequency, 0, MAX_FREQUENCY) << 1 | HAS_FREQUENCY;
     }
 
     private long period(long millis) {

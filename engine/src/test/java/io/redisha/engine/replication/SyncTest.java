@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SyncTest extends WithNodes {
     @Test
@@ -117,6 +119,30 @@ class SyncTest extends WithNodes {
         replica.awaitInfo("master_sync_in_progress", "0");
         assertThat(replica.ask("KEYS *")).isEqualTo("[old]");
         eventually(() -> assertThat(replica.folder).isEmptyDirectory());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"PING", "SET old v"})
+    void aSnapshotThatIsDamagedOnItsWayIsSentAgain(String onReplica) throws IOException {
+        TestNode master = start();
+        master.ask("SET k a~b");
+        TestNode replica = start();
+        replica.ask(onReplica);
+        master.proxy.garbleTilde();
+
+        assertThat(replica.follow(master).ask("GET k")).isEqualTo("a~b");
+        assertSyncs(master, 2, 0);
+    }
+
+    @Test
+    void onlyAReplicaThatAsksForCrc32cGetsIt() throws IOException {
+        TestNode master = start();
+        Wire asking = master.connect();
+        asking.askAll("REPLCONF capa eof capa crc32c", "PSYNC ? -1");
+        assertThat(asking.readLine()).startsWith("$CRC32C:");
+        Wire plain = master.connect();
+        plain.askAll("REPLCONF capa eof", "PSYNC ? -1");
+        assertThat(plain.readLine()).startsWith("$EOF:");
     }
 
     @Test

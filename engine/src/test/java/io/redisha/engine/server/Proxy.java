@@ -21,6 +21,7 @@ public final class Proxy implements AutoCloseable {
     private final int target;
     private volatile CompletableFuture<Void> released = CompletableFuture.completedFuture(null);
     private volatile boolean cut;
+    private volatile boolean garbling;
 
     Proxy(int target) throws IOException {
         this.target = target;
@@ -39,6 +40,11 @@ public final class Proxy implements AutoCloseable {
     /** Holds once this many more bytes have passed. */
     public void holdAfter(long bytes) {
         bytesUntilHold.set(bytes);
+    }
+
+    /** Changes the next tilde that passes to another character. */
+    public void garbleTilde() {
+        garbling = true;
     }
 
     /** Closes every connection, and new ones too until {@link #heal}. */
@@ -90,6 +96,12 @@ public final class Proxy implements AutoCloseable {
                 long left = bytesUntilHold.getAndAdd(-count);
                 if (left > 0 && left <= count) {
                     hold();
+                }
+                for (int i = 0; garbling && i < count; i++) {
+                    if (buffer[i] == '~') {
+                        buffer[i]--;
+                        garbling = false;
+                    }
                 }
                 to.getOutputStream().write(buffer, 0, count);
             }

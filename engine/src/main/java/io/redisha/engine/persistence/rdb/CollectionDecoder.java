@@ -58,11 +58,15 @@ final class CollectionDecoder {
         }
     }
 
-    boolean needsItem() {
-        return isStream() ? !stream.isDone() : itemsLeft > 0;
+    /** Reads all the items that are left, each as a step of the input. */
+    void readItems() {
+        while (isStream() ? !stream.isDone() : itemsLeft > 0) {
+            readItem();
+            input.endStep();
+        }
     }
 
-    void readItem() {
+    private void readItem() {
         switch (encoding) {
             case LIST -> list.add(input.readString(first));
             case SET -> entries.addMember(input.readString(first));

@@ -62,9 +62,7 @@ public final class PayloadReader {
 
     private void restoreCollection(Encoding encoding, @Nullable Database database, Slice key, long expiry) {
         collection.begin(encoding, key, expiry);
-        while (collection.needsItem()) {
-            collection.readItem();
-        }
+        collection.readItems();
         requireEnd();
         long record = collection.take();
         if (record == Records.NONE) {

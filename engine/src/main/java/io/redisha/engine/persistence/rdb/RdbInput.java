@@ -8,6 +8,7 @@ final class RdbInput extends Cursor {
     private static final Incomplete INCOMPLETE = new Incomplete();
 
     private int missingBytes;
+    private int stepStart;
 
     /** A read went past the bytes at hand. */
     static final class Incomplete extends RuntimeException {
@@ -27,6 +28,15 @@ final class RdbInput extends Cursor {
     /** How many more bytes the read that was {@link Incomplete} needs. */
     int missingBytes() {
         return missingBytes;
+    }
+
+    /** Says that what has been read so far need not be read again if the bytes run out. */
+    void endStep() {
+        stepStart = position();
+    }
+
+    int stepStart() {
+        return stepStart;
     }
 
     long readLength() {

@@ -24,11 +24,17 @@ public final class RdbLoader {
     private int wantedLength;
     private long decodedBytes;
     private long checksum;
+    private boolean checksummed = true;
     private boolean complete;
     private boolean abandoned;
 
     public RdbLoader(Keyspace keyspace) {
         decoder = new SnapshotDecoder(keyspace, input);
+    }
+
+    /** For bytes that the caller verifies in another way. */
+    public void skipChecksum() {
+        checksummed = false;
     }
 
     /**
@@ -97,15 +103,12 @@ public final class RdbLoader {
     /** Returns the position after the last whole step. */
     private int decode(byte[] bytes, int from, int to) {
         input.point(bytes, from, to);
-        int stop = from;
+        input.endStep();
         try {
             try {
-                while (!decoder.hasEnded()) {
-                    decoder.step();
-                    stop = input.position();
-                }
+                decoder.readToEnd();
                 if (decoder.endsWithChecksum()) {
-                    verify(input.readSigned(Long.BYTES), Crc64.update(checksum, bytes, from, stop));
+                    verify(input.readSigned(Long.BYTES), bytes, from);
                 }
                 complete = true;
                 return input.position();
@@ -114,17 +117,25 @@ public final class RdbLoader {
             }
         } catch (Refusal refusal) {
             abandon();
-            throw new RdbException(decodedBytes + stop - from, Objects.requireNonNull(refusal.getMessage()));
+            throw new RdbException(
+                    decodedBytes + input.stepStart() - from, Objects.requireNonNull(refusal.getMessage()));
         }
+        int stop = input.stepStart();
         wantedLength = to - stop + input.missingBytes();
-        checksum = Crc64.update(checksum, bytes, from, stop);
+        if (checksummed) {
+            checksum = Crc64.update(checksum, bytes, from, stop);
+        }
         decodedBytes += stop - from;
         return stop;
     }
 
-    private static void verify(long stated, long computed) {
+    private void verify(long stated, byte[] bytes, int from) {
         // A writer with 'rdbchecksum no' states zero.
-        if (stated != 0 && stated != computed) {
+        if (!checksummed || stated == 0) {
+            return;
+        }
+        long computed = Crc64.update(checksum, bytes, from, input.stepStart());
+        if (stated != computed) {
             throw new Refusal("the checksum is %016x, but the content's is %016x".formatted(stated, computed));
         }
     }

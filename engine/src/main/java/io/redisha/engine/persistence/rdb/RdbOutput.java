@@ -15,6 +15,7 @@ final class RdbOutput {
     private int position;
     private long drainedBytes;
     private long checksum;
+    private boolean checksummed = true;
 
     RdbOutput(ByteSink sink, int bufferBytes) {
         this.sink = sink;
@@ -81,9 +82,13 @@ final class RdbOutput {
         }
     }
 
-    /** Writes the checksum of all that came before. */
+    void skipChecksum() {
+        checksummed = false;
+    }
+
+    /** Writes the checksum of all that came before, or zero if that is skipped. */
     void writeChecksum() {
-        writeLittleEndian(Crc64.update(checksum, buffer, 0, position));
+        writeLittleEndian(checksumWith(position));
     }
 
     /** Forgets what was written, to begin another run of bytes with its own checksum. */
@@ -97,9 +102,13 @@ final class RdbOutput {
         if (count > 0) {
             position = 0;
             drainedBytes += count;
-            checksum = Crc64.update(checksum, buffer, 0, count);
+            checksum = checksumWith(count);
             sink.write(buffer, 0, count);
         }
+    }
+
+    private long checksumWith(int bufferedBytes) {
+        return checksummed ? Crc64.update(checksum, buffer, 0, bufferedBytes) : 0;
     }
 
     private void writeBigEndian(long value, int byteCount) {

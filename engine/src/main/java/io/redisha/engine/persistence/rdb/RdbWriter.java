@@ -36,6 +36,11 @@ public final class RdbWriter {
                 sink -> new KeyEncoder(keyspace, new RdbOutput(sink, ASIDE_BUFFER_BYTES)));
     }
 
+    /** The snapshot will state a checksum of zero, which readers take for none. */
+    public void skipChecksum() {
+        output.skipChecksum();
+    }
+
     public void finish() {
         output.writeByte(Format.END);
         output.writeChecksum();

@@ -1,5 +1,7 @@
 package io.redisha.engine.persistence.rdb;
 
+import static io.redisha.engine.store.Usage.NOT_STATED;
+
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.bytes.Words;
@@ -21,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class SnapshotDecoder {
     private static final int KEY_BYTES_SHOWN = 200;
-    private static final int NOT_STATED = -1;
 
     private final Keyspace keyspace;
     private final RdbInput input;
@@ -38,7 +39,7 @@ final class SnapshotDecoder {
     private boolean checksummed;
     private Database database;
     private long expiry = Records.NO_EXPIRY;
-    private long idleSeconds = NOT_STATED;
+    private long idleMillis = NOT_STATED;
     private int frequency = NOT_STATED;
     private boolean hasModuleMetadata;
     private boolean ended;
@@ -55,10 +56,6 @@ final class SnapshotDecoder {
         batch = new KeyBatch(keyspace);
         collection = new CollectionDecoder(keyspace, input);
         database = keyspace.database(0);
-    }
-
-    boolean hasEnded() {
-        return ended;
     }
 
     boolean endsWithChecksum() {
@@ -86,23 +83,34 @@ final class SnapshotDecoder {
         }
     }
 
-    void step() {
-        if (batch.isFull()) {
-            flush();
-        }
-        if (openKey != null) {
-            continueValue(openKey);
-        } else if (dialect == null) {
+    /** @throws RdbInput.Incomplete after which it can go on from {@link RdbInput#stepStart} */
+    void readToEnd() {
+        if (dialect == null) {
             Dialect.Header header = Dialect.readHeader(input.readRaw(Dialect.HEADER_BYTES, valueRoom));
             dialect = header.dialect();
             checksummed = header.promisesChecksum();
-        } else {
-            int code = input.readByte();
-            if (code < Format.FIRST_OPCODE) {
-                readKey(code, dialect);
+            input.endStep();
+        }
+        while (!ended) {
+            readBatch(dialect);
+            flush();
+        }
+    }
+
+    /** It returns often, so that the JVM compiles it once, and not also in the middle of its loop. */
+    private void readBatch(Dialect dialect) {
+        while (!ended && !batch.isFull()) {
+            if (openKey != null) {
+                continueValue(openKey);
             } else {
-                readOpcode(code, dialect);
+                int code = input.readByte();
+                if (code < Format.FIRST_OPCODE) {
+                    readKey(code, dialect);
+                } else {
+                    readOpcode(code, dialect);
+                }
             }
+            input.endStep();
         }
     }
 
@@ -113,7 +121,7 @@ final class SnapshotDecoder {
             case Format.SELECT_DATABASE -> select(input.readLength());
             case Format.AUX -> readAux();
             case Format.FREQUENCY -> frequency = input.readByte();
-            case Format.IDLE -> idleSeconds = Math.min(input.readLength(), Integer.MAX_VALUE);
+            case Format.IDLE -> idleMillis = 1000 * Math.min(input.readLength(), Integer.MAX_VALUE);
             case Format.RESIZE_DATABASE -> batch.expect(database, input.readLength(), input.readLength());
             case Format.SLOT_INFO -> skipLengths(3);
             case Format.LIBRARY -> libraries.add(input.readString(valueRoom).copy());
@@ -150,7 +158,8 @@ final class SnapshotDecoder {
                 filledBytes = 0;
                 openKey = openKeyRoom.copyOf(key);
             } else {
-                add(key, batch.createString(key, input.readString(valueRoom), expiry));
+                batch.addString(database, key, input.readString(valueRoom), expiry, usage());
+                endKey();
             }
         } catch (Refusal refusal) {
             throw naming(key, refusal);
@@ -162,9 +171,8 @@ final class SnapshotDecoder {
         try {
             if (longString != Records.NONE) {
                 continueString(key);
-            } else if (collection.needsItem()) {
-                collection.readItem();
             } else {
+                collection.readItems();
                 add(key, collection.take());
             }
         } catch (Refusal refusal) {
@@ -187,16 +195,18 @@ final class SnapshotDecoder {
     /** @param record {@link Records#NONE} for a key that is left out */
     private void add(Slice key, long record) {
         if (record != Records.NONE) {
-            batch.add(database, key, record);
-            if (idleSeconds != NOT_STATED) {
-                keyspace.usage().setIdleMillis(record, 1000 * idleSeconds);
-            }
-            if (frequency != NOT_STATED) {
-                keyspace.usage().setFrequency(record, frequency);
-            }
+            batch.add(database, key, record, usage());
         }
+        endKey();
+    }
+
+    private int usage() {
+        return keyspace.usage().restored(idleMillis, frequency);
+    }
+
+    private void endKey() {
         openKey = null;
-        idleSeconds = NOT_STATED;
+        idleMillis = NOT_STATED;
         frequency = NOT_STATED;
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import io.redisha.engine.persistence.rdb.Contents.StoredKey;
 import java.lang.management.ManagementFactory;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -55,6 +56,22 @@ class RdbLoaderTest {
                 Hex.snapshot("REDIS0011", "fb 817fffffffffffffff 8000010000 fc0100000000000000 00 ('k') ('v')");
 
         assertThat(Contents.load(snapshot, () -> 1)).isEqualTo(Map.of(new StoredKey(0, "k", 1), "v"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100, 5000, 20_000, 1_000_000})
+    void manyKeysLoadWhateverTheHintAndOneThatComesTwiceIsNamed(int hint) {
+        StringBuilder body = new StringBuilder("fb 80%08x 80%08x".formatted(hint, hint / 2));
+        Map<StoredKey, Object> expected = new HashMap<>();
+        for (int i = 0; i < 5000; i++) {
+            body.append(i % 2 == 0 ? "" : " fc0100000000000000").append(" 00 ('k%d') ('v%d')".formatted(i, i));
+            expected.put(i % 2 == 0 ? StoredKey.of("k" + i) : new StoredKey(0, "k" + i, 1), "v" + i);
+        }
+
+        assertThat(Contents.load(Hex.snapshot("REDIS0011", body.toString()), () -> 10_000))
+                .isEqualTo(expected);
+        assertThat(outcome(Hex.snapshot("REDIS0011", body + " fc0100000000000000 00 ('k77') ('v')")))
+                .endsWith("key k77 in database 0: the key appears twice");
     }
 
     @Test
