@@ -21,6 +21,7 @@ public final class Command {
     private final int flagBits;
     private final Set<Category> categories;
     private final List<Command> subcommands = new ArrayList<>();
+    private @Nullable EntryNames entryNames;
 
     public interface Handler {
         /** Writes exactly one reply, or throws {@link CommandException} before it has written or changed anything. */
@@ -104,6 +105,10 @@ public final class Command {
         return keys;
     }
 
+    public @Nullable EntryNames entryNames() {
+        return entryNames;
+    }
+
     public Set<Flag> flags() {
         return Collections.unmodifiableSet(flags);
     }
@@ -135,6 +140,10 @@ public final class Command {
 
     void include(Category... more) {
         Collections.addAll(categories, more);
+    }
+
+    void setEntryNames(EntryNames names) {
+        entryNames = names;
     }
 
     void add(Command subcommand) {

@@ -1,6 +1,7 @@
 package io.redisha.engine.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.resp.Request;
@@ -49,6 +50,14 @@ public final class CommandTable {
         /** Puts the command that was added last in categories that its family and flags do not imply. */
         public Family also(Category... categories) {
             all.getLast().include(categories);
+            return this;
+        }
+
+        /** Says where commands that have been added name their entries. */
+        Family naming(EntryNames entries, String... names) {
+            for (String name : names) {
+                requireNonNull(find(Slice.of(name)), name).setEntryNames(entries);
+            }
             return this;
         }
 

@@ -32,7 +32,9 @@ final class GeoCommands {
                 .add("georadius", -6, search.as(Form.RADIUS), OptionKeys.GEORADIUS, WRITE, DENY_OOM)
                 .add("georadius_ro", -6, search.as(Form.RADIUS_RO), Keys.FIRST, READONLY)
                 .add("georadiusbymember", -5, search.as(Form.MEMBER), OptionKeys.GEORADIUSBYMEMBER, WRITE, DENY_OOM)
-                .add("georadiusbymember_ro", -5, search.as(Form.MEMBER_RO), Keys.FIRST, READONLY);
+                .add("georadiusbymember_ro", -5, search.as(Form.MEMBER_RO), Keys.FIRST, READONLY)
+                .naming(EntryNames.ALL, "geodist", "geohash", "geopos")
+                .naming(EntryNames.AFTER_COORDINATES, "geoadd");
     }
 
     private static void geoadd(Call call) {

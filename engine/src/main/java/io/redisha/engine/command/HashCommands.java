@@ -54,7 +54,9 @@ final class HashCommands {
                 .add("hvals", 2, call -> list(call, false, true), FIRST, READONLY)
                 .add("hgetall", 2, call -> list(call, true, true), FIRST, READONLY)
                 .add("hrandfield", -2, call -> RandomPicks.run(call, FORMAT), FIRST, READONLY)
-                .add("hscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY);
+                .add("hscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY)
+                .naming(EntryNames.ALL, "hdel", "hget", "hexists", "hstrlen", "hmget")
+                .naming(EntryNames.BEFORE_VALUES, "hset", "hmset", "hsetnx", "hincrby", "hincrbyfloat");
     }
 
     private static void hset(Call call) {

@@ -60,6 +60,7 @@ final class SetCommands {
                 .add("smembers", 2, call -> writeMembers(call, call.read(call.arg(1), SET)), FIRST, READONLY)
                 .add("srandmember", -2, call -> RandomPicks.run(call, FORMAT), FIRST, READONLY)
                 .add("sscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY)
+                .naming(EntryNames.ALL, "sadd", "srem", "sismember", "smismember")
                 .add("sinter", -2, SetAlgebra::sinter, ALL, READONLY)
                 .add("sunion", -2, call -> SetAlgebra.reply(call, SetAlgebra::unite), ALL, READONLY)
                 .add("sdiff", -2, call -> SetAlgebra.reply(call, SetAlgebra::subtract), ALL, READONLY)

@@ -58,7 +58,9 @@ final class SortedSetCommands {
                 .add("zmpop", -4, pops::zmpop, COUNTED.as(READ_DELETE), WRITE)
                 .add("zrandmember", -2, call -> RandomPicks.run(call, FORMAT), FIRST, READONLY)
                 .add("zscan", -3, call -> Scans.collection(call, FORMAT), FIRST, READONLY)
-                .add("zintercard", -3, SortedSetAlgebra::zintercard, COUNTED, READONLY);
+                .add("zintercard", -3, SortedSetAlgebra::zintercard, COUNTED, READONLY)
+                .naming(EntryNames.ALL, "zrem", "zscore", "zmscore", "zrank", "zrevrank")
+                .naming(EntryNames.AFTER_SCORES, "zadd", "zincrby");
         addWithStore(family, "zunion", Operation.UNION, scores);
         addWithStore(family, "zinter", Operation.INTERSECTION, scores);
         addWithStore(family, "zdiff", Operation.DIFFERENCE, scores);

@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
+import io.redisha.engine.command.EntryNames;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.command.Keys;
 import io.redisha.engine.resp.Request;
@@ -43,7 +44,8 @@ final class Dispatcher {
         while (more) {
             int count = parseBatch(client);
             if (count > 1 || (count == 1 && requests[0].count() > FEW_WORDS)) {
-                prefetch(client.call.db(), count);
+                prefetchKeys(client.call.db(), count);
+                prefetchEntries(client.call.db(), count);
             }
             running = true;
             try {
@@ -114,7 +116,7 @@ final class Dispatcher {
         return count;
     }
 
-    private void prefetch(Database database, int count) {
+    private void prefetchKeys(Database database, int count) {
         if (!Prefetcher.helps(database)) {
             return;
         }
@@ -130,6 +132,21 @@ final class Dispatcher {
             }
         }
         prefetcher.run(database);
+    }
+
+    private void prefetchEntries(Database database, int count) {
+        for (int i = 0; i < count; i++) {
+            Command command = commands[i];
+            Request request = requests[i];
+            EntryNames names = command == null ? null : command.entryNames();
+            if (names != null && request.count() > 2 && prefetcher.enter(database, request.argument(1))) {
+                int at = names.lastOf(request.count());
+                while (at > 1 && prefetcher.addEntry(database, request.argument(at))) {
+                    at -= names.step();
+                }
+            }
+        }
+        prefetcher.runEntries();
     }
 
     /** Returns whether the client can go on. */

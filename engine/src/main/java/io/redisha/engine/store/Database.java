@@ -97,7 +97,11 @@ public final class Database {
 
     /** Whether the key is stored, expired or not. Unlike a lookup, this never deletes. */
     public boolean contains(Slice key) {
-        return index.get(table.keys, key) != Records.NONE;
+        return stored(key) != Records.NONE;
+    }
+
+    long stored(Slice key) {
+        return index.get(table.keys, key);
     }
 
     /** The key's record, whose collection may then be changed, or {@link Records#NONE}. Counts as a use. */
@@ -233,6 +237,10 @@ public final class Database {
         KeyTable mine = table;
         table = other.table;
         other.table = mine;
+    }
+
+    HashIndex index() {
+        return index;
     }
 
     KeyTable table() {

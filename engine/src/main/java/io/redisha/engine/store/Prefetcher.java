@@ -4,7 +4,8 @@ import io.redisha.engine.bytes.Slice;
 
 /**
  * Brings the slots and records of a batch of keys into the CPU's cache before their commands run. One lookup waits for
- * two cache misses in a row; a batch waits for all of its misses at the same time.
+ * two cache misses in a row; a batch waits for all of its misses at the same time. A second round does the same
+ * for the fields and members that the commands name.
  */
 public final class Prefetcher {
     private static final int MAX_KEYS = 512;
@@ -17,6 +18,13 @@ public final class Prefetcher {
     private final long[] segments = new long[MAX_KEYS];
     private final Handles addresses = new Handles();
     private int count;
+
+    /** The table that {@link #addEntry} adds to. */
+    private long entryTable;
+
+    /** Keeps the compiler from dropping the loads. */
+    @SuppressWarnings("UnusedVariable")
+    private int loaded;
 
     public static boolean helps(Database database) {
         return database.size() >= SMALLEST_USEFUL_SIZE;
@@ -37,17 +45,58 @@ public final class Prefetcher {
 
     /** Loads what the keys added since the last call will need. */
     public void run(Database database) {
+        long table = database.table().keys;
+        for (int i = 0; i < count; i++) {
+            segments[i] = HashIndex.segment(table, hashes[i]);
+        }
+        load();
+    }
+
+    /** Turns to a key's collection, and returns whether its entries are worth adding. A packed one is loaded here. */
+    public boolean enter(Database database, Slice key) {
+        long record = database.stored(key);
+        if (record == Records.NONE) {
+            return false;
+        }
+        if (Records.hasType(record, ValueType.SORTED_SET)) {
+            entryTable = SortedSets.tableOrZero(record);
+        } else if (Records.hasType(record, ValueType.HASH) || Records.hasType(record, ValueType.SET)) {
+            entryTable = NamedEntries.tableOrZero(record);
+        } else {
+            return false;
+        }
+        if (entryTable == 0) {
+            loaded += Memory.getByte(Records.pointer(record));
+            return false;
+        }
+        return HashIndex.size(entryTable) >= SMALLEST_USEFUL_SIZE || helps(database);
+    }
+
+    /** Adds a field or member of the collection last entered. Returns false once the batch is full. */
+    public boolean addEntry(Database database, Slice name) {
+        if (count == MAX_KEYS) {
+            return false;
+        }
+        long hash = database.index().hash(entryTable, name);
+        hashes[count] = hash;
+        segments[count++] = HashIndex.segment(entryTable, hash);
+        return true;
+    }
+
+    /** Loads what the entries added since the last call will need. Nothing may have changed in between. */
+    public void runEntries() {
+        load();
+    }
+
+    private void load() {
         if (count > 1) {
-            loadSlots(database.table().keys);
+            loadSlots();
             loadRecords();
         }
         count = 0;
     }
 
-    private void loadSlots(long table) {
-        for (int i = 0; i < count; i++) {
-            segments[i] = HashIndex.segment(table, hashes[i]);
-        }
+    private void loadSlots() {
         addresses.clear();
         for (int i = 0; i < count; i++) {
             addresses.add(Segment.homeSlot(segments[i], hashes[i]));
