@@ -1,10 +1,29 @@
 package io.redisha.engine.bytes;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
 /** Decimal integers in Redis' strict form: no plus sign, no leading zero, no space. */
 public final class Longs {
     public static final int MAX_LENGTH = 20;
 
     private static final NumberFormatException INVALID = new NumberFormatException("not a 64-bit decimal integer");
+    private static final VarHandle SHORTS =
+            MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long[] POWERS_OF_TEN = new long[MAX_LENGTH - 1];
+
+    /** The two digits of each number below 100. */
+    private static final short[] PAIRS = new short[100];
+
+    static {
+        for (int i = 0; i < POWERS_OF_TEN.length; i++) {
+            POWERS_OF_TEN[i] = Math.powExact(10L, i);
+        }
+        for (int i = 0; i < PAIRS.length; i++) {
+            PAIRS[i] = (short) (('0' + i / 10) | ('0' + i % 10) << Byte.SIZE);
+        }
+    }
 
     private Longs() {}
 
@@ -41,8 +60,7 @@ public final class Longs {
             return position + 1;
         }
         if (value >= 0 && value < 100) {
-            array[position] = (byte) ('0' + (int) value / 10);
-            array[position + 1] = (byte) ('0' + (int) value % 10);
+            SHORTS.set(array, position, PAIRS[(int) value]);
             return position + 2;
         }
         int first = position;
@@ -51,14 +69,21 @@ public final class Longs {
         }
         // Negative numbers reach one further than positive ones.
         long rest = value < 0 ? value : -value;
-        int end = first + 1;
-        for (long limit = -10; end - first < MAX_LENGTH - 1 && rest <= limit; limit *= 10) {
-            end++;
+        int end = first + digitsOf(rest);
+        int at = end;
+        for (; rest <= -10; rest /= 100) {
+            at -= 2;
+            SHORTS.set(array, at, PAIRS[(int) -(rest % 100)]);
         }
-        for (int i = end - 1; i >= first; i--) {
-            array[i] = (byte) ('0' - rest % 10);
-            rest /= 10;
+        if (at > first) {
+            array[first] = (byte) ('0' - rest);
         }
         return end;
+    }
+
+    private static int digitsOf(long negative) {
+        // A bit is worth 1233 / 4096 of a digit, so this is right or one short.
+        int fewest = (Long.SIZE - Long.numberOfLeadingZeros(~negative)) * 1233 >>> 12;
+        return negative <= -POWERS_OF_TEN[fewest] ? fewest + 1 : fewest;
     }
 }

@@ -21,6 +21,7 @@ public final class Command {
     private final int flagBits;
     private final Set<Category> categories;
     private final List<Command> subcommands = new ArrayList<>();
+    private boolean hasSubcommands;
     private @Nullable EntryNames entryNames;
 
     public interface Handler {
@@ -135,7 +136,7 @@ public final class Command {
     }
 
     boolean hasSubcommands() {
-        return !subcommands.isEmpty();
+        return hasSubcommands;
     }
 
     void include(Category... more) {
@@ -148,5 +149,6 @@ public final class Command {
 
     void add(Command subcommand) {
         subcommands.add(subcommand);
+        hasSubcommands = true;
     }
 }
