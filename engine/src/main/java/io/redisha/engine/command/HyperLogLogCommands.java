@@ -44,7 +44,7 @@ final class HyperLogLogCommands {
         Slice key = call.arg(1);
         long record = call.write(key, STRING);
         boolean changed = record == Records.NONE;
-        if (record != Records.NONE && HyperLogLogValue.checkIsDense(stored.edit(call.keyspace(), record))) {
+        if (editIfDense(call, record)) {
             for (int i = 2; i < call.count(); i++) {
                 changed |= HyperLogLogValue.addInPlace(stored, HyperLogLogRegisters.hash(call.arg(i)));
             }
@@ -96,14 +96,18 @@ final class HyperLogLogCommands {
         boolean anyDense = unite(call);
         Slice key = call.arg(1);
         long record = call.write(key, STRING);
-        load(record);
-        if (anyDense) {
-            value.setDense(union);
+        if (editIfDense(call, record)) {
+            HyperLogLogValue.setInPlace(stored, union);
         } else {
-            value.raiseTo(union, maxSparseBytes());
+            load(record);
+            if (anyDense) {
+                value.setDense(union);
+            } else {
+                value.raiseTo(union, maxSparseBytes());
+            }
+            value.forgetCount();
+            store(call, key, record);
         }
-        value.forgetCount();
-        store(call, key, record);
         call.changed(key, PFADD);
         call.reply().ok();
     }
@@ -164,6 +168,10 @@ final class HyperLogLogCommands {
     private void pfselftest(Call call) {
         HyperLogLogSelfTest.run(call.keyspace().random(), maxSparseBytes());
         call.reply().ok();
+    }
+
+    private boolean editIfDense(Call call, long record) {
+        return record != Records.NONE && HyperLogLogValue.checkIsDense(stored.edit(call.keyspace(), record));
     }
 
     private HyperLogLogValue load(long record) {

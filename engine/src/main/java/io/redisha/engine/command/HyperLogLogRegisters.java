@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 
 /**
  * The 16,384 registers of a HyperLogLog, six bits each, low bits first, as in a dense value. An element picks a
@@ -19,6 +20,10 @@ final class HyperLogLogRegisters {
     private static final int HIGHEST_RANK = Long.SIZE - INDEX_BITS + 1;
     private static final int BYTES = COUNT * BITS / Byte.SIZE;
     private static final int WORDS = BYTES / Long.BYTES;
+
+    /** So many are merged at a time, which then stay in the fastest cache for their second pass. */
+    private static final int WORDS_IN_PART = WORDS / 2;
+
     private static final int RANKS = 1 << BITS;
     private static final long GROUP_MASK = (1L << (Byte.SIZE * BITS)) - 1;
     private static final double ALPHA = 0.5 / Math.log(2);
@@ -28,9 +33,20 @@ final class HyperLogLogRegisters {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** For each word, the high bit of each register that lies wholly in it. The pattern repeats after three. */
-    private static final long[] HIGH_BITS = new long[WORDS + 2];
+    private static final long[] HIGH_BITS = new long[WORDS_IN_PART + 2];
+
+    private static final long HIGH_BITS_OF_GROUP = 0x8208_2082_0820L;
+    private static final int LOW_RANKS = RANKS / 2;
+
+    /** Above any sum of the other summands, so that one number holds that sum and the count of zeros. */
+    private static final long ZERO_SUMMAND = (long) COUNT << LOW_RANKS;
+
+    /** For two neighbouring registers of low rank, the sum of 2^-rank in fixed point. */
+    private static final long[] PAIR_SUMMANDS = new long[RANKS * LOW_RANKS];
 
     static {
+        IntToLongFunction summand = rank -> rank == 0 ? ZERO_SUMMAND : 1L << LOW_RANKS >>> rank;
+        Arrays.setAll(PAIR_SUMMANDS, pair -> summand.applyAsLong(pair % RANKS) + summand.applyAsLong(pair / RANKS));
         long[] pattern = {0x0820_8208_2082_0820L, 0x2082_0820_8208_2080L, 0x8208_2082_0820_8200L};
         Arrays.setAll(HIGH_BITS, i -> pattern[i % pattern.length]);
     }
@@ -39,14 +55,12 @@ final class HyperLogLogRegisters {
     private final byte[] packed = new byte[BYTES + Long.BYTES];
 
     private final byte[] incoming = new byte[BYTES + Long.BYTES];
+    private final Slice view = new Slice().set(packed, 0, BYTES);
 
     /** All are zero, whatever {@link #packed} still holds: a dense value that is merged next overwrites it. */
     private boolean empty = true;
 
     private final int[] tallies = new int[RANKS];
-
-    /** Neighbouring registers are counted together, by both of their ranks, which halves the counting. */
-    private final int[] pairTallies = new int[RANKS * RANKS];
 
     /** MurmurHash64A, with the seed that is part of the format. */
     static long hash(Slice element) {
@@ -131,12 +145,18 @@ final class HyperLogLogRegisters {
             empty = false;
             return;
         }
-        for (int i = 0; i < WORDS; i++) {
-            mergeWord(Long.BYTES * i, HIGH_BITS[i]);
+        for (int first = 0; first < WORDS; first += WORDS_IN_PART) {
+            mergePart(first);
+        }
+    }
+
+    private void mergePart(int first) {
+        for (int i = 0; i < WORDS_IN_PART; i++) {
+            mergeWord(Long.BYTES * (first + i), HIGH_BITS[i]);
         }
         // Half a word on, for the registers that lie across two. Their pattern is that of the word after next.
-        for (int i = 0; i < WORDS; i++) {
-            mergeWord(Long.BYTES * i + Integer.BYTES, HIGH_BITS[i + 2]);
+        for (int i = 0; i < WORDS_IN_PART; i++) {
+            mergeWord(Long.BYTES * (first + i) + Integer.BYTES, HIGH_BITS[i + 2]);
         }
     }
 
@@ -152,45 +172,41 @@ final class HyperLogLogRegisters {
     }
 
     void pack(byte[] bytes, int offset) {
-        fillIfEmpty();
-        System.arraycopy(packed, 0, bytes, offset, BYTES);
+        packed().copyTo(0, bytes, offset, BYTES);
     }
 
+    /** Valid until the registers change. */
+    Slice packed() {
+        fillIfEmpty();
+        return view;
+    }
+
+    /** Groups with low ranks only, which is nearly all, are summed a pair at a time. That is exact, and stores nothing. */
     long estimate() {
         fillIfEmpty();
-        countPairs();
         int[] counts = clearedCounts();
-        for (int high = 0; high < RANKS; high++) {
-            int pairs = addRow(high, counts);
-            counts[high] += pairs;
-        }
-        return estimate(counts);
-    }
-
-    private void countPairs() {
-        int[] pairs = pairTallies;
-        // A mask that is made from the length spares the bounds checks.
-        int mask = pairs.length - 1;
-        Arrays.fill(pairs, 0);
+        long sums = 0;
         for (int at = 0; at < BYTES; at += BITS) {
             long group = (long) LONGS.get(packed, at);
-            pairs[(int) group & mask]++;
-            pairs[(int) (group >>> 2 * BITS) & mask]++;
-            pairs[(int) (group >>> 4 * BITS) & mask]++;
-            pairs[(int) (group >>> 6 * BITS) & mask]++;
+            if ((group & HIGH_BITS_OF_GROUP) == 0) {
+                sums += (summand(group) + summand(group >>> 2 * BITS))
+                        + (summand(group >>> 4 * BITS) + summand(group >>> 6 * BITS));
+            } else {
+                countRanks(group, counts);
+            }
         }
+        counts[0] += (int) (sums / ZERO_SUMMAND);
+        return estimate(counts, Math.scalb((double) (sums % ZERO_SUMMAND), -LOW_RANKS));
     }
 
-    /** Counts the low registers of the pairs with this high rank, and returns how many such pairs there are. */
-    private int addRow(int high, int[] counts) {
-        int total = 0;
-        for (int low = 0; low < RANKS; low++) {
-            total += pairTallies[RANKS * high + low];
+    private static long summand(long pair) {
+        return PAIR_SUMMANDS[(int) pair & (RANKS * LOW_RANKS - 1)];
+    }
+
+    private static void countRanks(long group, int[] counts) {
+        for (int i = 0; i < Byte.SIZE; i++) {
+            counts[(int) (group >>> BITS * i) & (RANKS - 1)]++;
         }
-        for (int low = 0; total > 0 && low < RANKS; low++) {
-            counts[low] += pairTallies[RANKS * high + low];
-        }
-        return total;
     }
 
     /** Room to count registers by rank, for {@link #estimate(int[])}. */
@@ -199,14 +215,22 @@ final class HyperLogLogRegisters {
         return tallies;
     }
 
-    /** Ertl's estimator (arXiv:1702.01284), which needs no table of corrections. */
     static long estimate(int[] countsByRank) {
+        return estimate(countsByRank, 0);
+    }
+
+    /**
+     * Ertl's estimator (arXiv:1702.01284), which needs no table of corrections.
+     *
+     * @param others the sum of 2^-rank over the registers that are not counted
+     */
+    private static long estimate(int[] countsByRank, double others) {
         double m = COUNT;
         double denominator = m * tau(1 - countsByRank[HIGHEST_RANK] / m);
         for (int rank = HIGHEST_RANK - 1; rank > 0; rank--) {
             denominator = (denominator + countsByRank[rank]) / 2;
         }
-        return Math.round(ALPHA * m * m / (denominator + m * sigma(countsByRank[0] / m)));
+        return Math.round(ALPHA * m * m / (denominator + others + m * sigma(countsByRank[0] / m)));
     }
 
     /** The series x + sum of x^(2^k) 2^(k-1), which corrects for empty registers. */

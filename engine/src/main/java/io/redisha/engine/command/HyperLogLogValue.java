@@ -78,9 +78,19 @@ final class HyperLogLogValue {
         int raised = raised(group, index, HyperLogLogRegisters.rankOf(hash));
         if (raised != group) {
             stored.setInt(groupAt(index), raised);
-            stored.setInt(COUNT_HIGH_AT, stored.getInt(COUNT_HIGH_AT) | Integer.MIN_VALUE);
+            forgetCount(stored);
         }
         return raised != group;
+    }
+
+    /** Replaces the registers of a dense value where it is stored. */
+    static void setInPlace(Bitmap stored, HyperLogLogRegisters registers) {
+        stored.write(HEADER_BYTES, registers.packed());
+        forgetCount(stored);
+    }
+
+    private static void forgetCount(Bitmap stored) {
+        stored.setInt(COUNT_HIGH_AT, stored.getInt(COUNT_HIGH_AT) | Integer.MIN_VALUE);
     }
 
     /** Four dense registers fill three bytes. They are read with the byte before them, which always exists. */

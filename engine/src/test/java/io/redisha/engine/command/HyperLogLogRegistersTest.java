@@ -10,6 +10,21 @@ import org.junit.jupiter.api.Test;
 
 class HyperLogLogRegistersTest {
     @Test
+    void anEstimateIsThatOfTheRegistersCountedOneByOne() {
+        Random random = new Random(1);
+        for (int lowest = -20; lowest < 36; lowest++) {
+            HyperLogLogRegisters registers = new HyperLogLogRegisters();
+            int[] counts = new int[1 << BITS];
+            for (int i = 0; i < COUNT; i++) {
+                int rank = Math.clamp(lowest + Long.numberOfTrailingZeros(random.nextLong()), 0, 39);
+                registers.raise(i, rank);
+                counts[rank]++;
+            }
+            assertThat(registers.estimate()).isEqualTo(HyperLogLogRegisters.estimate(counts));
+        }
+    }
+
+    @Test
     void aMergeKeepsTheHighestRankOfEachRegister() {
         Random random = new Random(1);
         HyperLogLogRegisters union = new HyperLogLogRegisters();
