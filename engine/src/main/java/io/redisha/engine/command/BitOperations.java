@@ -1,31 +1,24 @@
 package io.redisha.engine.command;
 
+import static io.redisha.engine.store.Bitmap.CHUNK_BYTES;
 import static io.redisha.engine.store.ValueType.STRING;
 
 import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.store.BitOperator;
 import io.redisha.engine.store.Bitmap;
 import io.redisha.engine.store.Handles;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Span;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** {@code BITOP}. Its sources pass through two small arrays, whose loops the compiler turns into vector code. */
+/** {@code BITOP}. Its result passes through a small array, as the compiler makes vector code only if nothing can overlap. */
 final class BitOperations {
     private static final KeyEvent SET = new KeyEvent(KeyEvent.Kind.STRING, "set");
     private static final CommandException NOT_WITH_MANY =
             CommandException.error("BITOP NOT must be called with a single source key.");
     private static final int FIRST_SOURCE = 3;
-    private static final int CHUNK_BYTES = 8 * 1024;
-
-    private enum Operator {
-        AND,
-        OR,
-        XOR,
-        NOT
-    }
 
     private final byte[] result = new byte[CHUNK_BYTES];
-    private final byte[] operand = new byte[CHUNK_BYTES];
     private final Handles sources = new Handles();
     private final Bitmap source = new Bitmap();
     private final Bitmap target = new Bitmap();
@@ -33,7 +26,7 @@ final class BitOperations {
     private final Slice shortResult = new Slice();
 
     void bitop(Call call) {
-        Operator operator = operator(call);
+        BitOperator operator = operator(call);
         sources.clear();
         long longest = Records.NONE;
         int length = 0;
@@ -62,28 +55,29 @@ final class BitOperations {
         call.reply().integer(length);
     }
 
-    private static Operator operator(Call call) {
+    /** Null for {@code NOT}. */
+    private static @Nullable BitOperator operator(Call call) {
         Slice word = call.arg(1);
         if (word.is("not")) {
             if (call.count() > FIRST_SOURCE + 1) {
                 throw NOT_WITH_MANY;
             }
-            return Operator.NOT;
+            return null;
         }
         if (word.is("and")) {
-            return Operator.AND;
+            return BitOperator.AND;
         }
         if (word.is("or")) {
-            return Operator.OR;
+            return BitOperator.OR;
         }
         if (word.is("xor")) {
-            return Operator.XOR;
+            return BitOperator.XOR;
         }
         throw CommandException.SYNTAX;
     }
 
     /** The destination may be a source: each chunk of it is read before it is written. */
-    private void combineInPlace(Call call, Operator operator, long longest, int length) {
+    private void combineInPlace(Call call, @Nullable BitOperator operator, long longest, int length) {
         Slice key = call.arg(2);
         long old = call.db().findForWrite(key);
         if (old != Records.NONE && canReuse(old, length)) {
@@ -116,37 +110,16 @@ final class BitOperations {
         return Records.hasType(record, STRING) && target.open(record).length() == length;
     }
 
-    private void combine(Operator operator, int index, int count) {
+    private void combine(@Nullable BitOperator operator, int index, int count) {
         source.open(sources.get(0)).read(index, result, count);
-        if (operator == Operator.NOT) {
-            Arrays.fill(operand, 0, count, (byte) -1);
-            xor(result, operand, count);
+        if (operator == null) {
+            for (int i = 0; i < result.length; i++) {
+                result[i] = (byte) ~result[i];
+            }
+            return;
         }
         for (int i = 1; i < sources.size(); i++) {
-            source.open(sources.get(i)).read(index, operand, count);
-            switch (operator) {
-                case AND -> and(result, operand, count);
-                case OR -> or(result, operand, count);
-                case XOR, NOT -> xor(result, operand, count);
-            }
-        }
-    }
-
-    private static void and(byte[] into, byte[] other, int count) {
-        for (int i = 0; i < count; i++) {
-            into[i] &= other[i];
-        }
-    }
-
-    private static void or(byte[] into, byte[] other, int count) {
-        for (int i = 0; i < count; i++) {
-            into[i] |= other[i];
-        }
-    }
-
-    private static void xor(byte[] into, byte[] other, int count) {
-        for (int i = 0; i < count; i++) {
-            into[i] ^= other[i];
+            source.open(sources.get(i)).combine(operator, index, result, count);
         }
     }
 }

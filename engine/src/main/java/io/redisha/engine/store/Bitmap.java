@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * is replaced or lengthened. It can change the string only after {@link #edit}.
  */
 public final class Bitmap {
+    /** The size of the array that {@link #combine} works on. */
+    public static final int CHUNK_BYTES = BitBlocks.BYTES;
+
     private static final int BLOCK_BYTES = 4 * Long.BYTES;
 
     private final Span view = new Span();
@@ -87,6 +90,18 @@ public final class Bitmap {
         Arrays.fill(target, present, count, (byte) 0);
     }
 
+    /** Combines up to a chunk of bytes with the start of an array, which takes the result. Those past the end are zeros. */
+    public void combine(BitOperator operator, int index, byte[] chunk, int count) {
+        if (index >= 0 && index <= length - CHUNK_BYTES) {
+            BitBlocks.combine(operator, address + index, chunk);
+            return;
+        }
+        for (int at = 0; at < count; at += Long.BYTES) {
+            long word = Long.reverseBytes(wordAt((long) index + at));
+            Memory.putLong(chunk, at, operator.apply(Memory.getLong(chunk, at), word));
+        }
+    }
+
     public void write(int index, Slice bytes) {
         beforeChange(index, (long) index + bytes.length());
         Memory.write(address + Objects.checkFromIndexSize(index, bytes.length(), length), bytes);
@@ -97,10 +112,16 @@ public final class Bitmap {
         Objects.checkFromToIndex(first, last + 1, (long) Byte.SIZE * length);
         int from = (int) (first >>> 3);
         int to = (int) (last >>> 3) + 1;
-        int blocks = (to - from) / Memory.COUNTED_BLOCK_BYTES;
-        long ones = Memory.countOnes(address + from, blocks);
-        for (int index = from + blocks * Memory.COUNTED_BLOCK_BYTES; index < to; index += Long.BYTES) {
-            ones += Long.bitCount(wordAt(index) >>> (Byte.SIZE * Math.max(0, index + Long.BYTES - to)));
+        long ones = 0;
+        int index = from;
+        for (; index <= to - BitBlocks.BYTES; index += BitBlocks.BYTES) {
+            ones += BitBlocks.countOnes(address + index);
+        }
+        for (; index <= to - Long.BYTES; index += Long.BYTES) {
+            ones += Long.bitCount(Memory.getLong(address + index));
+        }
+        if (index < to) {
+            ones += Long.bitCount(wordAt(index) >>> (Byte.SIZE * (index + Long.BYTES - to)));
         }
         int before = byteAt(from) >>> (Byte.SIZE - ((int) first & 7));
         int after = byteAt(to - 1) & (0x7F >>> ((int) last & 7));

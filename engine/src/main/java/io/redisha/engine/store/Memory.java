@@ -20,7 +20,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
  */
 final class Memory {
     static final boolean CHECKED = Boolean.getBoolean("redisha.checkMemory");
-    static final int COUNTED_BLOCK_BYTES = 64;
 
     private static final int AHEAD_BYTES = 55;
     private static final int SMALLEST_PAGE_BYTES = 4096;
@@ -144,24 +143,6 @@ final class Memory {
 
     static void clear(long address, long count) {
         ALL.asSlice(check(address, count), count).fill((byte) 0);
-    }
-
-    /** The number of set bits in so many blocks of {@link #COUNTED_BLOCK_BYTES}. */
-    static long countOnes(long address, int blocks) {
-        // In a slice of its own, the loop needs no bounds check for each word.
-        long bytes = (long) COUNTED_BLOCK_BYTES * blocks;
-        MemorySegment range = ALL.asSlice(check(address, bytes), bytes);
-        long ones = 0;
-        for (int i = 0; i < blocks; i++) {
-            long at = (long) COUNTED_BLOCK_BYTES * i;
-            ones += (onesInPair(range, at) + onesInPair(range, at + 16))
-                    + (onesInPair(range, at + 32) + onesInPair(range, at + 48));
-        }
-        return ones;
-    }
-
-    private static int onesInPair(MemorySegment range, long at) {
-        return Long.bitCount((long) LONG.get(range, at)) + Long.bitCount((long) LONG.get(range, at + Long.BYTES));
     }
 
     /** Whether the slice's bytes stand at the address. */
