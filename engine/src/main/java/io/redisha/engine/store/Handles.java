@@ -10,10 +10,16 @@ public final class Handles {
     private int size;
 
     public void add(long handle) {
+        addIfNegative(handle, -1);
+    }
+
+    /** It has no branch on the condition. */
+    void addIfNegative(long handle, long condition) {
         if (size == handles.length) {
             handles = Arrays.copyOf(handles, 2 * size);
         }
-        handles[size++] = handle;
+        handles[size] = handle;
+        size += (int) (condition >>> (Long.SIZE - 1));
     }
 
     public long get(int index) {

@@ -194,12 +194,12 @@ final class Segment {
         long toTag = (long) (from + count) << (TAG_BITS - slotBits(segment));
         for (int i = 0; i < capacity; i++) {
             long word = word(segment, (from + i) & mask(segment));
-            if (word == EMPTY && i >= count) {
+            if (i >= count && word == EMPTY) {
                 break;
             }
-            if (word != EMPTY && word >>> TAG_SHIFT >= fromTag && word >>> TAG_SHIFT < toTag) {
-                records.add(record(word));
-            }
+            // Slots are in use at random, so signs stand in for branches: not empty, not too low, and not too high.
+            long tag = word >>> TAG_SHIFT;
+            records.addIfNegative(record(word), -record(word) & ~(tag - fromTag) & (tag - toTag));
         }
         return firstHash(segment, fromHash) + (toTag << (TAG_SHIFT - depth(segment)));
     }
