@@ -111,7 +111,7 @@ final class StringCommands {
         Slice key = call.arg(1);
         Slice value = call.arg(2);
         Strings.requireStorable(value);
-        long old = options.has(GET) ? call.read(key, STRING) : call.db().findForWrite(key);
+        long old = options.has(GET) ? call.readAndWrite(key, STRING) : call.db().findForWrite(key);
         boolean applies = !options.has(old == Records.NONE ? XX : NX);
         if (options.has(GET)) {
             replyValue(call, old);

@@ -19,9 +19,11 @@ final class Strings {
         call.changed(key, event);
     }
 
-    /** Stores a value with the expiry of the key's old record, which may be {@link Records#NONE}. */
+    /** Stores a value with the expiry of the key's old record, which was found for writing or is {@link Records#NONE}. */
     static void putKeepingExpiry(Call call, Slice key, Slice value, long old, KeyEvent event) {
-        put(call, key, value, old == Records.NONE ? Records.NO_EXPIRY : Records.expiry(old), event);
+        requireStorable(value);
+        call.db().replaceString(key, old, value);
+        call.changed(key, event);
     }
 
     static void requireStorable(Slice value) {

@@ -133,6 +133,14 @@ public final class Database {
         }
     }
 
+    /** As {@link #putString} with the key's own expiry, given what {@link #findForWrite} returned for it. */
+    public void replaceString(Slice key, long record, Bytes value) {
+        long expiry = record == Records.NONE ? Records.NO_EXPIRY : Records.expiry(record);
+        if (record == Records.NONE || !Records.overwrite(record, value, expiry)) {
+            putString(key, value, expiry);
+        }
+    }
+
     /** Stores an empty collection in place of whatever the key held. The caller must fill or delete it. */
     public long putCollection(Slice key, ValueType type, long expiry) {
         long record = keyspace.createDetached(key, type, expiry);
@@ -174,6 +182,11 @@ public final class Database {
     public void setExpiry(Slice key, long expiry) {
         long hash = hash(key);
         long slot = findToReplace(key, hash);
+        if (expiry != Records.NO_EXPIRY && Records.expiry(HashIndex.record(slot)) != Records.NO_EXPIRY) {
+            // The record keeps its size, so it stays where both tables have it.
+            records.withExpiry(HashIndex.record(slot), expiry);
+            return;
+        }
         long expiringSlot = expiringSlot(key, hash, HashIndex.record(slot));
         long record = records.withExpiry(HashIndex.record(slot), expiry);
         keyspace.holds().onMoved(HashIndex.record(slot), record);
