@@ -8,9 +8,12 @@ SEEDS ?= 1000
 FROM ?= 1
 NODES ?= 2 3 5
 # What the benchmark runs: the rows whose names match, beside these peers, in rounds of this many milliseconds.
-ROWS ?=
+ROWS ?= ^(?!snapshots)
 PEERS ?= valkey redis
 ROUND ?= 40
+# Where each run of it leaves its results, and where bench-chart draws them all.
+RESULTS ?= target/bench
+CHART ?= docs/performance.svg
 # How often bench-reaction takes each measurement.
 RUNS ?= 5
 # A kube context for the demo and the cluster tests, in place of the local cluster, and where the images are pushed.
@@ -32,14 +35,12 @@ maven := mvn --batch-mode --no-transfer-progress "-Dredisha.tools=$(TOOLS)" "-Dr
 package := $(maven) --quiet -Dmaven.test.skip -DincludeScope=runtime package dependency:copy-dependencies
 e2e := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-Dredisha.tools=$(TOOLS)" \
 	"-Dredisha.root=$(CURDIR)" -cp 'e2e/target/classes:e2e/target/dependency/*' io.redisha.e2e.Main
-bench = "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -cp 'e2e/target/classes:e2e/target/dependency/*' \
-	io.redisha.e2e.bench.$(1) $(2) RedisHA=dist/bin/redisha-server \
-	$(foreach peer,$(PEERS),"$(peer)=$(TOOLS)/$(peer)/bin/$(peer:72=)-server")
+bench := "$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -cp 'e2e/target/classes:e2e/target/dependency/*'
 sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,$(1)))
 
 .NOTPARALLEL:
 .PHONY: help build images dist demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
-.PHONY: bench-snapshots manifests bench-operator cluster-up deploy cluster-down clean jdk
+.PHONY: bench-chart manifests bench-operator cluster-up deploy cluster-down clean jdk
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -55,13 +56,13 @@ dist: images ## Pack the programs, images, chart and manifests into dist/release
 demo: deploy ## Start a group on a local cluster (or CONTEXT=), delete its master under writes, and print the outage
 	@$(e2e) demo
 
-bench: build e2e/target/.built ## Time each command family beside Valkey and Redis (ROWS=, PEERS=, ROUND=)
+bench: build e2e/target/.built ## Measure speed, latency, memory and failover beside Valkey and Redis (ROWS=, PEERS=)
 	@hack/install-tools.sh $(PEERS)
-	@$(call bench,Bench,'$(value ROWS)' $(ROUND))
+	@hack/own-network.sh $(bench) "-Dredisha.results=$(RESULTS)" io.redisha.e2e.bench.Bench '$(value ROWS)' $(ROUND) \
+		RedisHA=dist/bin/redisha-server $(foreach peer,$(PEERS),"$(peer)=$(TOOLS)/$(peer)/bin/$(peer:72=)-server")
 
-bench-snapshots: build e2e/target/.built ## Time the saving, loading and syncing of 1 GB beside the peers (ROWS=, PEERS=)
-	@hack/install-tools.sh $(PEERS)
-	@$(call bench,SnapshotBench,'$(value ROWS)')
+bench-chart: e2e/target/.built ## Print the medians of the stored runs of bench, and draw them (RESULTS=, CHART=)
+	@$(bench) io.redisha.e2e.bench.report.Merge "$(RESULTS)" "$(CHART)"
 
 bench-failover: deploy ## Measure how long writes stop when a master on the local cluster is deleted or killed
 	@$(e2e) bench $(FAULTS)

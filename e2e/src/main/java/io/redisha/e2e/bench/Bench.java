@@ -1,134 +1,153 @@
 package io.redisha.e2e.bench;
 
+import io.redisha.e2e.bench.report.Chart;
+import io.redisha.e2e.bench.report.Measure;
+import io.redisha.e2e.bench.report.Result;
+import io.redisha.e2e.bench.report.ResultFile;
+import io.redisha.e2e.bench.report.Table;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
+/** One run. It prints and stores each row as it is done, and goes on after one that fails. */
 final class Bench {
     private static final String USAGE = "Give a pattern for the rows' names, the milliseconds of a round,"
             + " and NAME=PROGRAM for the server and for at least one peer.";
-    private static final int ROUNDS = 5;
 
-    private final List<Server> servers = new CopyOnWriteArrayList<>();
-    private final Path folder = Files.createTempDirectory("redisha-bench-");
-    private final Duration round;
-    private String activity = "Starting";
+    private final List<Program> programs;
+    private final Table table;
+    private final ResultFile file;
+    private final PrintStream out;
+    private final List<Result> results = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private boolean failed;
 
-    private Bench(Duration round) throws IOException {
-        this.round = round;
+    Bench(List<Program> programs, Path file, PrintStream out) {
+        this.programs = programs;
+        this.file = new ResultFile(file);
+        this.out = out;
+        table = new Table(programs.stream().map(Program::name).toList());
+        if (Set.copyOf(table.servers()).size() < programs.size()) {
+            throw new BenchFailure("Two programs have the same name: " + table.servers());
+        }
     }
 
-    static void main(String[] arguments) throws IOException, GeneralSecurityException {
+    static void main(String[] arguments) throws IOException {
+        // Jedis would tell of each failover in the middle of the table.
+        System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "off");
         try {
-            List<String> programs = Stream.of(arguments).skip(2).toList();
-            if (programs.size() < 2
-                    || !arguments[1].matches("\\d{1,6}")
-                    || !programs.stream().allMatch(program -> program.contains("="))) {
+            List<Program> programs =
+                    Stream.of(arguments).skip(2).map(Bench::program).toList();
+            if (programs.size() < 2 || !arguments[1].matches("\\d{1,6}")) {
                 throw new BenchFailure(USAGE);
             }
-            List<Section> sections = choose(RowFile.standard(), arguments[0]);
-            new Bench(Duration.ofMillis(Integer.parseInt(arguments[1]))).run(sections, programs);
+            Path folder = Files.createTempDirectory("redisha-bench-");
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(folder)));
+            List<Suite> suites = suites(
+                    Machine.in(folder, 1), RowFile.standard(), Duration.ofMillis(Integer.parseInt(arguments[1])));
+            String name =
+                    Instant.now().truncatedTo(ChronoUnit.MILLIS).toString().replace(":", "");
+            Path file = Path.of(System.getProperty("redisha.results", "target/bench"), name + ".tsv");
+            System.exit(new Bench(programs, file, System.out).run(suites, arguments[0]) ? 0 : 1);
         } catch (BenchFailure | PatternSyntaxException e) {
             System.err.println(e.getMessage());
             System.exit(1);
         }
     }
 
-    static List<Section> choose(List<Section> sections, String names) {
+    private static Program program(String argument) {
+        String[] parts = argument.split("=", 2);
+        if (parts.length < 2) {
+            throw new BenchFailure(USAGE);
+        }
+        if (!Files.isExecutable(Path.of(parts[1]))) {
+            throw new BenchFailure(parts[1] + " is no program");
+        }
+        return new Program(parts[0], Path.of(parts[1]).toAbsolutePath());
+    }
+
+    private static void cleanUp(Path folder) {
+        List<ProcessHandle> servers = ProcessHandle.current().descendants().toList();
+        servers.forEach(ProcessHandle::destroyForcibly);
+        servers.forEach(server -> server.onExit().join());
+        Machine.delete(folder);
+    }
+
+    static List<Suite> suites(Machine machine, List<Section> sections, Duration round) throws IOException {
+        return List.of(
+                new Commands(machine, sections, round),
+                new Latency(machine),
+                new Memory(machine),
+                new Growth(machine, round),
+                new Failover(machine),
+                new Footprint(machine),
+                new Snapshots(machine));
+    }
+
+    /** Runs each experiment that has a row whose name matches, and returns whether none failed. */
+    boolean run(List<Suite> suites, String names) throws IOException {
         Pattern pattern = Pattern.compile(names, Pattern.CASE_INSENSITIVE);
-        List<Section> chosen = sections.stream()
-                .map(section -> section.only(pattern))
-                .filter(section -> !section.rows().isEmpty())
-                .toList();
-        if (chosen.isEmpty()) {
+        if (suites.stream().allMatch(suite -> choose(suite, pattern).isEmpty())) {
             throw new BenchFailure("No row's name matches " + names);
         }
-        return chosen;
+        file.create(table.servers());
+        out.println(table.header());
+        for (Suite suite : suites) {
+            try (suite) {
+                choose(suite, pattern).forEach(this::attempt);
+            }
+        }
+        Path chart = Path.of(file.path().toString().replaceFirst("\\.tsv$", "") + ".svg");
+        Files.writeString(chart, Chart.draw(results));
+        out.println("\n" + Table.summary(results));
+        notes.forEach(out::println);
+        out.println("The results are in " + file.path() + ", and the chart is beside them.");
+        return !failed;
     }
 
-    private void run(List<Section> sections, List<String> programs) throws GeneralSecurityException {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::cleanUp));
+    private static List<Experiment> choose(Suite suite, Pattern names) {
+        return suite.experiments().stream()
+                .filter(experiment ->
+                        experiment.measures().stream().map(Measure::name).anyMatch(names.asPredicate()))
+                .toList();
+    }
+
+    private void attempt(Experiment experiment) {
         try {
-            Machine machine = Machine.prepare(folder);
-            for (String program : programs) {
-                String[] parts = program.split("=", 2);
-                servers.add(new Server(parts[0], Path.of(parts[1]).toAbsolutePath(), machine));
+            List<List<Double>> columns = experiment.method().run(programs);
+            for (int row = 0; row < experiment.measures().size(); row++) {
+                keep(experiment.measures().get(row), columns, row);
             }
-            servers.forEach(Server::awaitStart);
-            tabulate(sections);
-        } catch (BenchFailure | IOException e) {
-            throw new BenchFailure(activity + ": " + e.getMessage());
+        } catch (Skipped e) {
+            note(experiment, "skipped", String.valueOf(e.getMessage()));
+        } catch (IOException | RuntimeException e) {
+            failed = true;
+            note(experiment, "failed", BenchFailure.describe(e));
         }
     }
 
-    private void tabulate(List<Section> sections) throws IOException {
-        Table table = new Table();
-        IO.println(Table.header(servers.stream().map(Server::name).toList()));
-        for (Section section : sections) {
-            for (Server server : servers) {
-                activity = "Preparing " + server.name() + " for "
-                        + section.rows().getFirst().name();
-                server.prepare(section);
-            }
-            for (Row row : section.rows()) {
-                IO.println(table.line(row.name(), measure(row)));
-            }
-        }
-        IO.println("\n" + table.summary());
+    private void keep(Measure measure, List<List<Double>> columns, int row) throws IOException {
+        Result result = new Result(
+                measure,
+                table.servers(),
+                columns.stream().map(column -> column.get(row)).toList());
+        results.add(result);
+        out.println(table.line(result));
+        file.append(result);
     }
 
-    /** The servers take turns, so that a slow spell of the machine hits them alike. */
-    private List<Double> measure(Row row) throws IOException {
-        List<Measurement> measurements = new ArrayList<>();
-        for (Server server : servers) {
-            activity = row.name() + ", on " + server.name();
-            measurements.add(new Measurement(row, server, round));
-            measurements.getLast().warmUp();
-        }
-        for (int kept = 0; kept < ROUNDS; ) {
-            kept += takeTurns(row, measurements) ? 1 : 0;
-        }
-        for (Measurement measurement : measurements) {
-            measurement.close();
-        }
-        return measurements.stream().map(Measurement::medianRate).toList();
-    }
-
-    /** Returns whether the round counts. It does not if a compiler woke up, as one does when a method gets hot late. */
-    private boolean takeTurns(Row row, List<Measurement> measurements) throws IOException {
-        for (int turn = 0; turn < servers.size(); turn++) {
-            activity = row.name() + ", on " + servers.get(turn).name();
-            measurements.get(turn).runRound();
-        }
-        List<Measurement> cold = new ArrayList<>();
-        for (Measurement measurement : measurements) {
-            if (!measurement.endRound()) {
-                cold.add(measurement);
-            }
-        }
-        for (Measurement measurement : cold) {
-            measurement.warmUp();
-        }
-        if (cold.isEmpty()) {
-            measurements.forEach(Measurement::keepRound);
-        }
-        return cold.isEmpty();
-    }
-
-    private void cleanUp() {
-        servers.forEach(Server::close);
-        try {
-            Machine.delete(folder);
-        } catch (IOException e) {
-            System.err.println("Cannot delete " + folder + ": " + e);
-        }
+    private void note(Experiment experiment, String outcome, String reason) {
+        experiment.measures().forEach(measure -> out.println(table.line(measure, outcome)));
+        notes.add("`" + experiment.measures().getFirst().name() + "` " + outcome + ": " + reason);
     }
 }

@@ -3,12 +3,10 @@ package io.redisha.e2e.bench;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Socket;
-import java.time.Duration;
 import java.util.List;
 
 final class Connection implements Closeable {
     private static final int STEPS_IN_BATCH = 256;
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final Socket socket;
     private final Requests requests;
@@ -19,7 +17,7 @@ final class Connection implements Closeable {
         this.socket = socket;
         this.requests = requests;
         socket.setTcpNoDelay(true);
-        socket.setSoTimeout((int) PATIENCE.toMillis());
+        socket.setSoTimeout((int) Wait.PATIENCE.toMillis());
         replies = new Replies(socket.getInputStream());
     }
 
@@ -53,6 +51,14 @@ final class Connection implements Closeable {
     /** Runs a step, and returns its last reply. */
     byte[] ask(List<Template> step) throws IOException {
         send(step, 1);
+        return lastReply();
+    }
+
+    boolean hasInput() throws IOException {
+        return socket.getInputStream().available() > 0;
+    }
+
+    byte[] lastReply() throws IOException {
         unread--;
         awaitReplies();
         return replies.string();

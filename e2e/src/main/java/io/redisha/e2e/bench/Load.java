@@ -8,14 +8,20 @@ import java.util.List;
 
 /** One row's connections to one server. They work in waves: each sends a batch, and then each reads its replies. */
 final class Load implements Closeable {
+    interface Dialer {
+        Connection connect(Server server, int number) throws IOException;
+    }
+
     private final Row row;
+    private final Dialer dialer;
     private final List<Connection> senders = new ArrayList<>();
     private final List<Connection> waiters = new ArrayList<>();
     private final List<Connection> subscribers = new ArrayList<>();
     private final List<Connection> all = new ArrayList<>();
 
-    Load(Row row, Server server) throws IOException {
+    Load(Row row, Server server, Dialer dialer) throws IOException {
         this.row = row;
+        this.dialer = dialer;
         open(server, row.connections(), senders);
         open(server, row.waiting().isEmpty() ? 0 : row.connections(), waiters);
         open(server, row.subscribers(), subscribers);
@@ -26,7 +32,7 @@ final class Load implements Closeable {
 
     private void open(Server server, int count, List<Connection> role) throws IOException {
         for (int i = 0; i < count; i++) {
-            role.add(server.connect(i, row.tls()));
+            role.add(dialer.connect(server, i));
         }
         all.addAll(role);
     }

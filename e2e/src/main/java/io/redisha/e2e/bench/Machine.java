@@ -3,73 +3,97 @@ package io.redisha.e2e.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.net.SocketFactory;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
-/** What all servers of a run share: a folder with a certificate, and a core that the load keeps off. */
-record Machine(Path folder, String serverCore, SocketFactory tls) {
-    /** Pins this process to the last of its cores, and leaves the first to the servers. */
-    static Machine prepare(Path folder) throws IOException, GeneralSecurityException {
-        String self = Long.toString(ProcessHandle.current().pid());
-        List<String> cores = List.of(
-                run(folder, "taskset -pc " + self).replaceFirst(".*: ", "").split("\\D", -1));
-        if (cores.size() < 2) {
-            throw new BenchFailure("The benchmark needs two cores: one for the servers and one for the load.");
-        }
-        run(folder, "taskset -apc " + cores.getLast() + " " + self);
-        run(
-                folder,
-                "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench"
-                        + " -keyout tls.key -out tls.crt");
-        return new Machine(folder, cores.getFirst(), trusting(folder.resolve("tls.crt")));
+/**
+ * What all experiments of a run share.
+ *
+ * @param cores those that this process may use, as {@code taskset} lists them
+ * @param scale the share of each count and time that experiments use: 1, except to try the benchmark itself out
+ */
+record Machine(Path folder, String cores, double scale) {
+    private static final long SELF = ProcessHandle.current().pid();
+    private static final int PINNING_ATTEMPTS = 5;
+
+    static Machine in(Path folder, double scale) {
+        return new Machine(folder, run(folder, "taskset -pc " + SELF).replaceFirst(".*: ", ""), scale);
     }
 
-    static void delete(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
+    int scaled(int count) {
+        return (int) Math.ceil(count * scale);
+    }
+
+    Duration scaled(Duration time) {
+        return Duration.ofNanos((long) (time.toNanos() * scale));
+    }
+
+    Section.Given scaled(Section.Given given) {
+        return new Section.Given(scaled(given.times()), given.step(), given.variable());
+    }
+
+    String serverCore() {
+        return coreBounds().getFirst();
+    }
+
+    void pinLoad() {
+        if (coreBounds().size() < 2) {
+            throw new Skipped("it needs two cores: one for the servers and one for the load");
+        }
+        keepTo(coreBounds().getLast());
+    }
+
+    void unpinLoad() {
+        keepTo(cores);
+    }
+
+    private List<String> coreBounds() {
+        return List.of(cores.split("\\D", -1));
+    }
+
+    private void keepTo(String list) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                run(folder, "taskset -apc " + list + " " + SELF);
+                return;
+            } catch (BenchFailure e) {
+                // taskset gives up if one of the threads ends while it goes through them.
+                if (attempt == PINNING_ATTEMPTS) {
+                    throw e;
+                }
             }
         }
     }
 
-    List<String> tlsOptions() {
-        String certificate = folder.resolve("tls.crt").toString();
-        String key = folder.resolve("tls.key").toString();
-        return List.of("--tls-cert-file", certificate, "--tls-key-file", key, "--tls-auth-clients", "no");
+    /** Runs a line of shell, and returns what it printed. */
+    static String run(Path folder, String command) {
+        try {
+            Process process = new ProcessBuilder("sh", "-c", command)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .start();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+            if (process.onExit().join().exitValue() != 0) {
+                throw new BenchFailure(command + " failed: " + output);
+            }
+            return output;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
-    private static SocketFactory trusting(Path certificate) throws IOException, GeneralSecurityException {
-        KeyStore trusted = KeyStore.getInstance("PKCS12");
-        trusted.load(null, null);
-        try (var in = Files.newInputStream(certificate)) {
-            trusted.setCertificateEntry(
-                    "server", CertificateFactory.getInstance("X.509").generateCertificate(in));
+    static void delete(Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            System.err.println("Cannot delete " + folder + ": " + e);
         }
-        TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(trusted);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context.getSocketFactory();
-    }
-
-    private static String run(Path folder, String command) throws IOException {
-        Process process = new ProcessBuilder(command.split(" ", -1))
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-        if (process.onExit().join().exitValue() != 0) {
-            throw new BenchFailure(command + " failed: " + output);
-        }
-        return output;
     }
 }

@@ -6,60 +6,44 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One row on one server. */
+/** The throughput of one row on one server. */
 final class Measurement implements Closeable {
-    private static final int CALM_ROUNDS = 4;
-    private static final int MOST_WARM_UP_ROUNDS = 400;
-    private static final int CALM_COMPILER_PERCENT = 5;
-
-    private final Server server;
+    private final Program program;
     private final Load load;
     private final Duration round;
+    private final Warmth warmth;
     private final List<Double> rates = new ArrayList<>();
-    private int warmUpRounds;
     private long commands;
-    private long cpuNanos;
-    private long compilerNanos;
-    private double lastRate;
 
-    Measurement(Row row, Server server, Duration round) throws IOException {
-        this.server = server;
+    Measurement(Server server, Load load, Duration round, int mostWarmUpRounds) throws IOException {
+        this.load = load;
         this.round = round;
-        load = new Load(row, server);
-        cpuNanos = server.cpuNanos();
-        compilerNanos = server.compilerNanos();
+        program = server.program();
+        warmth = new Warmth(List.of(server.meter()), mostWarmUpRounds);
     }
 
-    /** Runs one round and, on a JVM, goes on until its compilers have been nearly idle for some rounds in a row. */
     void warmUp() throws IOException {
-        for (int calm = 0; calm < (compilerNanos == 0 ? 1 : CALM_ROUNDS); warmUpRounds++) {
-            runRound();
-            calm = endRound() ? calm + 1 : 0;
-        }
+        warmth.reach(this::runRound);
     }
 
-    void runRound() throws IOException {
-        commands = load.run(round);
+    void runRound() {
+        commands = program.blame(() -> load.run(round));
     }
 
     /**
      * Call it once all servers have had their turn, so that work which this one has put off is counted too.
      *
-     * @return whether the server was warm. One that never stops compiling is in the end taken as it is.
+     * @return whether the server was warm
      */
     boolean endRound() throws IOException {
-        long spent = server.cpuNanos() - cpuNanos;
-        long compiling = server.compilerNanos() - compilerNanos;
-        cpuNanos += spent;
-        compilerNanos += compiling;
-        lastRate = (double) commands * 1e9 / (double) spent;
-        return 100 * compiling <= CALM_COMPILER_PERCENT * spent || warmUpRounds >= MOST_WARM_UP_ROUNDS;
+        return warmth.endRound();
     }
 
     void keepRound() {
-        rates.add(lastRate);
+        rates.add((double) commands * 1e6 / (double) warmth.spentNanos());
     }
 
+    /** In thousands of commands for a second of the server's CPU time. */
     double medianRate() {
         return rates.stream().sorted().toList().get(rates.size() / 2);
     }

@@ -3,7 +3,7 @@ package io.redisha.e2e.bench;
 import java.util.List;
 
 /**
- * One line of the table.
+ * The load of one line of throughput.
  *
  * @param step the commands that each connection repeats
  * @param pipeline how many commands a connection sends at once
@@ -19,6 +19,10 @@ record Row(
         List<Template> waiting,
         int subscribers,
         List<Template> subscription) {
+    static Row plain(List<Template> step, int connections, int pipeline) {
+        return new Row("", step, connections, pipeline, false, List.of(), 0, List.of());
+    }
+
     int stepsInBatch() {
         return Math.max(1, pipeline / step.size());
     }

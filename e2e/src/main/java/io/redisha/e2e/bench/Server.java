@@ -1,147 +1,136 @@
 package io.redisha.e2e.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import javax.net.SocketFactory;
+import java.util.function.Function;
+import redis.clients.jedis.DefaultJedisClientConfig;
+import redis.clients.jedis.HostAndPort;
+import redis.clients.jedis.Jedis;
 
-/** A program with redis-server's command line. One process serves every row, so a JVM's profile is a mixed one. */
-final class Server implements AutoCloseable {
-    private static final InetAddress HOST = InetAddress.ofLiteral("127.0.0.1");
-
-    private final String name;
-    private final Machine machine;
-    private final int port;
+/** A running data node or sentinel. */
+final class Server {
+    private final Program program;
+    private final Process process;
+    private final HostAndPort address;
     private final int tlsPort;
     private final Path log;
-    private final Process process;
     private final Map<String, byte[]> variables = new HashMap<>();
-    private final Map<String, String> replacedSettings = new HashMap<>();
 
-    Server(String name, Path program, Machine machine) throws IOException {
-        this.name = name;
-        this.machine = machine;
-        try (var first = new ServerSocket(0, 1, HOST);
-                var second = new ServerSocket(0, 1, HOST)) {
-            port = first.getLocalPort();
-            tlsPort = second.getLocalPort();
-        }
-        Path folder = Files.createTempDirectory(machine.folder(), "server");
-        log = folder.resolve("log");
-        List<String> command = new ArrayList<>(List.of("taskset", "-c", machine.serverCore(), program.toString()));
-        command.addAll(List.of("--bind", HOST.getHostAddress(), "--save", ""));
-        command.addAll(List.of("--port", Integer.toString(port), "--tls-port", Integer.toString(tlsPort)));
-        command.addAll(machine.tlsOptions());
-        process = new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+    Server(Program program, Process process, HostAndPort address, int tlsPort, Path log) {
+        this.program = program;
+        this.process = process;
+        this.address = address;
+        this.tlsPort = tlsPort;
+        this.log = log;
     }
 
-    String name() {
-        return name;
+    Program program() {
+        return program;
     }
 
-    void awaitStart() {
-        await(name).atMost(Duration.ofSeconds(60)).until(this::answers);
+    HostAndPort address() {
+        return address;
     }
 
-    private boolean answers() throws IOException {
-        if (!process.isAlive()) {
-            throw new BenchFailure(name + " did not start:\n" + Files.readString(log));
-        }
-        try (Connection connection = connect(0, false)) {
-            connection.run(Template.parse("PING"), 1);
-            return true;
-        } catch (ConnectException notYet) {
-            return false;
-        }
+    /** As {@code replicaof} and {@code sentinel monitor} take it. */
+    String hostAndPort() {
+        return address.getHost() + " " + address.getPort();
     }
 
-    Connection connect(int number, boolean tls) throws IOException {
-        SocketFactory sockets = tls ? machine.tls() : SocketFactory.getDefault();
-        return new Connection(sockets.createSocket(HOST, tls ? tlsPort : port), new Requests(number, variables));
+    Meter meter() {
+        return new Meter(process.pid());
     }
 
-    /** Undoes the last section's settings and data, and sets up those of this one. */
-    void prepare(Section section) throws IOException {
-        try (Connection connection = connect(0, false)) {
-            connection.run(Template.parse("FLUSHALL SYNC ; FUNCTION FLUSH SYNC"), 1);
-            configure(connection, replacedSettings);
-            replacedSettings.clear();
-            for (String setting : section.settings().keySet()) {
-                byte[] value = connection.ask(Template.parse("CONFIG GET " + setting));
-                replacedSettings.put(setting, new String(value, UTF_8));
+    Server awaitStart() {
+        awaitPong(Duration.ofMillis(10));
+        Wait.until("the end of loading", () -> info().number("loading") == 0);
+        return this;
+    }
+
+    void awaitPong(Duration interval) {
+        Wait.every(interval, "PONG").until(() -> {
+            if (!process.isAlive()) {
+                throw new BenchFailure("the server did not start:\n" + Files.readString(log));
             }
-            configure(connection, section.settings());
-            // A log that has just been turned on is not synced until its first snapshot is written.
-            await().until(() -> SnapshotServer.info(connection, "aof_rewrite_in_progress")
-                            .equals("0")
-                    && SnapshotServer.info(connection, "aof_rewrite_scheduled").equals("0"));
-        }
-        variables.clear();
-        for (Section.Given given : section.data()) {
-            provide(given);
-        }
+            try {
+                run("PING");
+                return true;
+            } catch (IOException | BenchFailure notYet) {
+                return false;
+            }
+        });
     }
 
-    private static void configure(Connection connection, Map<String, String> settings) throws IOException {
-        for (var setting : settings.entrySet()) {
-            connection.run(Template.parse("CONFIG SET %s \"%s\"".formatted(setting.getKey(), setting.getValue())), 1);
-        }
+    /** Waits until so many replicas are online, and a write is accepted. */
+    void awaitReplicas(int count) {
+        Wait.until(
+                count + " replicas",
+                () -> info().text()
+                                        .lines()
+                                        .filter(line -> line.contains("state=online"))
+                                        .count()
+                                == count
+                        && ask(jedis -> jedis.set("ready", "1")).equals("OK"));
     }
 
-    private void provide(Section.Given given) throws IOException {
-        try (Connection connection = connect(0, false)) {
-            if (given.variable() != null) {
+    Connection connect(int number) throws IOException {
+        return new Connection(new Socket(address.getHost(), address.getPort()), new Requests(number, variables));
+    }
+
+    Connection connectWithTls(int number, Certificate trusted) throws IOException {
+        return new Connection(
+                trusted.sockets().createSocket(address.getHost(), tlsPort), new Requests(number, variables));
+    }
+
+    void run(String step) throws IOException {
+        provide(Section.Given.of(1, step));
+    }
+
+    void provide(Section.Given given) throws IOException {
+        try (Connection connection = connect(0)) {
+            if (given.variable() == null) {
+                connection.runInBatches(given.step(), given.times());
+            } else {
                 variables.put(given.variable(), connection.ask(given.step()));
-                return;
             }
-            connection.runInBatches(given.step(), given.times());
+        }
+    }
+
+    Fields info() throws IOException {
+        try (Connection connection = connect(0)) {
+            return new Fields(new String(connection.ask(Template.parse("INFO")), UTF_8));
         }
     }
 
-    /** User and system time of all threads. */
-    long cpuNanos() throws IOException {
-        return cpuNanos(_ -> true);
-    }
-
-    /** The part of {@link #cpuNanos()} that a JVM's compilers took. */
-    long compilerNanos() throws IOException {
-        return cpuNanos(thread -> thread.contains("Compiler"));
-    }
-
-    private long cpuNanos(Predicate<String> threadNames) throws IOException {
-        long nanos = 0;
-        try (Stream<Path> threads = Files.list(Path.of("/proc/" + process.pid() + "/task"))) {
-            for (Path thread : threads.toList()) {
-                if (threadNames.test(Files.readString(thread.resolve("comm")))) {
-                    // Unlike stat, which counts in hundredths of a second.
-                    nanos += Long.parseLong(
-                            Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]);
-                }
-            }
+    /** For replies with more structure than a {@link Connection} reads. */
+    <T> T ask(Function<Jedis, T> question) {
+        var config = DefaultJedisClientConfig.builder()
+                .serverDefaultProtocol()
+                .autoNegotiateProtocol(false)
+                .timeoutMillis(10_000);
+        try (Jedis jedis = new Jedis(address, config.build())) {
+            return question.apply(jedis);
         }
-        return nanos;
     }
 
-    @Override
-    public void close() {
-        process.destroy();
+    /** @param name such as TERM or STOP */
+    void signal(String name) {
+        Machine.run(log.resolveSibling(""), "kill -" + name + " " + process.pid());
+    }
+
+    /** Ends a child that it has forked too. */
+    void kill() {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
         process.onExit().join();
     }
 }

@@ -3,7 +3,7 @@ package io.redisha.e2e.bench;
 import java.util.List;
 
 /**
- * About 1 GB of data for {@link SnapshotBench}, with writes that change it at random without making it grow.
+ * About 1 GB of data for {@link Snapshots}, with writes that change it at random without making it grow.
  *
  * @param writes one step, of which the load sends as many as make up its rate
  */

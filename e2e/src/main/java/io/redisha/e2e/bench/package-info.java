@@ -1,2 +1,2 @@
-/** {@code make bench}: the speed of servers side by side, row by row. Uses no other package of the project. */
+/** {@code make bench}: servers side by side, row by row. Of the project it uses only {@code client}'s writer. */
 package io.redisha.e2e.bench;

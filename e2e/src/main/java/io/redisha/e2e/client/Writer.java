@@ -1,6 +1,7 @@
 package io.redisha.e2e.client;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -8,7 +9,7 @@ import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** Appends 0, 1, 2... to a list of its own. It never repeats a write, and leaves reconnecting to Jedis. */
-final class Writer {
+public final class Writer {
     private static final Duration PAUSE = Duration.ofMillis(2);
 
     private final Route route;
@@ -17,7 +18,7 @@ final class Writer {
     private final CompletableFuture<Long> stoppedNanos;
     private volatile boolean stopping;
 
-    Writer(Route route, UnifiedJedis redis) {
+    public Writer(Route route, UnifiedJedis redis) {
         this.route = route;
         this.stoppedNanos = CompletableFuture.supplyAsync(
                 () -> writeUntilStopped(redis),
@@ -39,14 +40,19 @@ final class Writer {
         }
     }
 
-    int acknowledged() {
+    public int acknowledged() {
         return ledger.acknowledged();
     }
 
     /** Returns the time of its end, in nanoseconds. */
-    long halt() {
+    public long halt() {
         stopping = true;
         return stoppedNanos.join();
+    }
+
+    /** When each of the writes that the master holds was acknowledged. */
+    public List<Long> survivorNanos(UnifiedJedis master) {
+        return ledger.survivorNanos(master.lrange(key, 0, -1));
     }
 
     WriteReport stop(UnifiedJedis master) {

@@ -4,101 +4,113 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayInputStream;
+import io.redisha.e2e.bench.report.Measure;
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
+/** Runs a row of each kind on real servers, at a small scale. */
 class BenchTest {
+    private static final Program OURS = program("redisha.dist", "bin/redisha-server");
+    private static final Program REDIS = program("redisha.tools", "redis/bin/redis-server");
+    private static final double SCALE = 0.002;
+
+    @TempDir
+    Path folder;
+
+    private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+
     @Test
-    void theStandardRowsLoadAndHaveNamesOfTheirOwn() throws IOException {
-        assertThat(RowFile.standard().stream().flatMap(section -> section.rows().stream()))
-                .extracting(Row::name)
-                .contains("strings: GET 32 B")
+    void everyRowHasANameOfItsOwn() throws IOException {
+        List<Suite> suites = Bench.suites(Machine.in(folder, 1), RowFile.standard(), Duration.ZERO);
+
+        assertThat(suites)
+                .flatMap(Suite::experiments)
+                .flatMap(Experiment::measures)
+                .extracting(Measure::name)
+                .contains("strings: GET 32 B", "latency at rest: p99.9")
                 .doesNotHaveDuplicates();
+        assertThatThrownBy(() -> run("fourth", 1, "")).hasMessage("No row's name matches fourth");
     }
 
     @Test
-    void aDirectiveHoldsForTheRowsBelowItInItsSection() {
-        List<Section> sections = RowFile.parse("""
-                [a]
-                first | GET k
-                pipeline 8
-                # A comment.
-                transport tls
-                second | GET k ;
-                  GET l
+    void aRunGoesOnAfterARowThatFailsOrCannotRunHere() throws IOException {
+        String rows = "[own]\ngiven 1 SET k v\nwrong | INCR k\nright | GET k";
 
-                [b]
-                config maxmemory 1mb
-                third | GET k
-                """.replace("\n", "\r\n"));
+        assertThat(run("^OWN|partition", SCALE, rows)).isFalse();
 
-        assertThat(sections.stream().flatMap(section -> section.rows().stream()))
-                .extracting(row -> row.name() + " " + row.stepsInBatch() + " " + row.tls())
-                .containsExactly("a: first 32 false", "a: second 4 true", "b: third 32 false");
-        assertThat(Bench.choose(sections, "^B:"))
-                .extracting(Section::settings)
-                .containsExactly(Map.of("maxmemory", "1mb"));
-        assertThatThrownBy(() -> Bench.choose(sections, "fourth")).hasMessage("No row's name matches fourth");
+        assertThat(printed.toString(UTF_8))
+                .contains(
+                        "| own: wrong | k/CPU s | | | failed |", "| failover: partition, lost | writes | | | skipped |")
+                .contains("`own: wrong` failed: on redis-server, a reply was an error: ERR value is not an integer")
+                .contains("skipped: it needs `ip`, `nft` and the right to make a network namespace");
+        assertThat(values()).containsOnlyKeys("own: right");
+        assertThat(folder.resolve("run.svg")).content().contains("right");
     }
 
     @Test
-    void aBadLineIsQuotedWithItsFault() {
-        assertThatThrownBy(() -> RowFile.parse("[a]\nrow | GET {key}"))
-                .hasMessage("Cannot read the line `row | GET {key}`: there is no placeholder {key}");
-        assertThatThrownBy(() -> RowFile.parse("[a]\npipeline 0")).hasMessageEndingWith("0 is no positive number");
-        assertThatThrownBy(() -> RowFile.parse("pipeline 1")).hasMessageEndingWith("it is in no section");
+    void eachKindOfRowGivesFigures() throws IOException {
+        String rows = "in a snapshot|^growth|PONG|small keys";
+
+        assertThat(run(rows, SCALE, "")).as(printed::toString).isTrue();
+
+        assertThat(values()).hasSize(3 + 6 + 2 + 7);
+        assertThat(values().values()).allMatch(Double::isFinite);
     }
 
     @Test
-    void placeholdersAreFilledInForEachStep() throws IOException {
-        Requests requests = new Requests(17, Map.of("sha", "abc".getBytes(UTF_8)));
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
+    void memoryIsAtLeastTheData() throws IOException {
+        run("string of 1 KB", 0.2, "");
 
-        int commands = requests.send(Template.parse("A {c}:{n} \"x ; {y}\" ; B {$sha} 2* {i}{<1}"), 2, out);
-
-        assertThat(commands).isEqualTo(4);
-        assertThat(out.toString(UTF_8).replace("\r\n", " "))
-                .isEqualTo("*3 $1 A $4 17:0 $7 x ; {y} *4 $1 B $3 abc $2 00 $2 10 "
-                        + "*3 $1 A $4 17:1 $7 x ; {y} *4 $1 B $3 abc $2 00 $2 10 ");
-
-        out.reset();
-        requests.send(Template.parse("{2KB}"), 1, out);
-        assertThat(out.toString(UTF_8)).matches("\\*1\r\n\\$2048\r\n[a-z]{2048}\r\n");
+        assertThat(values().get("memory: string of 1 KB")).as(printed::toString).isBetween(1024.0, 2048.0);
     }
 
     @Test
-    void repliesAreCountedAcrossReads() throws IOException {
-        Replies replies = replies("+OK :-1 *2 $-1 *1 $1 - $300000 " + "-".repeat(300_000) + " *2 $1 a $2 bc ");
+    void theDrillCountsWritesThatAreGoneAndNoOthers() throws IOException {
+        Machine machine = Machine.in(folder, SCALE);
+        Failover failover = new Failover(machine);
+        try (Lab lab = new Lab(machine)) {
+            Deployment deployment = new Deployment(lab, OURS);
 
-        replies.skip(4);
-
-        assertThat(replies.string()).asString(UTF_8).isEqualTo("bc");
-        assertThatThrownBy(() -> replies.skip(1)).isInstanceOf(EOFException.class);
+            assertThat(failover.drill(deployment, BenchTest::flush).lostWrites())
+                    .isPositive();
+            assertThat(failover.drill(deployment, _ -> Failover.signal(deployment, "KILL"))
+                            .lostWrites())
+                    .isZero();
+        }
     }
 
-    @Test
-    void anErrorAtAnyDepthOrANilFailsTheRun() {
-        assertThatThrownBy(() -> replies("+OK -OOM ").skip(2)).hasMessage("a reply was an error: OOM");
-        assertThatThrownBy(() -> replies("*2 :1 -WRONGTYPE ").skip(1)).hasMessageEndingWith("WRONGTYPE");
-        assertThatThrownBy(() -> replies("$-1 ").skip(1)).hasMessageContaining("nil");
-        assertThatThrownBy(() -> replies("*-1 ").skip(1)).hasMessageContaining("nil");
+    private static void flush(Deployment deployment) {
+        try (var master = Failover.client(deployment.sentinels(), 10_000)) {
+            Wait.until("FLUSHALL", () -> master.flushAll().equals("OK"));
+        }
     }
 
-    @Test
-    void theRatioIsToTheBetterPeer() {
-        Table table = new Table();
-
-        assertThat(table.line("fast", List.of(8e6, 1e6, 2e6))).isEqualTo("| fast | 8,000 | 1,000 | 2,000 | 4.00 |");
-        assertThat(table.line("slow", List.of(5e3, 2e4, 1e3))).isEqualTo("| slow | 5.00 | 20.0 | 1.00 | 0.25 |");
-        assertThat(table.summary()).endsWith("2 ratios is 1.00; 1 are under 1. The worst is 0.25 (slow).");
+    /** Redis stands on both sides, as it needs no warming up. */
+    private boolean run(String names, double scale, String rows) throws IOException {
+        List<Suite> suites = Bench.suites(Machine.in(folder, scale), RowFile.parse(rows), Duration.ofMillis(1));
+        List<Program> programs = List.of(REDIS, new Program("peer", REDIS.path()));
+        return new Bench(programs, folder.resolve("run.tsv"), new PrintStream(printed, true, UTF_8)).run(suites, names);
     }
 
-    private static Replies replies(String lines) {
-        return new Replies(new ByteArrayInputStream(lines.replace(" ", "\r\n").getBytes(UTF_8)));
+    /** The first server's, by row. */
+    private Map<String, Double> values() throws IOException {
+        return Files.readAllLines(folder.resolve("run.tsv")).stream()
+                .skip(1)
+                .map(line -> line.split("\t", -1))
+                .collect(Collectors.toMap(cells -> cells[0], cells -> Double.valueOf(cells[2])));
+    }
+
+    private static Program program(String folderProperty, String path) {
+        Path program = Path.of(System.getProperty(folderProperty), path).toAbsolutePath();
+        return new Program(program.getFileName().toString(), program);
     }
 }

@@ -37,6 +37,18 @@ class LedgerTest {
         assertThat(outageWhenStoppedAt(9_100)).isEqualTo(9_000);
     }
 
+    @Test
+    void writesThatWereLostDoNotShortenTheGapBetweenSurvivors() {
+        for (int number = 0; number < 10; number++) {
+            ledger.acknowledge(number, 100L * number);
+        }
+        List<Long> survivors = ledger.survivorNanos(List.of("9", "0", "8", "4", "4", "10"));
+
+        assertThat(survivors).containsExactlyInAnyOrder(0L, 400L, 800L, 900L);
+        assertThat(Ledger.longestGapNanos(350, survivors, 950)).isEqualTo(400);
+        assertThat(Ledger.longestGapNanos(450, survivors, 700)).isEqualTo(250);
+    }
+
     private long outageWhenStoppedAt(long millis) {
         return ledger.report(Route.SENTINEL, List.of(), millis(millis)).outageMillis();
     }
