@@ -9,8 +9,6 @@ import io.redisha.engine.persistence.log.Entry;
 import io.redisha.engine.persistence.log.LogFiles;
 import io.redisha.engine.persistence.log.SegmentWriter;
 import io.redisha.engine.quorum.Member;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -25,13 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class AppendLog {
     private static final Logger LOG = LoggerFactory.getLogger(AppendLog.class);
-    private static final long MENDING_RETRY_MILLIS = 1000;
-
-    /** Each attempt may fill the disk for a moment, and the log can do without. */
-    private static final long COMPACTION_RETRY_MILLIS = 30_000;
-
-    /** Each write of a writable replica's own would throw the snapshot away. */
-    private static final long AFTER_OWN_WRITE_MILLIS = 10_000;
 
     /** The timer looks ten times a second, so this keeps the syncs less than a second apart. */
     private static final long EVERY_SECOND_MILLIS = 900;
@@ -61,8 +52,6 @@ public final class AppendLog {
      */
     record Loaded(long snapshotNumber, boolean whole, LogGrowth.Size size, Member.@Nullable Proof proof) {}
 
-    private record Waiter(BooleanSupplier satisfied, Consumer<Boolean> listener) {}
-
     private final Node node;
     private final LogSettings settings;
     private final Replication replication;
@@ -74,7 +63,8 @@ public final class AppendLog {
     private final Vouching vouching;
     private final Segments segments;
     private final LogGrowth growth;
-    private final List<Waiter> waiters = new ArrayList<>();
+    private final Compactions compactions;
+    private final LogWaiters waiters = new LogWaiters(() -> failure() != null);
     private State state = State.OFF;
 
     /** False from {@code CONFIG SET appendonly yes} to the first snapshot, while nothing is promised yet. */
@@ -84,16 +74,11 @@ public final class AppendLog {
     private long syncedAtMillis;
     private long startNote;
     private long wholeNote;
-    private @Nullable Compaction compaction;
-    private @Nullable String compactionFailure;
 
     /** The fault that has broken the log, until that is whole again. */
     private @Nullable String breakage;
 
     private @Nullable String reportedFailure;
-    private long nextCompactionMillis = Long.MIN_VALUE;
-    private long quietAtMillis = Long.MIN_VALUE;
-    private long compactionCount;
 
     AppendLog(Node node, Replication replication, Replication.Host host) {
         this.node = node;
@@ -106,6 +91,7 @@ public final class AppendLog {
         vouching = new Vouching(feed, replication.member(), node.settings());
         segments = new Segments(node.loop(), files);
         growth = new LogGrowth(settings, feed);
+        compactions = new Compactions(node, () -> new Compaction(node, files, replication::aux, events));
         stream.setListener(events);
     }
 
@@ -190,24 +176,20 @@ public final class AppendLog {
 
     /** A writable replica is about to change its data, which no stream records. */
     public void beforeOwnWrite() {
-        quietAtMillis = node.nowMillis() + AFTER_OWN_WRITE_MILLIS;
-        if (isOn() && (state != State.BROKEN || compaction != null)) {
+        compactions.onOwnWrite();
+        if (isOn() && (state != State.BROKEN || compactions.isRunning())) {
             breakOff();
         }
     }
 
     /** Returns false if a compaction is running already. */
     public boolean compact() {
-        if (compaction != null || !replication.holdsWholeData()) {
-            return false;
-        }
-        compaction = new Compaction(node, files, replication::aux, events);
-        return true;
+        return replication.holdsWholeData() && compactions.start();
     }
 
     /** One that the log needs starts again by itself. */
     public void giveUpCompaction() {
-        cancelCompaction();
+        compactions.cancel();
         if (state == State.MENDING) {
             breakOff();
         }
@@ -234,7 +216,7 @@ public final class AppendLog {
         }
         if (state == State.BROKEN
                 && mayCompact()
-                && (replication.isMaster() || !waiters.isEmpty() || node.nowMillis() >= quietAtMillis)) {
+                && (replication.isMaster() || !waiters.isEmpty() || compactions.haveOwnWritesStopped())) {
             compact();
         }
         vouching.update(vouches());
@@ -258,23 +240,25 @@ public final class AppendLog {
     }
 
     void close() {
-        cancelCompaction();
+        compactions.cancel();
         feed.close();
         state = State.OFF;
     }
 
     public void describe(InfoWriter info) {
         info.field("aof_enabled", isOn())
-                .field("aof_rewrite_in_progress", compaction != null || (isOn() && !isWhole()))
+                .field("aof_rewrite_in_progress", compactions.isRunning() || (isOn() && !isWhole()))
                 .field("aof_rewrite_scheduled", false)
-                .field("aof_last_bgrewrite_status", compactionFailure == null ? "ok" : "err")
-                .field("aof_rewrites", compactionCount)
+                .field("aof_last_bgrewrite_status", compactions.failure() == null ? "ok" : "err")
+                .field("aof_rewrites", compactions.count())
                 .field("aof_last_write_status", failure() == null ? "ok" : "err");
         if (isOn()) {
             growth.describe(info);
             info.field("aof_buffer_length", feed.waitingBytes())
                     .field("aof_durable_offset", durableOffset())
-                    .field("aof_last_error", Objects.toString(failure() == null ? compactionFailure : failure(), ""));
+                    .field(
+                            "aof_last_error",
+                            Objects.toString(failure() == null ? compactions.failure() : failure(), ""));
         }
     }
 
@@ -294,7 +278,7 @@ public final class AppendLog {
     }
 
     private boolean mayCompact() {
-        return feed.failure() == null && node.nowMillis() >= nextCompactionMillis;
+        return feed.failure() == null && compactions.mayRetry();
     }
 
     private void applySettings() {
@@ -317,26 +301,14 @@ public final class AppendLog {
             established = false;
             breakage = null;
             reportedFailure = null;
-            answerWaiters();
+            waiters.answer();
         }
     }
 
     private void await(BooleanSupplier satisfied, Consumer<Boolean> listener) {
-        waiters.add(new Waiter(satisfied, listener));
-        answerWaiters();
+        waiters.add(() -> !isOn() || satisfied.getAsBoolean(), listener);
         if (!waiters.isEmpty()) {
             host.flushSoon();
-        }
-    }
-
-    private void answerWaiters() {
-        for (int i = 0; i < waiters.size(); i++) {
-            boolean satisfied = !isOn() || waiters.get(i).satisfied().getAsBoolean();
-            if (satisfied || failure() != null) {
-                waiters.remove(i).listener().accept(satisfied);
-                // The listener may have added or answered others.
-                i = -1;
-            }
         }
     }
 
@@ -350,15 +322,12 @@ public final class AppendLog {
         reportedFailure = failure;
         if (feed.isSynced(startNote)) {
             segments.onNewestOnDisk();
-            if (compaction != null && compaction.isReadyToCommit()) {
-                segments.beforeCommit();
-                compaction.commit();
-            }
+            compactions.commitIfWritten(segments::beforeCommit);
         }
         turnOffIfAsked();
         flush();
         replication.onDurable();
-        answerWaiters();
+        waiters.answer();
     }
 
     private void startSegment(boolean continues) {
@@ -380,19 +349,12 @@ public final class AppendLog {
 
     private void breakOff() {
         if (state == State.WHOLE || state == State.OFF) {
-            nextCompactionMillis = Long.MIN_VALUE;
+            compactions.retryAtOnce();
         }
-        cancelCompaction();
+        compactions.cancel();
         feed.drop();
         state = State.BROKEN;
         startSegment(false);
-    }
-
-    private void cancelCompaction() {
-        if (compaction != null) {
-            compaction.cancel();
-            compaction = null;
-        }
     }
 
     private final class Events implements ReplicationStream.Listener, LogFeed.Listener, Compaction.Owner {
@@ -422,8 +384,8 @@ public final class AppendLog {
             if (dataLost) {
                 breakage = feed.failure();
                 breakOff();
-                nextCompactionMillis = node.nowMillis() + MENDING_RETRY_MILLIS;
-            } else if (compaction != null) {
+                compactions.retryLater(true);
+            } else if (compactions.isRunning()) {
                 // It may be what has filled the disk.
                 onCompactionFailed(requireNonNull(feed.failure()));
             }
@@ -441,9 +403,7 @@ public final class AppendLog {
         @Override
         public void onCompacted(long bytes) {
             LOG.info("The log starts from {}", node.disk().describe(files.snapshot(segments.newest())));
-            compaction = null;
-            compactionFailure = null;
-            compactionCount++;
+            compactions.onCompacted();
             growth.onCompacted(bytes);
             segments.onCommitted();
             if (state == State.MENDING) {
@@ -455,11 +415,10 @@ public final class AppendLog {
         @Override
         public void onCompactionFailed(String reason) {
             LOG.error("Cannot write {}: {}", node.disk().describe(files.unfinishedSnapshot()), reason);
-            compactionFailure = reason;
+            compactions.onFailed(reason);
             breakage = state == State.WHOLE ? null : reason;
             giveUpCompaction();
-            nextCompactionMillis =
-                    node.nowMillis() + (state == State.WHOLE ? COMPACTION_RETRY_MILLIS : MENDING_RETRY_MILLIS);
+            compactions.retryLater(state != State.WHOLE);
             review();
         }
     }
