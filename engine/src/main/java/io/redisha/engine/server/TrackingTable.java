@@ -73,7 +73,7 @@ final class TrackingTable {
 
     void clear() {
         if (table != NONE) {
-            keyspace.free(table);
+            keyspace.garbage().add(table);
             table = NONE;
             idCount = 0;
         }

@@ -82,8 +82,8 @@ public final class Garbage {
         SystemMemory.trim();
     }
 
-    /** Takes a record that has left its database. */
-    void add(long record) {
+    /** Takes a record that is in no database. */
+    public void add(long record) {
         if (keyspace.holds().adopt(record)) {
             return;
         }

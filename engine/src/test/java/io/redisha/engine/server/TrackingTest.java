@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class TrackingTest extends WithNodes {
@@ -86,6 +87,17 @@ class TrackingTest extends WithNodes {
             assertThat(reader.read()).isEqualTo(">[invalidate, nil]");
             assertThat(pushes(reader)).isEmpty();
         }
+    }
+
+    @Test
+    void aFlushFreesALargeTableInSteps() throws IOException {
+        TestNode node = start();
+        track(node, "").ask(IntStream.range(0, 1000).mapToObj(i -> " k" + i).reduce("MGET", String::concat));
+
+        node.ask("FLUSHALL ASYNC");
+
+        assertThat(node.info("tracking_total_keys")).isEqualTo("0");
+        node.awaitInfo("lazyfreed_objects", "1");
     }
 
     @Test
