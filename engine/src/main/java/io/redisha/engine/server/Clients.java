@@ -27,6 +27,8 @@ final class Clients implements Feature {
     private static final long EARLY_FLUSH_BYTES = 256 * 1024;
     private static final long STRANGER_MAX_OUTPUT_BYTES = 64 * 1024;
     private static final Set<String> PEER_OPENINGS = Set.of("replconf", "quorum|peer", "quorum|takeover");
+    private static final Set<String> LOGINS = Set.of("auth", "hello");
+    private static final String GROUP_USER_PREFIX = "redisha-";
     private static final String PROTECTED =
             "DENIED Running in protected mode because no password is set. Only connections"
                     + " from the loopback interface are accepted. Set requirepass, or set protected-mode to no.";
@@ -72,18 +74,24 @@ final class Clients implements Feature {
         return client;
     }
 
-    /** Applications that use up {@code maxclients} must not keep out elections, replicas and sentinels. */
+    /** Applications that use up {@code maxclients} must not keep out elections, replicas, sentinels and the operator. */
     boolean passesProbation(Client client, @Nullable Command command, Request request) {
         String name = command == null || !command.accepts(request.count()) ? "" : command.name();
-        if (PEER_OPENINGS.contains(name)
+        if (isGroupUser(client)
+                || PEER_OPENINGS.contains(name)
                 || (name.equals("client|setname")
                         && request.argument(2).toString().startsWith("sentinel-"))) {
             client.onProbation = !server.access.isAuthenticated(client);
-        } else if (!name.equals("auth")) {
+        } else if (!LOGINS.contains(name)) {
             refuseAsTooMany(client);
             return false;
         }
         return true;
+    }
+
+    /** Such users run the group, and must be able to undo a limit that was set too low. */
+    private static boolean isGroupUser(Client client) {
+        return client.login.userName().startsWith(GROUP_USER_PREFIX);
     }
 
     private void refuseAsTooMany(Client client) {
@@ -256,7 +264,7 @@ final class Clients implements Feature {
         long timeoutMillis = 1000L * settings.idleSeconds.get();
         for (Client client : all()) {
             long idleMillis = now - client.activeAtMillis;
-            if (client.onProbation && now - client.createdAtMillis > PROBATION_MILLIS) {
+            if (client.onProbation && now - client.createdAtMillis > PROBATION_MILLIS && !isGroupUser(client)) {
                 refuseAsTooMany(client);
             }
             if (idleMillis > TRIM_AFTER_IDLE_MILLIS) {
@@ -266,6 +274,7 @@ final class Clients implements Feature {
             if (timeoutMillis > 0
                     && idleMillis > timeoutMillis
                     && !client.isBlocked()
+                    && !isGroupUser(client)
                     && !server.monitors.includes(client)
                     && client.type().equals("normal")) {
                 client.close();

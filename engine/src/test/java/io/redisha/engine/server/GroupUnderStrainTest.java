@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GroupUnderStrainTest extends WithNodes {
     private static final String PAST_THE_WINDOW = "x".repeat(9 << 20);
@@ -60,6 +62,36 @@ class GroupUnderStrainTest extends WithNodes {
         group.getFirst().crash();
         elect(group.get(1));
         assertThat(group.get(1).ask("SET k v")).isEqualTo(OK);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"AUTH", "HELLO 2 AUTH"})
+    void onlyAUserOfTheGroupItselfGetsPastMaxclients(String login) throws IOException {
+        TestNode node = startGroup(2, "user redisha-operator on >secret +@all", "user app on >secret +@all")
+                .getFirst();
+        node.set("maxclients 1");
+
+        assertThat(node.connect().askAll(login + " app secret", "PING").getLast())
+                .contains("max number of clients reached");
+        assertThat(node.connect()
+                        .askAll(login + " redisha-operator wrong", "PING")
+                        .getLast())
+                .contains("max number of clients reached");
+        assertThat(node.connect().askAll(login + " redisha-operator secret", "CONFIG SET maxclients 100"))
+                .endsWith(OK);
+    }
+
+    @Test
+    void theIdleTimeoutSparesAUserOfTheGroupItself() throws IOException {
+        TestNode node = start("user redisha-operator on >secret +@all");
+        Wire operator = node.connect();
+        assertThat(operator.ask("AUTH redisha-operator secret")).isEqualTo(OK);
+        Wire idle = node.connect();
+
+        node.set("timeout 1");
+
+        assertThat(idle.read()).isEqualTo(Wire.CLOSED);
+        assertThat(operator.ask("PING")).isEqualTo("PONG");
     }
 
     @Test
