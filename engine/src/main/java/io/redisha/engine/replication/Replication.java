@@ -260,6 +260,12 @@ public final class Replication {
         }
     }
 
+    /** For a master whose data has a change that the stream lacks: the replicas and the log take all of it again. */
+    public void resendData() {
+        replicas.disconnectAll();
+        stream.startAnew();
+    }
+
     /** Gives up the node's place in its group. Its data stays until a full sync replaces it. */
     public void leaveGroup() {
         Address address = upstream.master();

@@ -164,6 +164,13 @@ public final class ReplicationStream {
         active = false;
     }
 
+    /** The data has left the stream behind, and starts a history that shares nothing with it. */
+    void startAnew() {
+        if (active) {
+            restart(History.named(History.randomId(random), history.generation()), offset(), database);
+        }
+    }
+
     /** Goes on from where a master's snapshot was taken. */
     void restart(String id, long offset, Map<String, String> aux) {
         long generation = Long.parseLong(aux.getOrDefault(AUX_GENERATION, "0"));

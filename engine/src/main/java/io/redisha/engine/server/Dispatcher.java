@@ -277,7 +277,12 @@ final class Dispatcher {
         }
         long recordCount = server.writes.recordCount;
         server.statistics.beforeCommand();
-        client.call.run(command, request);
+        try {
+            client.call.run(command, request);
+        } catch (RuntimeException | Error e) {
+            server.brokenWrites.afterFailure(client, command, server.writes.recordCount != recordCount, e);
+            throw e;
+        }
         server.statistics.afterCommand(command);
         server.writes.afterCommand(client.principal());
         server.heldReplies.afterCommand(client, command, request, server.writes.recordCount != recordCount);

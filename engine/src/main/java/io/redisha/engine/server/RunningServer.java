@@ -25,7 +25,7 @@ public final class RunningServer implements AutoCloseable {
     private final NettyLoop loop = new NettyLoop();
     private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
     private final Settings settings;
-    private final Server server;
+    final Server server;
     private final Path folder;
 
     private RunningServer(Configuration configuration) {

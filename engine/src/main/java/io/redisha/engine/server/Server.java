@@ -33,6 +33,7 @@ public final class Server implements AutoCloseable {
     final Watches watches = new Watches();
     final HeldReplies heldReplies = new HeldReplies(this);
     final Writes writes = new Writes(this);
+    final BrokenWrites brokenWrites = new BrokenWrites(this);
     final Blocking blocking = new Blocking(this);
     final Monitors monitors = new Monitors(this);
     final Stopwatch stopwatch = new Stopwatch(this);

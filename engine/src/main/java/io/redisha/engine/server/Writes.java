@@ -120,8 +120,14 @@ final class Writes implements Effects, Keyspace.ExpiryListener {
     void onRemoved(Database database, Slice key, KeyEvent event) {
         boolean wasMuted = muted;
         muted = false;
-        record(database.id()).array(2).bulk("DEL").bulk(key);
-        muted = wasMuted;
+        try {
+            record(database.id()).array(2).bulk("DEL").bulk(key);
+        } catch (RuntimeException | Error e) {
+            server.brokenWrites.contain("An expiry or an eviction", e);
+            throw e;
+        } finally {
+            muted = wasMuted;
+        }
         changeCount++;
         touch(database, key);
         server.tracking.keyDropped(key);

@@ -13,7 +13,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
@@ -142,6 +144,13 @@ public final class TestNode implements AutoCloseable {
         // The turn of the loop that ran it has ended before this is answered.
         admin.ask("PING");
         assertThat(wire.hasInput()).as("a reply has come").isFalse();
+    }
+
+    /** Runs on the server's own thread. */
+    void inside(Consumer<Server> action) {
+        Server core = server.server;
+        CompletableFuture.runAsync(() -> action.accept(core), core.loop::execute)
+                .join();
     }
 
     /** As SIGTERM. */
