@@ -16,9 +16,10 @@ class LeastRightsTest {
 
     @Test
     void theUsersOfTheManualCanElectHandOverAndFailOver() throws IOException {
-        List<String> users = Files.readAllLines(Path.of(System.getProperty("redisha.root"), "docs/access.md")).stream()
-                .filter(line -> line.matches("user (node|sentinel|peer) .*"))
-                .toList();
+        List<String> users =
+                Files.readAllLines(Path.of(System.getProperty("redisha.root"), "docs/engine/access.md")).stream()
+                        .filter(line -> line.matches("user (node|sentinel|peer) .*"))
+                        .toList();
         group.sentinelSettings = users.get(2) + """
 
                 sentinel auth-user mymaster sentinel

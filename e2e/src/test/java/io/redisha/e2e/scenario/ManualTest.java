@@ -74,7 +74,7 @@ class ManualTest {
     }
 
     private static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Folders.CHECKOUT.resolve("docs"))) {
+        try (Stream<Path> docs = Files.walk(Folders.CHECKOUT.resolve("docs"))) {
             return Stream.concat(Stream.of(Folders.CHECKOUT.resolve("README.md")), docs)
                     .filter(file -> file.toString().endsWith(".md"))
                     .toList();

@@ -1,0 +1,2 @@
+/** Checks of the manual that need no cluster. */
+package io.redisha.e2e.docs;
