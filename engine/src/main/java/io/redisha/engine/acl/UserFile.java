@@ -25,7 +25,8 @@ public record UserFile(Path path) {
             // One character for each byte, since a password may be any bytes.
             lines = Files.readString(path, ISO_8859_1)
                     .replaceFirst(BYTE_ORDER_MARK, "")
-                    .split("\n", -1);
+                    .lines()
+                    .toArray(String[]::new);
         } catch (IOException e) {
             throw new RuleException("Error loading ACLs, opening file '" + path + "': " + e);
         }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AccessTest extends WithNodes {
     private static final String NO_KEY = "-NOPERM No permissions to access a key";
@@ -117,11 +118,13 @@ class AccessTest extends WithNodes {
         assertThat(replica.awaitInStepWith(master).ask("GET k")).isEqualTo("v");
     }
 
-    @Test
-    void aFileAsAnEditorSavesItLoadsAndSurvivesASave() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"\r\n", "\r"})
+    void aFileAsAnEditorSavesItLoadsAndSurvivesASave(String lineEnd) throws IOException {
         TestNode node = prepare("aclfile users.acl").password("secret");
         Path file = node.folder.resolve("users.acl");
-        Files.writeString(file, "\ufeff# users\r\n\r\nUSER app ON  >pw\t%R~a %RW~* +GET (+set ~b)\r\n");
+        Files.writeString(
+                file, "\ufeff# users\n\nUSER app ON  >pw\t%R~a %RW~* +GET (+set ~b)\n".replace("\n", lineEnd));
         node.start();
         assertThat(node.connectAnonymously().ask("PING")).isEqualTo("-" + Access.NO_AUTH);
         Wire app = logIn(node, "app pw");
