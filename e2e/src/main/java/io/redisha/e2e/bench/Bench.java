@@ -104,7 +104,7 @@ final class Bench {
         out.println(table.header());
         for (Suite suite : suites) {
             try (suite) {
-                choose(suite, pattern).forEach(this::attempt);
+                choose(suite, pattern).forEach(experiment -> attempt(suite, experiment));
             }
         }
         Path chart = Path.of(file.path().toString().replaceFirst("\\.tsv$", "") + ".svg");
@@ -122,7 +122,7 @@ final class Bench {
                 .toList();
     }
 
-    private void attempt(Experiment experiment) {
+    private void attempt(Suite suite, Experiment experiment) {
         try {
             List<List<Double>> columns = experiment.method().run(programs);
             for (int row = 0; row < experiment.measures().size(); row++) {
@@ -132,6 +132,7 @@ final class Bench {
             note(experiment, "skipped", String.valueOf(e.getMessage()));
         } catch (IOException | RuntimeException e) {
             failed = true;
+            suite.close();
             note(experiment, "failed", BenchFailure.describe(e));
         }
     }

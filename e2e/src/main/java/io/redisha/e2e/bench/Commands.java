@@ -38,22 +38,16 @@ final class Commands implements Suite {
     }
 
     private List<List<Double>> measure(Section section, Row row, List<Program> programs) throws IOException {
-        try {
-            if (servers.isEmpty()) {
-                start(programs);
-            }
-            if (!section.equals(prepared)) {
-                servers.forEach(server -> server.program().blame(() -> prepare(server, section)));
-                prepared = section;
-            }
-            Load.Dialer dialer =
-                    row.tls() ? (server, number) -> server.connectWithTls(number, certificate) : Server::connect;
-            return turns.rates(row, servers, dialer).stream().map(List::of).toList();
-        } catch (IOException | RuntimeException e) {
-            // A server may be dead or stuck, so the next row gets new ones.
-            close();
-            throw e;
+        if (servers.isEmpty()) {
+            start(programs);
         }
+        if (!section.equals(prepared)) {
+            servers.forEach(server -> server.program().blame(() -> prepare(server, section)));
+            prepared = section;
+        }
+        Load.Dialer dialer =
+                row.tls() ? (server, number) -> server.connectWithTls(number, certificate) : Server::connect;
+        return turns.rates(row, servers, dialer).stream().map(List::of).toList();
     }
 
     private void start(List<Program> programs) {

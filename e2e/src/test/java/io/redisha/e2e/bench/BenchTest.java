@@ -62,7 +62,7 @@ class BenchTest {
 
         assertThat(run(rows, SCALE, "")).as(printed::toString).isTrue();
 
-        assertThat(values()).hasSize(3 + 6 + 2 + 7);
+        assertThat(values()).hasSize(4 + 6 + 2 + 7);
         assertThat(values().values()).allMatch(Double::isFinite);
     }
 
