@@ -55,6 +55,7 @@
                 <entrypoint combine.children="append">
                   <arg>@/opt/redisha/lib/jvm.options</arg>
                   <arg>-XX:AOTCache=/opt/redisha/lib/engine.aot</arg>
+                  <arg>-Djava.library.path=/opt/redisha/lib</arg>
                   <arg>-cp</arg>
                   <arg>/opt/redisha/lib/engine.jar</arg>
                   <arg>io.redisha.engine.server.Main</arg>

@@ -4,7 +4,6 @@ import io.redisha.engine.config.ConfigException;
 import io.redisha.engine.config.Configuration;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
-import java.security.Security;
 import java.util.List;
 
 /** {@code redisha-server [redis.conf] [--name value ...] [--sentinel]} */
@@ -29,12 +28,8 @@ public final class Main {
     }
 
     private static int run(List<String> arguments) {
-        // A pod's name may exist a moment later. No JVM option can say so: the JDK's own file sets 10 s, and wins.
-        Security.setProperty("networkaddress.cache.negative.ttl", "0");
         try {
-            Configuration configuration = Configuration.parse(arguments);
-            Logging.configure(configuration.settings());
-            RunningServer server = RunningServer.start(configuration);
+            RunningServer server = start(arguments);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> {
                 server.terminate();
                 Runtime.getRuntime().halt(server.awaitExit());
@@ -44,5 +39,12 @@ public final class Main {
             System.err.println("Cannot start: " + e.getMessage());
             return 1;
         }
+    }
+
+    /** The {@link Rehearsal} starts its servers here too, so that the cache holds all that a real start needs. */
+    static RunningServer start(List<String> arguments) throws IOException {
+        Configuration configuration = Configuration.parse(arguments);
+        Logging.configure(configuration.settings());
+        return RunningServer.start(configuration);
     }
 }

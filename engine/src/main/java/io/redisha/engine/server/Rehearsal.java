@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.redisha.engine.bytes.Words;
-import io.redisha.engine.config.Configuration;
 import io.redisha.engine.resp.RespWriter;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -144,8 +143,8 @@ public final class Rehearsal {
                         + settings);
         servers.put(
                 port,
-                RunningServer.start(Configuration.parse(Stream.concat(Stream.of(file.toString()), Stream.of(options))
-                        .toList())));
+                Main.start(Stream.concat(Stream.of(file.toString()), Stream.of(options))
+                        .toList()));
     }
 
     private int awaitMaster(int otherThan) throws IOException, InterruptedException {
