@@ -5,10 +5,12 @@ import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.NettyLoop;
 import io.redisha.engine.net.Systemd;
 import io.redisha.engine.persistence.SetAside;
+import io.redisha.engine.store.Garbage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -21,6 +23,7 @@ import org.slf4j.LoggerFactory;
 /** A {@link Server} on real sockets and a real disk. Its methods are for other threads than the loop's. */
 public final class RunningServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunningServer.class);
+    private static final Duration TRIM_PERIOD = Duration.ofSeconds(10);
 
     private final NettyLoop loop = new NettyLoop();
     private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
@@ -65,6 +68,7 @@ public final class RunningServer implements AutoCloseable {
         long pid = ProcessHandle.current().pid();
         LOG.info("RedisHA {}, process {}, listens on {} with {}", Server.VERSION, pid, places(), NettyLoop.transport());
         server.start();
+        loop.schedule(TRIM_PERIOD, this::trimNativeHeap);
         if (!settings.pidFile.get().isEmpty()) {
             try {
                 Files.writeString(folder.resolve(settings.pidFile.get()), pid + "\n");
@@ -80,6 +84,17 @@ public final class RunningServer implements AutoCloseable {
                 LOG.warn("Cannot tell systemd that the server has started: {}", e.toString());
             }
         }
+    }
+
+    /** The JVM's compilers free some 8 MiB when they come to rest, and the C library would keep them. */
+    private void trimNativeHeap() {
+        if (server.isStopped()) {
+            return;
+        }
+        if (server.keyspace.garbage().isQuickToTrim()) {
+            loop.offload(Garbage::trimHeap, _ -> {});
+        }
+        loop.schedule(TRIM_PERIOD, this::trimNativeHeap);
     }
 
     private String places() {

@@ -127,6 +127,10 @@ public final class Server implements AutoCloseable {
         keyspace.close();
     }
 
+    boolean isStopped() {
+        return closed;
+    }
+
     Mode mode() {
         return mode;
     }

@@ -8,6 +8,7 @@ import java.util.Queue;
 public final class Garbage {
     private static final int STEPS_AT_ONCE = 64;
     private static final long BYTES_AT_ONCE = 4 * 1024 * 1024;
+    private static final long QUICK_TRIM_BYTES = 16 * 1024 * 1024;
 
     private final Keyspace keyspace;
     private final Allocator allocator;
@@ -75,6 +76,11 @@ public final class Garbage {
     /** Returns true once for each time that enough large blocks have been freed to be worth a {@link #trimHeap}. */
     public boolean claimTrim() {
         return allocator.large().claimTrim();
+    }
+
+    /** Whether there are too few large blocks for the gaps between them to make a {@link #trimHeap} slow. */
+    public boolean isQuickToTrim() {
+        return allocator.large().bytes() < QUICK_TRIM_BYTES;
     }
 
     /** Makes the C library return free memory to the system. It can take long, and any thread may call it. */

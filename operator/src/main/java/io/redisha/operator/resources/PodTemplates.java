@@ -165,6 +165,10 @@ public record PodTemplates(Names names, Platform platform) {
 
     private ContainerBuilder container(Component component, String cpu, long heap, long direct) {
         String jvmOptions = "-Xmx" + heap / MI + "m -XX:MaxDirectMemorySize=" + direct / MI + "m";
+        if (component == SENTINEL) {
+            // It has no hot loop, so the optimising compiler would only take memory, and CPU during a failover.
+            jvmOptions += " -XX:TieredStopAtLevel=1";
+        }
         return new ContainerBuilder()
                 .withName(component.label())
                 .withImage(platform.engineImage())
