@@ -2346,15 +2346,20 @@ spec:
                 type: "array"
               history:
                 description: "What the operator remembers in order to notice a loss.\
-                  \ Absent until there is a quorum."
+                  \ Absent until there is a master."
                 properties:
                   group:
-                    description: "The ID that the group took when it was founded."
+                    description: "The ID that the group took when it was founded.\
+                      \ Absent until there is a quorum."
                     type: "string"
                   lossTerm:
                     description: "The latest term that began with a possible loss,\
                       \ or 0."
                     type: "integer"
+                  origin:
+                    description: "The replication ID of the master that the data began\
+                      \ with, or the first one seen."
+                    type: "string"
                   possibleLoss:
                     description: "Names a possible loss until the annotation redisha.io/accept-loss\
                       \ has this value."

@@ -31,6 +31,24 @@ class AppendLogTest extends WithNodes {
                 .containsExactly("1", OK, "[x, y]", "4");
     }
 
+    /** By this the operator tells a group that has lost its data from one that has restarted. */
+    @Test
+    void onlyAMasterThatHadNoDataIsOfTheFirstGeneration() throws IOException {
+        TestNode node = prepare(ALWAYS);
+        node.configure("group-members " + node.address());
+        for (int generation = 1; generation <= 3; generation++) {
+            assertThat(node.start().ask("REPLICAOF NO ONE")).isEqualTo(OK);
+            assertThat(node.info("repl_generation")).isEqualTo(Integer.toString(generation));
+            assertThat(node.info("second_repl_offset")).isNotEqualTo("-1");
+            assertThat(node.ask("SET k v")).isEqualTo(OK);
+            if (generation == 1) {
+                node.stop();
+            } else {
+                node.crash();
+            }
+        }
+    }
+
     @Test
     void aCrashedReplicaResumesByPartialSync() throws IOException {
         TestNode master = start();

@@ -45,7 +45,7 @@ public record RedisHAStatus(
         String volumeSize,
 
         @JsonPropertyDescription(
-                "What the operator remembers in order to notice a loss. Absent until there is a quorum.")
+                "What the operator remembers in order to notice a loss. Absent until there is a master.")
         @Nullable
         History history,
 
@@ -104,11 +104,17 @@ public record RedisHAStatus(
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record History(
-            @JsonPropertyDescription("The ID that the group took when it was founded.")
+            @JsonPropertyDescription("The ID that the group took when it was founded. Absent until there is a quorum.")
+            @Nullable
             String group,
 
             @JsonPropertyDescription("The latest term that began with a possible loss, or 0.")
             long lossTerm,
+
+            @JsonPropertyDescription(
+                    "The replication ID of the master that the data began with, or the first one seen.")
+            @Nullable
+            String origin,
 
             @JsonPropertyDescription(
                     "Names a possible loss until the annotation redisha.io/accept-loss has this value.")

@@ -3,6 +3,7 @@ package io.redisha.operator.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.operator.api.RedisHAStatus;
+import io.redisha.operator.topology.Lineage;
 import io.redisha.operator.topology.NodeReport.Activity;
 import java.time.Instant;
 import java.util.List;
@@ -10,9 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LossesTest {
-    private final Scene scene = new Scene("{}");
+    private Scene scene = new Scene("{}");
 
     @BeforeEach
     void aNewGroupHasLostNothing() {
@@ -79,6 +82,52 @@ class LossesTest {
 
         accept("g2-0");
         assertThat(summary()).isEqualTo("Healthy");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"replicas: 1", "replication: {acknowledge: Async}", "replication: {minReplicasToWrite: 0}"})
+    void aGroupWithNoQuorumReportsEachFreshStartAndNoRestart(String spec) {
+        scene = new Scene(spec);
+        warnings();
+        scene.promote(0);
+        assertThat(warnings()).isEmpty();
+
+        for (String origin : List.of("second", "third")) {
+            scene.lineage = new Lineage(origin, true);
+            assertThat(warnings()).extracting(Cause::reason).containsExactly("GroupStartedAfresh");
+            assertThat(scene.resource.getStatus().history().possibleLoss()).isEqualTo(origin);
+            accept(origin);
+            assertThat(lossToAccept()).isNull();
+        }
+    }
+
+    @Test
+    void aChangeBetweenQuorumAndAsyncIsNoLossAndRepeatsNone() {
+        scene.group = "g2";
+        scene.lineage = new Lineage("second", true);
+        accept("g2-0");
+        scene.edit("replication: {acknowledge: Async}");
+        assertThat(lossToAccept()).isNull();
+
+        scene.lineage = new Lineage("third", true);
+        accept("third");
+        scene.edit("{}");
+        scene.group = "g3";
+        assertThat(lossToAccept()).isNull();
+    }
+
+    @Test
+    void aStatusThatNamesNoOriginTakesThePresentOne() {
+        scene.edit("replication: {acknowledge: Async}");
+        scene.resource.setStatus(
+                BackupScene.status("{history: {group: g1, lossTerm: 0}, members: [], conditions: []}"));
+
+        assertThat(lossToAccept()).isNull();
+    }
+
+    private String lossToAccept() {
+        warnings();
+        return scene.resource.getStatus().history().possibleLoss();
     }
 
     private void accept(String loss) {

@@ -13,6 +13,7 @@ import io.redisha.operator.resources.Settings;
 import io.redisha.operator.resources.Sizing;
 import io.redisha.operator.topology.Damage;
 import io.redisha.operator.topology.DiskReport;
+import io.redisha.operator.topology.Lineage;
 import io.redisha.operator.topology.LiveFileReport;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.NodeReport;
@@ -104,6 +105,7 @@ final class Scene {
     Map<Component, String> revisions = Map.of(DATA, NEW, SENTINEL, NEW);
     String group = "g1";
     long lossTerm;
+    Lineage lineage = new Lineage("first", true);
 
     Scene(String specYaml) {
         resource = Crd.resource(specYaml);
@@ -134,6 +136,7 @@ final class Scene {
             actor.epoch++;
         });
         node(ordinal).activity = Activity.MASTER;
+        lineage = new Lineage("after-" + lineage.id(), false);
     }
 
     void edit(String specYaml) {
@@ -198,6 +201,7 @@ final class Scene {
                 node(node.master).host(),
                 synced,
                 node.offset,
+                lineage,
                 lags,
                 node.usedMemory,
                 node.full,

@@ -56,6 +56,17 @@ class NodeReportTest {
     }
 
     @Test
+    void onlyAFirstPromotionStartsTheFirstHistory() {
+        assertThat(parse("master_replid:ab", "repl_generation:1", "second_repl_offset:1")
+                        .lineage())
+                .isEqualTo(new Lineage("ab", true));
+        assertThat(parse("repl_generation:2", "second_repl_offset:1").lineage().first())
+                .isFalse();
+        assertThat(parse("repl_generation:1", "second_repl_offset:-1").lineage().first())
+                .isFalse();
+    }
+
+    @Test
     void aHandoverBeginsWhileTheSuccessorCatchesUp() {
         assertThat(Stream.of("no-failover", "waiting-for-sync", "failover-in-progress"))
                 .extracting(state ->
