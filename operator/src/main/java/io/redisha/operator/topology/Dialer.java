@@ -25,10 +25,22 @@ import redis.clients.jedis.exceptions.JedisConnectionException;
 public final class Dialer {
     private static final int CONNECT_MILLIS = 1000;
 
+    /**
+     * Jedis lifts the timeout for a subscription, so one that the node closed during a partition would wait until the
+     * kernel's keepalive, two hours later. After this much silence it ends, and is made anew.
+     */
+    private static final Duration SUBSCRIPTION_SILENCE = Duration.ofMinutes(5);
+
     private final OperatorLogin login;
+    private final Duration subscriptionSilence;
     private final @Nullable SSLSocketFactory tls;
 
     public Dialer(OperatorLogin login) {
+        this(login, SUBSCRIPTION_SILENCE);
+    }
+
+    Dialer(OperatorLogin login, Duration subscriptionSilence) {
+        this.subscriptionSilence = subscriptionSilence;
         this.login = login;
         this.tls = login.trusted().isEmpty() ? null : trusting(login.trusted());
     }
@@ -61,6 +73,7 @@ public final class Dialer {
                 .user(login.user())
                 .password(login.password())
                 .timeoutMillis((int) patience.toMillis())
+                .blockingSocketTimeoutMillis((int) subscriptionSilence.toMillis())
                 .clientSetInfoConfig(ClientSetInfoConfig.DISABLED)
                 .build();
     }

@@ -94,7 +94,7 @@ final class Bucket implements AutoCloseable {
                 .stream()
                 .filter(upload -> upload.key().equals(key)
                         || (upload.initiated() != null && upload.initiated().isBefore(othersBefore)))
-                .forEach(this::abort));
+                .forEach(upload -> tidy(() -> abort(upload))));
     }
 
     /** @param inspection sees the object's metadata before any content is written */

@@ -65,6 +65,13 @@ final class S3Clients {
                     "Secret " + spec.credentialsSecret() + " is missing, or lacks "
                             + (id.isEmpty() ? "AWS_ACCESS_KEY_ID" : "AWS_SECRET_ACCESS_KEY"));
         }
+        // They go into headers, and the HTTP client would refuse them with an error that quotes them.
+        if ((id + token).chars().anyMatch(Character::isISOControl)) {
+            throw new Hopeless(
+                    "SecretInvalid",
+                    "In Secret " + spec.credentialsSecret()
+                            + ", AWS_ACCESS_KEY_ID and AWS_SESSION_TOKEN must each be one line");
+        }
         return token.isEmpty() ? AwsBasicCredentials.create(id, key) : AwsSessionCredentials.create(id, key, token);
     }
 

@@ -1,5 +1,7 @@
 package io.redisha.operator.transfer;
 
+import static java.net.HttpURLConnection.HTTP_CLIENT_TIMEOUT;
+
 import io.redisha.operator.api.Snapshot;
 import io.redisha.operator.resources.Errand;
 import io.redisha.operator.resources.Errand.Result;
@@ -91,12 +93,18 @@ public final class TransferMain {
         };
     }
 
-    /** S3 gives a slow sender 400, and an upload that it has dropped 404. */
+    /**
+     * S3 gives a slow or cut-off sender 400, an upload that it has dropped 404, and a passing conflict 409. A failure to
+     * join the parts can come under the 200 that it has sent already.
+     */
     private static boolean isFinal(S3Exception refusal) {
-        return refusal.statusCode() < 500
+        int status = refusal.statusCode();
+        return status >= 300
+                && status < 500
+                && status != HTTP_CLIENT_TIMEOUT
                 && !refusal.isThrottlingException()
                 && !String.valueOf(refusal.awsErrorDetails().errorCode())
-                        .matches("RequestTimeout|NoSuchUpload|BadDigest|ExpiredToken");
+                        .matches("RequestTimeout|IncompleteBody|OperationAborted|NoSuchUpload|BadDigest|ExpiredToken");
     }
 
     private static Ending failed(int status, String reason, String message) {

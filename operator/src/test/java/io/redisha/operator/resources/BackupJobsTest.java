@@ -38,6 +38,15 @@ class BackupJobsTest {
     }
 
     @Test
+    void anEvictionUsesUpNoRetry() {
+        assertThat(jobs(null).removal().getSpec().getPodFailurePolicy().getRules())
+                .filteredOn(rule -> rule.getAction().equals("Ignore"))
+                .flatExtracting(rule -> rule.getOnPodConditions())
+                .extracting(condition -> condition.getType() + "=" + condition.getStatus())
+                .containsExactly("DisruptionTarget=True");
+    }
+
+    @Test
     void theLongestGroupNameLeavesRoomInALabel() {
         assertThat(jobs(null).removal().getMetadata().getName()).hasSizeLessThanOrEqualTo(63);
     }

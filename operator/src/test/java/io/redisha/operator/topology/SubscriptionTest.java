@@ -1,0 +1,48 @@
+package io.redisha.operator.topology;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.redisha.operator.resources.OperatorLogin;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class SubscriptionTest {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    @Test
+    void aSubscriptionThatHasGoneSilentIsMadeAnew() throws IOException {
+        var dialer = new Dialer(new OperatorLogin("user", "secret", ""), Duration.ofMillis(10));
+        try (var node = new ServerSocket(0, 4, InetAddress.ofLiteral("127.0.0.1"));
+                var _ = new Subscription(
+                        () -> dialer.connect("127.0.0.1", node.getLocalPort(), PATIENCE), "*", () -> {})) {
+            node.setSoTimeout((int) PATIENCE.toMillis());
+            try (Socket silent = node.accept()) {
+                assertThat(logInUntilSubscribed(silent)).isTrue();
+
+                try (Socket next = node.accept()) {
+                    assertThat(logInUntilSubscribed(next)).isTrue();
+                }
+            }
+        }
+    }
+
+    private static boolean logInUntilSubscribed(Socket client) throws IOException {
+        var in = new BufferedReader(new InputStreamReader(client.getInputStream(), US_ASCII));
+        for (String word = in.readLine(); word != null; word = in.readLine()) {
+            if (word.equals("PSUBSCRIBE")) {
+                return true;
+            }
+            if (word.equals("HELLO")) {
+                client.getOutputStream().write("*2\r\n$5\r\nproto\r\n:2\r\n".getBytes(US_ASCII));
+            }
+        }
+        return false;
+    }
+}
