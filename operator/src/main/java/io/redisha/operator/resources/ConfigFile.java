@@ -14,6 +14,7 @@ public final class ConfigFile {
         line(directive, Stream.of(arguments).map(String::valueOf).toList());
     }
 
+    /** @param directive is written as it is, so any text of a user's in it must have been through {@link #quote} */
     public void line(String directive, List<String> arguments) {
         text.append(directive);
         arguments.forEach(argument -> text.append(' ').append(quote(argument)));

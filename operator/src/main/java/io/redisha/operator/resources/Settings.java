@@ -61,7 +61,8 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         file.line("save", "");
         file.line("appendonly", spec.storage().ephemeral() ? "no" : "yes");
         sharedByNodes().forEach((name, value) -> file.line(name, words(value)));
-        inForce.config().forEach((name, value) -> file.line(name, value));
+        file.line(Sizing.SCRIPT_MEMORY, inForce.sizing().usualForScripts());
+        inForce.config().forEach((name, value) -> file.line(ConfigFile.quote(name), value));
         return file.text();
     }
 
@@ -92,7 +93,7 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         file.line("sentinel auth-user", master, InternalUser.SENTINEL.userName());
         file.line("sentinel auth-pass-file", master, InternalSecret.path(InternalUser.SENTINEL.passwordKey()));
         file.line("sentinel group-name", master, names.group());
-        live.forEach((name, value) -> file.line("sentinel " + name, words(master + " " + value)));
+        live.forEach((name, value) -> file.line("sentinel " + name + " " + ConfigFile.quote(master), words(value)));
         return file.text();
     }
 

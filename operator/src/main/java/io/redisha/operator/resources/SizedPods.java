@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 
 /**
  * How a data pod carries its {@link Sizing}: in annotations, which unlike arguments can change while it runs. The
@@ -23,12 +24,21 @@ public final class SizedPods {
     private static final String DATA = "data";
     private static final String BACKLOG = "backlog";
     private static final String REPLICA_BUFFER = "replica-buffer";
-    private static final List<String> PARTS = List.of(DATA, BACKLOG, REPLICA_BUFFER, "largest-value", "limit");
+    private static final String EXTRA_FOR_SCRIPTS = "extra-for-scripts";
+    private static final List<String> PARTS =
+            List.of(DATA, BACKLOG, REPLICA_BUFFER, "largest-value", EXTRA_FOR_SCRIPTS, "limit");
 
     private SizedPods() {}
 
     public static Map<String, String> annotations(Sizing sizing) {
-        long[] bytes = {sizing.data(), sizing.backlog(), sizing.replicaBuffer(), sizing.largestValue(), sizing.limit()};
+        long[] bytes = {
+            sizing.data(),
+            sizing.backlog(),
+            sizing.replicaBuffer(),
+            sizing.largestValue(),
+            sizing.extraForScripts(),
+            sizing.limit()
+        };
         var annotations = new TreeMap<String, String>();
         for (int part = 0; part < bytes.length; part++) {
             annotations.put(PREFIX + PARTS.get(part), Long.toString(bytes[part]));
@@ -38,14 +48,18 @@ public final class SizedPods {
 
     /** What this pod's memory was sized for, which during a change is not the spec's. Empty for a sentinel. */
     public static Optional<Sizing> sizing(Pod pod) {
-        long[] bytes = PARTS.stream()
-                .map(part -> pod.getMetadata().getAnnotations().getOrDefault(PREFIX + part, ""))
-                .filter(text -> text.matches("[1-9]\\d{0,17}"))
-                .mapToLong(Long::parseLong)
-                .toArray();
+        long[] bytes = PARTS.stream().flatMapToLong(part -> bytes(pod, part)).toArray();
         return bytes.length < PARTS.size()
                 ? Optional.empty()
-                : Optional.of(new Sizing(bytes[0], bytes[1], bytes[2], bytes[3], bytes[4]));
+                : Optional.of(new Sizing(bytes[0], bytes[1], bytes[2], bytes[3], bytes[4], bytes[5]));
+    }
+
+    private static LongStream bytes(Pod pod, String part) {
+        String text = pod.getMetadata().getAnnotations().getOrDefault(PREFIX + part, "");
+        if (text.matches("[1-9]\\d{0,17}")) {
+            return LongStream.of(Long.parseLong(text));
+        }
+        return part.equals(EXTRA_FOR_SCRIPTS) ? LongStream.of(0) : LongStream.empty();
     }
 
     /** Gives the engine the settings of {@link Sizing#settings}. */

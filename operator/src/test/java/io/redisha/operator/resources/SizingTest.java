@@ -4,6 +4,7 @@ import static io.redisha.operator.api.Units.GI;
 import static io.redisha.operator.api.Units.MI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.redisha.operator.api.Crd;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,6 +13,8 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SizingTest {
     @Test
@@ -25,8 +28,14 @@ class SizingTest {
     void theDefaultPodIsAsTheManualSays() {
         Sizing sizing = sizing("{}");
 
-        assertThat(List.of(sizing.backlog(), sizing.replicaBuffer(), sizing.heap(), sizing.direct(), sizing.pod()))
-                .containsExactly(60 * MI, 93 * MI, 163 * MI, 128 * MI, 768 * MI);
+        assertThat(List.of(
+                        sizing.backlog(),
+                        sizing.replicaBuffer(),
+                        sizing.heap(),
+                        sizing.direct(),
+                        sizing.scripts(),
+                        sizing.pod()))
+                .containsExactly(60 * MI, 93 * MI, 163 * MI, 96 * MI, 32 * MI, 768 * MI);
     }
 
     @Property(seed = "1")
@@ -42,7 +51,8 @@ class SizingTest {
         assertThat(sizing.replicaBuffer()).isGreaterThanOrEqualTo(sizing.backlog() + sizing.largestRequest());
         assertThat(sizing.heap()).isGreaterThan(2 * sizing.largestRequest());
         assertThat(sizing.pod())
-                .isGreaterThan(data + sizing.replicaBuffer() + sizing.heap() + sizing.direct() + 70 * MI);
+                .isGreaterThan(
+                        data + sizing.replicaBuffer() + sizing.heap() + sizing.direct() + sizing.scripts() + 70 * MI);
     }
 
     @Test
@@ -51,7 +61,30 @@ class SizingTest {
                 .isEmpty();
         assertThat(sizing("pod: {resources: {limits: {memory: 767Mi}}}").shortfall())
                 .contains("spec.pod.resources.limits.memory is 767Mi, and a data pod needs 768Mi: data 256Mi x 1.125"
-                        + " + backlog 60Mi + pending for replicas 33Mi + heap 163Mi + direct memory 128Mi + JVM 96Mi");
+                        + " + backlog 60Mi + pending for replicas 33Mi + heap 163Mi + direct memory 96Mi + scripts 32Mi"
+                        + " + JVM 96Mi");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1mb, 768", "32mb, 768", "64MB, 800", "67108864, 800", "100m, 832", "1gb, 1760", "2gb, 768", "lots, 768"
+    })
+    void thePodGrowsByWhatScriptsAreGivenBeyondTheirUsualShare(String stated, long mebibytes) {
+        Sizing sizing = sizing("config: {Script-Max-Memory: '" + stated + "'}");
+
+        assertThat(sizing.limit()).isEqualTo(mebibytes * MI);
+        var pod = new PodBuilder()
+                .withNewMetadata()
+                .withAnnotations(SizedPods.annotations(sizing))
+                .endMetadata();
+        assertThat(SizedPods.sizing(pod.build())).contains(sizing);
+    }
+
+    @Test
+    void theEngineHoldsScriptsToTheirShareUnlessTheSpecSaysOtherwise() {
+        var spec = Crd.resource("config: {script-max-memory: 64mb}").getSpec();
+        var settings = new Settings(spec, new Names("shop", "cache", "cluster.local"), InForce.atCreation(spec));
+
+        assertThat(settings.dataFile()).endsWith("script-max-memory " + 32 * MI + "\nscript-max-memory 64mb\n");
     }
 
     @Test
