@@ -7,6 +7,10 @@ MAVEN_FLAGS ?=
 SEEDS ?= 1000
 FROM ?= 1
 NODES ?= 2 3 5
+# What is fuzzed: these targets, or else all, each for this long, and so many at once.
+TARGETS ?=
+SECONDS ?= 600
+JOBS ?= 1
 # What the benchmark runs: the rows whose names match, beside these peers, in rounds of this many milliseconds.
 ROWS ?= ^(?!snapshots)
 PEERS ?= valkey redis
@@ -40,7 +44,7 @@ sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,
 
 .NOTPARALLEL:
 .PHONY: help build images dist demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
-.PHONY: bench-chart manifests bench-operator cluster-up deploy cluster-down clean jdk
+.PHONY: fuzz bench-chart manifests bench-operator cluster-up deploy cluster-down clean jdk
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -83,11 +87,16 @@ test-cluster: images ## Run the cluster tests, on the local cluster if it is up 
 	@hack/install-tools.sh kubernetes-client redis seaweedfs
 	$(maven) --projects e2e --activate-profiles cluster test
 
-simulate: engine/target/.simulator ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
+simulate: engine/target/.test-classpath ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
 	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -Xmn64m --enable-native-access=ALL-UNNAMED \
 		-Dio.netty.leakDetection.level=disabled \
 		--sun-misc-unsafe-memory-access=allow -cp "engine/target/classes:engine/target/test-classes:$$(cat $<)" \
 		io.redisha.engine.simulation.Simulate $(FROM) $(SEEDS) $(NODES)
+
+fuzz: engine/target/.test-classpath ## Fuzz the engine's parsers, with findings in target/fuzz (TARGETS=, SECONDS=, JOBS=)
+	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC \
+		-cp "$(CURDIR)/engine/target/classes:$(CURDIR)/engine/target/test-classes:$$(cat $<)" \
+		io.redisha.engine.fuzz.Fuzz target/fuzz $(SECONDS) $(JOBS) $(TARGETS)
 
 lint: | jdk ## Check formatting, the shell scripts and the chart
 	@hack/install-tools.sh shellcheck kubernetes-client
@@ -130,7 +139,7 @@ dist/.built: dist/.runtime $(call sources,engine operator) hack/build-dist.sh ha
 	hack/build-dist.sh
 	@touch $@
 
-engine/target/.simulator: $(call sources,engine) $(shell find engine/src/test) | jdk
+engine/target/.test-classpath: $(call sources,engine) $(shell find engine/src/test) | jdk
 	$(maven) --quiet --projects engine "-Dmdep.outputFile=$(CURDIR)/$@" test-compile dependency:build-classpath
 	@touch $@
 

@@ -20,10 +20,10 @@ import java.util.List;
 import java.util.Random;
 
 /** Runs data commands with no server and a clock that stands still, and keeps what replicas and watchers get. */
-final class CommandRunner implements Effects, Caller, AutoCloseable {
+public final class CommandRunner implements Effects, Caller, AutoCloseable {
     static final long NOW = 1_000_000;
 
-    final Keyspace keyspace = new Keyspace(2, new Random(1));
+    public final Keyspace keyspace = new Keyspace(2, new Random(1));
     final CommandTable table = new CommandTable();
 
     /** As {@code database:key}, for the last command. */
@@ -38,13 +38,13 @@ final class CommandRunner implements Effects, Caller, AutoCloseable {
     private final RespWriter stream = new RespWriter(streamBytes::write);
     private final Call call = new Call(keyspace, this, new Scratch(), this, reply);
 
-    CommandRunner() {
+    public CommandRunner() {
         DataCommands.register(table, new Settings().types);
         keyspace.setTime(NOW, ExpiryRule.DELETE);
     }
 
     /** Runs an inline command. Returns the words of the reply, without their lengths. */
-    String run(String line) {
+    public String run(String line) {
         InputBuffer input = new InputBuffer();
         input.append(Unpooled.copiedBuffer(line + "\n", UTF_8));
         Request request = new Request();

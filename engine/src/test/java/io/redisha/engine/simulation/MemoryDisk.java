@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  * A folder that promises no more than POSIX does. A power cut keeps any of the creations, renames and deletions since
  * the folder was synced, whatever their order, and any of the sectors written since each file was.
  */
-final class MemoryDisk implements Disk {
+public final class MemoryDisk implements Disk {
     private static final String SNAPSHOT = "dump.rdb";
 
     private final Map<String, MemoryFile> files = new TreeMap<>();
@@ -76,13 +76,13 @@ final class MemoryDisk implements Disk {
         replaceWith(Map.of());
     }
 
-    Map<String, byte[]> contents() {
+    public Map<String, byte[]> contents() {
         Map<String, byte[]> contents = new TreeMap<>();
         files.forEach((name, file) -> contents.put(name, file.bytes()));
         return contents;
     }
 
-    void replaceWith(Map<String, byte[]> contents) {
+    public void replaceWith(Map<String, byte[]> contents) {
         change(Map::clear);
         contents.forEach((name, bytes) -> bind(name, MemoryFile.holding(bytes)));
         storeNames();

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.store.Export;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Snapshot;
 import io.redisha.engine.store.Span;
 import io.redisha.engine.store.StreamSamples;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -35,15 +37,30 @@ public final class Contents {
     /** Lends a keyspace, and checks afterwards that flushing it gives all memory back, even after an exception. */
     static <T> T withKeyspace(Function<Keyspace, T> work) {
         try (Keyspace keyspace = new Keyspace(DATABASES, new Random(1))) {
-            long emptyBytes = keyspace.usedBytes();
-            try {
-                return work.apply(keyspace);
-            } finally {
-                keyspace.databases().forEach(database -> database.flush());
-                keyspace.reclaimAll();
-                assertThat(keyspace.usedBytes()).as("bytes in use").isEqualTo(emptyBytes);
-            }
+            return withoutLeaks(keyspace, work);
         }
+    }
+
+    static <T> T withoutLeaks(Keyspace empty, Function<Keyspace, T> work) {
+        long emptyBytes = empty.usedBytes();
+        try {
+            return work.apply(empty);
+        } finally {
+            empty.databases().forEach(database -> database.flush());
+            empty.reclaimAll();
+            assertThat(empty.usedBytes()).as("bytes in use").isEqualTo(emptyBytes);
+        }
+    }
+
+    public static byte[] save(Keyspace keyspace, Map<String, String> aux) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        RdbWriter writer = new RdbWriter(keyspace, bytes::write);
+        Export export = writer.begin(aux);
+        while (!export.isComplete()) {
+            export.advance();
+        }
+        writer.finish();
+        return bytes.toByteArray();
     }
 
     public static Map<StoredKey, Object> load(byte[] snapshot, IntSupplier pieceSizes) {

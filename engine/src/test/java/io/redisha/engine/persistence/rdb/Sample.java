@@ -90,6 +90,11 @@ enum Sample {
         return Hex.snapshot("REDIS0014", type + "('k')" + encoded);
     }
 
+    /** As {@code DUMP} gives it, up to the checksum. */
+    byte[] unsealedPayload() {
+        return Hex.bytes(type + encoded + "0e00");
+    }
+
     Map<StoredKey, Object> contents() {
         return Map.of(StoredKey.of("k"), value);
     }
