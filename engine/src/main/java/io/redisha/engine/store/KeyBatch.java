@@ -8,12 +8,16 @@ import org.jspecify.annotations.Nullable;
  * database must not be used between {@link #add} and {@link #flush}.
  */
 public final class KeyBatch {
+    /** For all databases together, so that a few damaged bytes cannot have large tables made in each. */
+    private static final long MOST_EXPECTED_KEYS = 100_000_000;
+
     private final Records records;
     private final HashIndex index;
     private final Insertions insertions;
     private final StringDrafts drafts;
     private final Insertions expiring;
     private Expectation expected = new Expectation(0, 0, 0);
+    private long expectableKeys = MOST_EXPECTED_KEYS;
     private boolean awaitsReserving;
     private boolean hasExpiries;
 
@@ -29,7 +33,9 @@ public final class KeyBatch {
 
     /** Says about how many keys are to come for a database, if the next key is for it and it is empty. */
     public void expect(Database database, long keys, long expiringKeys) {
-        expected = new Expectation(database.id(), keys, expiringKeys);
+        long believed = Math.min(keys, expectableKeys);
+        expectableKeys -= believed;
+        expected = new Expectation(database.id(), believed, Math.min(expiringKeys, believed));
         awaitsReserving = true;
     }
 

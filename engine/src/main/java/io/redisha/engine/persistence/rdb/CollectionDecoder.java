@@ -44,11 +44,15 @@ final class CollectionDecoder {
         entries = new EntryBuilder(keyspace);
     }
 
-    void begin(Encoding encoding, Slice key, long expiry) {
+    /** @param mostBytes how many more the input can have. Room is made for the stated count, so it must be plausible. */
+    void begin(Encoding encoding, Slice key, long expiry, long mostBytes) {
         if (encoding.startsWithEarliestExpiry()) {
             input.readSigned(Long.BYTES);
         }
         itemsLeft = encoding.isCounted() ? input.readLength() : 1;
+        if (itemsLeft > mostBytes) {
+            throw new Refusal("it states more items than it has bytes");
+        }
         this.encoding = encoding;
         record = keyspace.createDetached(key, encoding.type(), expiry);
         switch (encoding.type()) {

@@ -61,7 +61,7 @@ public final class PayloadReader {
     }
 
     private void restoreCollection(Encoding encoding, @Nullable Database database, Slice key, long expiry) {
-        collection.begin(encoding, key, expiry);
+        collection.begin(encoding, key, expiry, input.remaining());
         collection.readItems();
         requireEnd();
         long record = collection.take();

@@ -151,7 +151,7 @@ final class SnapshotDecoder {
             } else if (type == Format.OLD_MODULE_VALUE || type == Format.MODULE_VALUE) {
                 throw Refusal.unsupported("the module type " + Modules.readTypeName(input));
             } else if (type != Format.STRING) {
-                collection.begin(Encoding.of(type, dialect), key, expiry);
+                collection.begin(Encoding.of(type, dialect), key, expiry, Long.MAX_VALUE);
                 openKey = openKeyRoom.copyOf(key);
             } else if (input.isAtLongString()) {
                 longString = batch.createString(key, input.readStringLength(), expiry);

@@ -65,4 +65,13 @@ class PayloadTest {
         assertThatThrownBy(() -> reader.restore(payload("00 01 61", 15), database, KEY, Records.NO_EXPIRY))
                 .hasMessage("DUMP payload version or checksum are wrong");
     }
+
+    @Test
+    void noRoomIsMadeForMoreMembersThanThePayloadHasBytes() {
+        Slice payload = payload("02 80 7f ff ff ff 01 61", 11);
+
+        assertThatThrownBy(() -> reader.restore(payload, database, KEY, Records.NO_EXPIRY))
+                .hasMessage("Bad data format");
+        assertThat(keyspace.peakBytes()).isLessThan(1024);
+    }
 }

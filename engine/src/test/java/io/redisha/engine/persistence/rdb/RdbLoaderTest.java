@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,5 +213,22 @@ class RdbLoaderTest {
         } catch (RdbException refusal) {
             return String.valueOf(refusal.getMessage());
         }
+    }
+
+    @Test
+    void falseSizesCostNoMoreInManyDatabasesThanInOne() {
+        assertThat(peakBytesWithFalseSizes(Contents.DATABASES)).isLessThan(peakBytesWithFalseSizes(1) + 1024);
+    }
+
+    private static long peakBytesWithFalseSizes(int databases) {
+        byte[] snapshot = Hex.snapshot(
+                "REDIS0011",
+                IntStream.range(0, databases)
+                        .mapToObj("fe%02x fb 807fffffff 00 00('k')('v')"::formatted)
+                        .collect(Collectors.joining()));
+        return Contents.withKeyspace(keyspace -> {
+            new RdbLoader(keyspace).feed(snapshot, 0, snapshot.length);
+            return keyspace.peakBytes();
+        });
     }
 }
