@@ -14,7 +14,7 @@ public final class AccessSettings {
     private final List<Directive> users = new ArrayList<>();
 
     AccessSettings(Registry registry) {
-        file = registry.fixed("aclfile", Format.TEXT, "");
+        file = registry.fixed("aclfile", Format.PATH, "");
         maxLogEntries = registry.live(
                 "acllog-max-len",
                 Format.oneWord(text -> Format.within(Format.parseLong(text), 0, Long.MAX_VALUE), String::valueOf),

@@ -56,7 +56,12 @@ public final class ConfigFile {
         if (depth == MAX_INCLUDE_DEPTH) {
             throw directive.refuse("files include each other more than " + MAX_INCLUDE_DEPTH + " deep");
         }
-        Path included = Path.of(directive.arguments().getFirst());
+        Path included;
+        try {
+            included = Path.of(Format.path(directive.arguments().getFirst()));
+        } catch (IllegalArgumentException e) {
+            throw directive.refuse(String.valueOf(e.getMessage()));
+        }
         if (directive.name().equals(LiveFile.DIRECTIVE)) {
             return Stream.concat(read(included, depth + 1).stream(), Stream.of(directive))
                     .toList();

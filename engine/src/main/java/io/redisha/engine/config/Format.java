@@ -1,6 +1,8 @@
 package io.redisha.engine.config;
 
 import io.redisha.engine.net.Address;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +17,7 @@ record Format<T>(Parser<T> parser, Function<T, String> printer) {
     private static final Pattern SPACES = Pattern.compile("\\s+");
 
     static final Format<String> TEXT = oneWord(text -> text, text -> text);
+    static final Format<String> PATH = oneWord(Format::path, text -> text);
     static final Format<Boolean> YES_NO = oneWord(
             text -> choose(text, List.of("yes", "no"), "argument must be 'yes' or 'no'")
                     .equals("yes"),
@@ -44,9 +47,19 @@ record Format<T>(Parser<T> parser, Function<T, String> printer) {
             if (text.isEmpty() || text.contains("/") || text.contains("\\")) {
                 throw new IllegalArgumentException(setting + " can't be a path, just a filename");
             }
-            return text;
+            return path(text);
         };
         return oneWord(parser, text -> text);
+    }
+
+    /** The system takes no zero byte in a name, and no letter that the locale lacks. */
+    static String path(String text) {
+        try {
+            Path _ = Path.of(text);
+            return text;
+        } catch (InvalidPathException e) {
+            throw new IllegalArgumentException("no file can have this name: " + e.getReason(), e);
+        }
     }
 
     static Format<Integer> integer(int least, int most) {

@@ -49,16 +49,16 @@ public final class Settings {
     public final Setting<Integer> keepAliveSeconds = live("tcp-keepalive", COUNT, 300);
     public final Setting<String> sourceAddress =
             live("bind-source-addr", Format.oneWord(Settings::ipAddress, text -> text), "");
-    public final Setting<String> unixSocket = fixed("unixsocket", Format.TEXT, "");
+    public final Setting<String> unixSocket = fixed("unixsocket", Format.PATH, "");
     public final Setting<Integer> unixSocketMode =
             fixed("unixsocketperm", Format.oneWord(Settings::fileMode, Integer::toOctalString), 0);
     public final Setting<String> unixSocketGroup = registry.hide(fixed("unixsocketgroup", Format.TEXT, ""));
     public final Setting<String> supervised = fixed("supervised", Format.oneOf("systemd", "auto", "no"), "no");
     final Setting<Boolean> daemonize = fixed("daemonize", Format.YES_NO, false);
-    public final Setting<String> logFile = fixed("logfile", Format.TEXT, "");
+    public final Setting<String> logFile = fixed("logfile", Format.PATH, "");
     public final Setting<String> logLevel =
             live("loglevel", Format.oneOf("debug", "verbose", "notice", "warning", "nothing"), "notice");
-    public final Setting<String> pidFile = fixed("pidfile", Format.TEXT, "");
+    public final Setting<String> pidFile = fixed("pidfile", Format.PATH, "");
 
     public final Setting<Boolean> protectedMode = live("protected-mode", Format.YES_NO, true);
     public final Setting<Permission> protectedConfigs =

@@ -31,9 +31,9 @@ public final class SourceSettings {
         drain = registry.live("source-drain", Format.YES_NO, false);
         tls = registry.live("source-tls", Format.YES_NO, false);
         checksName = registry.live("source-tls-verify-name", Format.YES_NO, true);
-        authorityFile = registry.live("source-tls-ca-cert-file", Format.TEXT, "");
-        certificateFile = registry.live("source-tls-cert-file", Format.TEXT, "");
-        keyFile = registry.live("source-tls-key-file", Format.TEXT, "");
+        authorityFile = registry.live("source-tls-ca-cert-file", Format.PATH, "");
+        certificateFile = registry.live("source-tls-cert-file", Format.PATH, "");
+        keyFile = registry.live("source-tls-key-file", Format.PATH, "");
     }
 
     public static boolean isAboutTls(Setting<?> setting) {

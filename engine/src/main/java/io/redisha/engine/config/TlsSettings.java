@@ -32,8 +32,8 @@ public final class TlsSettings {
     private record IdentitySettings(Setting<String> certificate, Setting<String> key, Setting<String> password) {
         IdentitySettings(Registry registry, String prefix) {
             this(
-                    registry.live(prefix + "cert-file", Format.TEXT, ""),
-                    registry.live(prefix + "key-file", Format.TEXT, ""),
+                    registry.live(prefix + "cert-file", Format.PATH, ""),
+                    registry.live(prefix + "key-file", Format.PATH, ""),
                     registry.live(prefix + "key-file-pass", Format.TEXT, ""));
         }
 
@@ -49,8 +49,8 @@ public final class TlsSettings {
         toMigrate = registry.live("tls-cluster", Format.YES_NO, false);
         server = new IdentitySettings(registry, "tls-");
         client = new IdentitySettings(registry, "tls-client-");
-        authorityFile = registry.live("tls-ca-cert-file", Format.TEXT, "");
-        authorityFolder = registry.live("tls-ca-cert-dir", Format.TEXT, "");
+        authorityFile = registry.live("tls-ca-cert-file", Format.PATH, "");
+        authorityFolder = registry.live("tls-ca-cert-dir", Format.PATH, "");
         authenticateClients = registry.live("tls-auth-clients", Format.oneOf("no", "yes", "optional"), "yes");
         protocols =
                 registry.live("tls-protocols", new Format<>((words, old) -> protocols(words), Format::join), List.of());

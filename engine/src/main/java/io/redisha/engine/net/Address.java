@@ -7,7 +7,9 @@ public record Address(String host, int port) {
     public static final int MAX_PORT = 65_535;
 
     public Address {
-        if (host.isEmpty() || host.chars().anyMatch(c -> c <= ' ' || c == ',')) {
+        // Brackets around anything but an IPv6 address would be lost when the text is read back.
+        boolean strayBracket = host.startsWith("[") && !host.contains(":");
+        if (host.isEmpty() || strayBracket || host.chars().anyMatch(c -> c <= ' ' || c == ',')) {
             throw new IllegalArgumentException("Invalid host name");
         }
         if (port < 0 || port > MAX_PORT) {

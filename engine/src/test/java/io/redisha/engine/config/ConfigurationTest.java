@@ -45,6 +45,10 @@ class ConfigurationTest {
             save 60                      | Invalid save parameters
             dbfilename a/b               | can't be a path
             group-members a:1 b          | 'b' is not of the form host:port
+            dbfilename "a\\x00"          | no file can have this name
+            aclfile "a\\x00"             | no file can have this name
+            include "a\\x00"             | no file can have this name
+            group-members [[]]:1         | Invalid host name
             include missing.conf         | cannot read missing.conf
             sentinel monitor m a 1 1     | needs --sentinel
             requirepass "hunter2         | unbalanced quotes
