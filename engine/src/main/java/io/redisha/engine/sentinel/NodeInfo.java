@@ -162,7 +162,7 @@ final class NodeInfo {
 
     /** The term of the master that its data last came from. */
     long term() {
-        return number("quorum_term", 0);
+        return Math.clamp(number("quorum_term", 0), 0, Vote.MAX_EPOCH);
     }
 
     boolean hasLaterTermThan(NodeInfo other) {

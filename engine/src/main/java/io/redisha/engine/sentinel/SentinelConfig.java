@@ -201,7 +201,7 @@ final class SentinelConfig {
     }
 
     private static long epoch(List<String> values) {
-        return Vote.parseEpoch(GroupSettings.only(values));
+        return Vote.parseStoredEpoch(GroupSettings.only(values));
     }
 
     private static String id(String text) {

@@ -6,10 +6,15 @@ record Vote(String leader, long epoch) {
     static final Vote NONE = new Vote(NOBODY, 0);
 
     /** Leaves room to count upwards from any epoch that is accepted. */
-    private static final long MAX_EPOCH = 1L << 62;
+    static final long MAX_EPOCH = 1L << 62;
 
     /** @throws IllegalArgumentException if the text is not an epoch */
     static long parseEpoch(String text) {
         return Numbers.parse(text, 0, MAX_EPOCH);
+    }
+
+    /** As {@link #parseEpoch}, for the sentinel's own file, which may have counted upwards. */
+    static long parseStoredEpoch(String text) {
+        return Numbers.parse(text, 0, MAX_EPOCH + MAX_EPOCH / 2);
     }
 }
