@@ -30,6 +30,11 @@ public final class Fields {
         return count;
     }
 
+    /** Only a broken peer or file brings the largest count, and it must not turn into one that cannot be read. */
+    public static long successor(long count) {
+        return count == Long.MAX_VALUE ? count : count + 1;
+    }
+
     /** The last field takes whatever is left. */
     static String[] split(String text, String separator, int least, int most) {
         String[] fields = text.split(separator, most);

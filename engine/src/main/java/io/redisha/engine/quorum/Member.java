@@ -390,7 +390,7 @@ public final class Member {
     private void foundGroup() {
         Roster roster = new Recruitment(this, world).wantedRoster(List.of(), 0);
         if (roster != null && roster.w() == policy.w()) {
-            promise = new Term(promise.number() + 1, id);
+            promise = new Term(Fields.successor(promise.number()), id);
             begin(List.of(roster), marker.lossTerm());
         }
     }

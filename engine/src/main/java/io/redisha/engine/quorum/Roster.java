@@ -1,5 +1,6 @@
 package io.redisha.engine.quorum;
 
+import io.redisha.engine.net.Address;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -15,8 +16,9 @@ public record Roster(List<Voter> voters, int w) {
     public Roster {
         voters = List.copyOf(voters);
         Set<Long> ids = new HashSet<>();
+        Set<Address> addresses = new HashSet<>();
         for (Voter voter : voters) {
-            if (!ids.add(voter.id())) {
+            if (!ids.add(voter.id()) || !addresses.add(voter.address())) {
                 throw new IllegalArgumentException("a voter is listed twice");
             }
         }

@@ -1,7 +1,9 @@
 package io.redisha.engine.replication;
 
+import io.redisha.engine.quorum.Fields;
 import java.util.HexFormat;
 import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
 
 /**
  * Names the sequence of writes that a node's data came from. A promotion starts a new history that shares the old one
@@ -12,7 +14,18 @@ import java.util.random.RandomGenerator;
  */
 public record History(String id, String previousId, long forkOffset, long generation) {
     private static final int ID_BYTES = 20;
+    private static final Pattern ID = Pattern.compile("\\w{40}");
     private static final String NO_ID = "0".repeat(2 * ID_BYTES);
+
+    /** @throws IllegalArgumentException if other nodes, or this one's log, could not be told of it */
+    public History {
+        if (!ID.matcher(id).matches() || !ID.matcher(previousId).matches()) {
+            throw new IllegalArgumentException("a replication ID must be 40 letters or digits");
+        }
+        if (generation < 0) {
+            throw new IllegalArgumentException("the generation " + generation + " is negative");
+        }
+    }
 
     static History named(String id, long generation) {
         return new History(id, NO_ID, -1, generation);
@@ -39,7 +52,7 @@ public record History(String id, String previousId, long forkOffset, long genera
     }
 
     History fork(String newId, long offset) {
-        return new History(newId, id, offset, generation + 1);
+        return new History(newId, id, offset, Fields.successor(generation));
     }
 
     /** Whether a node that is this far into that history holds a prefix of this one. */

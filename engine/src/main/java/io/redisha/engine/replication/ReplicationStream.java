@@ -1,6 +1,7 @@
 package io.redisha.engine.replication;
 
 import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Words;
 import io.redisha.engine.resp.RespWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -185,6 +186,10 @@ public final class ReplicationStream {
         String id = aux.get(AUX_ID);
         String offset = aux.get(AUX_OFFSET);
         if (id != null && offset != null) {
+            // No more digits than the log and a master's FULLRESYNC allow.
+            if (!offset.matches("\\d{1,18}")) {
+                throw new IllegalArgumentException(AUX_OFFSET + " " + Words.quote(offset) + " is no place in a stream");
+            }
             restart(id, Long.parseLong(offset), aux);
         }
     }

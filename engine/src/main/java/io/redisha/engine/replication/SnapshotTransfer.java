@@ -34,7 +34,10 @@ final class SnapshotTransfer {
         checked = header.startsWith(CHECKED);
         boolean marked = checked || header.startsWith(MARKED);
         endMark = marked ? header.substring(header.indexOf(':') + 1).getBytes(UTF_8) : new byte[0];
-        remainingBytes = marked ? Long.MAX_VALUE : Long.parseUnsignedLong(header.substring(1));
+        remainingBytes = marked ? Long.MAX_VALUE : Long.parseLong(header.substring(1));
+        if (remainingBytes < 0 || (marked && endMark.length == 0)) {
+            throw new NumberFormatException("the snapshot would have no end");
+        }
     }
 
     /** Whether the transfer has a checksum of its own. */

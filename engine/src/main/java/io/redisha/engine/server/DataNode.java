@@ -286,8 +286,7 @@ final class DataNode implements Mode, Replication.Host {
     public Applier openApplier(Link link, int database, Applier.Listener listener) {
         Client client = server.clients.open(link);
         server.access.grantEverything(client);
-        client.call.select(server.keyspace.database(database));
-        return new MasterClient(client, listener);
+        return new MasterClient(client, database, listener);
     }
 
     @Override

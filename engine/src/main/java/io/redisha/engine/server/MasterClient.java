@@ -6,6 +6,7 @@ import io.redisha.engine.bytes.Words;
 import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.replication.Applier;
 import io.redisha.engine.resp.Request;
+import io.redisha.engine.store.Keyspace;
 import java.io.ByteArrayOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,18 +16,32 @@ final class MasterClient implements Applier {
     private final Listener listener;
     private ByteArrayOutputStream openTransaction = new ByteArrayOutputStream();
 
+    /** Why no command can be applied. */
+    private @Nullable String obstacle;
+
     /** Read and not in force yet, as a transaction that changes the settings has one inside it. */
     private @Nullable Marker marker;
 
-    MasterClient(Client client, Listener listener) {
+    /** @param database the one that the stream has selected, which a master with more of them may have named */
+    MasterClient(Client client, int database, Listener listener) {
         this.client = client;
         this.listener = listener;
         client.master = this;
+        Keyspace keyspace = client.call.keyspace();
+        if (database < keyspace.databaseCount()) {
+            client.call.select(keyspace.database(database));
+        } else {
+            obstacle = "the stream is in database " + database + ", but 'databases' is " + keyspace.databaseCount();
+        }
     }
 
     @Override
     public void feed(ByteBuf stream) {
-        client.onData(stream);
+        if (obstacle == null) {
+            client.onData(stream);
+        } else {
+            diverge(obstacle);
+        }
     }
 
     @Override

@@ -2,11 +2,14 @@ package io.redisha.engine.persistence.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.redisha.engine.config.ConfigException;
 import io.redisha.engine.config.ConfigFile;
 import io.redisha.engine.persistence.DamagedFile;
 import io.redisha.engine.persistence.Disk;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,15 +29,18 @@ public final class RedisManifest {
         } catch (NoSuchFileException e) {
             return disk.list().contains(fileName) ? List.of(fileName) : List.of();
         }
+        if (length == MAX_BYTES) {
+            throw new DamagedFile(disk.describe(manifest) + " is not shorter than " + MAX_BYTES + " bytes");
+        }
         List<String> names = new ArrayList<>();
         for (String line :
                 new String(bytes, 0, length, UTF_8).lines().map(String::strip).toList()) {
             if (line.isEmpty() || line.startsWith("#")) {
                 continue;
             }
-            List<String> words = ConfigFile.split(line.getBytes(UTF_8), disk.describe(manifest));
+            List<String> words = wordsOf(line);
             String name = field(words, "file");
-            String type = name.isEmpty() || name.contains("/") ? "" : field(words, "type");
+            String type = isFileName(name) ? field(words, "type") : "";
             switch (type) {
                 case "b" -> names.addFirst(folder + "/" + name);
                 case "i" -> names.add(folder + "/" + name);
@@ -46,6 +52,23 @@ public final class RedisManifest {
             throw new DamagedFile(disk.describe(manifest) + " names no file");
         }
         return names;
+    }
+
+    /** None if the line is malformed. */
+    private static List<String> wordsOf(String line) {
+        try {
+            return ConfigFile.split(line.getBytes(UTF_8), "");
+        } catch (ConfigException malformed) {
+            return List.of();
+        }
+    }
+
+    private static boolean isFileName(String name) {
+        try {
+            return !Path.of(name).toString().matches("\\.{0,2}") && !name.contains("/");
+        } catch (InvalidPathException e) {
+            return false;
+        }
     }
 
     private static String field(List<String> words, String name) {

@@ -97,6 +97,9 @@ public final class SegmentReader implements Closeable {
                 entries.add(new Placed(position, decode(window[at], at + Frame.HEADER_BYTES, length)));
             }
             syncedBytes = Frame.syncedBytes(window, at);
+            if (syncedBytes < 0 || syncedBytes > position) {
+                throw damage("the frame says that " + syncedBytes + " bytes before it were on disk");
+            }
             at += Frame.HEADER_BYTES + length;
             position += Frame.HEADER_BYTES + length;
         }
