@@ -98,13 +98,20 @@ final class ListBlock {
 
     /** Makes room at one end, in proportion to the block's size so that a run of pushes seldom moves it. */
     long reserve(long block, ListEnd end, int bytes) {
-        int left = get(block, START) - HEADER_BYTES;
-        int right = get(block, CAPACITY) - get(block, END);
-        if ((end == LEFT ? left : right) >= bytes) {
+        if (hasRoom(block, end, bytes)) {
             return block;
         }
         int used = used(block);
-        return move(block, end, bytes + used / 2, Math.min(end == LEFT ? right : left, used / 4));
+        int oppositeRoom = room(block, end == LEFT ? ListEnd.RIGHT : LEFT);
+        return move(block, end, bytes + used / 2, Math.min(oppositeRoom, used / 4));
+    }
+
+    static boolean hasRoom(long block, ListEnd end, int bytes) {
+        return room(block, end) >= bytes;
+    }
+
+    private static int room(long block, ListEnd end) {
+        return end == LEFT ? get(block, START) - HEADER_BYTES : get(block, CAPACITY) - get(block, END);
     }
 
     /** Gives back all spare room. */
@@ -128,13 +135,10 @@ final class ListBlock {
 
     /** Takes {@linkplain #reserve reserved} room for an item, and returns where to write it. */
     static long push(long block, ListEnd end, int size) {
+        int edge = get(block, end == LEFT ? START : END);
         change(block, COUNT, 1);
-        if (end == LEFT) {
-            change(block, START, -size);
-            return start(block);
-        }
-        change(block, END, size);
-        return end(block) - size;
+        set(block, end == LEFT ? START : END, end == LEFT ? edge - size : edge + size);
+        return block + (end == LEFT ? edge - size : edge);
     }
 
     /** Opens a gap for an item at an address, with room {@linkplain #reserve reserved} on the right. */
@@ -173,7 +177,7 @@ final class ListBlock {
         return block;
     }
 
-    private static int used(long block) {
+    static int used(long block) {
         return get(block, END) - get(block, START);
     }
 

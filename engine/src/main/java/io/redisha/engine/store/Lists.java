@@ -14,6 +14,9 @@ import java.util.function.Consumer;
 public final class Lists implements CollectionType {
     private static final int ELEMENTS_IN_STEP = 2 * ListBlock.MAX_ITEMS;
 
+    /** From here on a new block starts as large as the last, which adds little to the list and spares ten moves. */
+    private static final int MANY_BLOCKS = 16;
+
     private final Allocator allocator;
     private final Holds holds;
     private final ListBlock blocks;
@@ -235,20 +238,33 @@ public final class Lists implements CollectionType {
     private long pushItem(long record, ListEnd end, int size) {
         beforeEndChange(record, end, 0, 1);
         long ring = Records.pointer(record);
-        if (BlockRing.count(ring) == 0 || ListBlock.count(endBlock(record, end)) == ListBlock.MAX_ITEMS) {
-            if (BlockRing.count(ring) > 0) {
-                BlockRing.setBlock(BlockRing.slot(ring, end, 0), blocks.trim(endBlock(record, end)));
-            }
-            ring = rings.add(ring, end, blocks.create(end, size));
-            Records.setPointer(record, ring);
-        }
         long slot = BlockRing.slot(ring, end, 0);
-        long block = blocks.reserve(BlockRing.block(slot), end, size);
-        BlockRing.setBlock(slot, block);
+        if (BlockRing.count(ring) == 0 || ListBlock.count(BlockRing.block(slot)) == ListBlock.MAX_ITEMS) {
+            slot = addEndBlock(record, end, size);
+        }
+        long block = BlockRing.block(slot);
+        if (!ListBlock.hasRoom(block, end, size)) {
+            block = blocks.reserve(block, end, size);
+            BlockRing.setBlock(slot, block);
+        }
         if (end == LEFT) {
             BlockRing.setPosition(slot, BlockRing.position(slot) - 1);
         }
         return ListBlock.push(block, end, size);
+    }
+
+    /** Returns the new block's slot. */
+    private long addEndBlock(long record, ListEnd end, int itemSize) {
+        long ring = Records.pointer(record);
+        int room = itemSize;
+        if (BlockRing.count(ring) > 0) {
+            long full = blocks.trim(endBlock(record, end));
+            BlockRing.setBlock(BlockRing.slot(ring, end, 0), full);
+            room = BlockRing.count(ring) < MANY_BLOCKS ? itemSize : Math.max(itemSize, ListBlock.used(full));
+        }
+        ring = rings.add(ring, end, blocks.create(end, room));
+        Records.setPointer(record, ring);
+        return BlockRing.slot(ring, end, 0);
     }
 
     private void beforeEndChange(long record, ListEnd end, long count, long growth) {
