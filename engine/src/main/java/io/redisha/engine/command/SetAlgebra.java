@@ -102,6 +102,7 @@ final class SetAlgebra {
     }
 
     void unite(long result) {
+        sets.expectAtLeast(result, existing(0).map(sets::size).max().orElse(0));
         existing(0).forEach(source -> addAll(source, result));
     }
 

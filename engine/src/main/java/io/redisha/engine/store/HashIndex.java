@@ -82,12 +82,22 @@ final class HashIndex {
     }
 
     /**
-     * Cuts a new table into as many segments as so many records will need, since a split reads every key again. The
+     * Sizes a new table for so many records, since growth moves every slot and a split reads every key again. Several
      * segments start small, so a count that is far too high costs little.
      */
     void reserve(long table, long count) {
         long segments = Math.ceilDiv(count, RESERVED_IN_SEGMENT);
-        if (segments < 2 || size(table) > 0 || depth(table) > 0) {
+        if (size(table) > 0 || depth(table) > 0) {
+            return;
+        }
+        if (segments < 2) {
+            long segment = segment(table, 0);
+            install(
+                    table,
+                    0,
+                    Segment.resize(
+                            allocator, segment, Segment.slotBitsFor(Math.max(0, count)) - Segment.slotBits(segment)),
+                    0);
             return;
         }
         int depth = Math.min(MOST_RESERVED_DEPTH, Long.SIZE - Long.numberOfLeadingZeros(segments - 1));

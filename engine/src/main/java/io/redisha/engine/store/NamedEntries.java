@@ -191,6 +191,11 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
         return tableOrZero(record);
     }
 
+    /** Gives a new collection a table for so many entries. */
+    final void reserve(long record, long entries) {
+        index.reserve(unpack(record), entries);
+    }
+
     final boolean isHeld(long record) {
         return holds.of(record) != null;
     }
@@ -285,6 +290,7 @@ public abstract sealed class NamedEntries implements CollectionType, Entries per
     /** Returns the pointer to a new table with the collection's entries. */
     private long toTable(long record) {
         long table = index.create();
+        index.reserve(table, size(record));
         forEachEntry(record, (name, value) -> putInTable(table, scratch.copyOf(name), value, null));
         return table + TABLE;
     }

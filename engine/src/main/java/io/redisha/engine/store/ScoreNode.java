@@ -157,11 +157,15 @@ final class ScoreNode {
         int shift = shift(node);
         int count = count(node);
         long entries = node + HEADER_BYTES;
+        // Scores often arrive in ascending order, as times do.
+        if (count == 0 || scoreAt(entries + ((count - 1L) << shift)) < score) {
+            return count;
+        }
         int index = 0;
         while (index + SEARCH_STRIDE <= count && scoreAt(entries + ((index + SEARCH_STRIDE - 1L) << shift)) < score) {
             index += SEARCH_STRIDE;
         }
-        while (index < count && scoreAt(entries + ((long) index << shift)) < score) {
+        while (scoreAt(entries + ((long) index << shift)) < score) {
             index++;
         }
         return index;

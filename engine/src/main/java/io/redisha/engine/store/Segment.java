@@ -87,6 +87,15 @@ final class Segment {
         return 16 * (count + 1) > 13L << slotBits(segment);
     }
 
+    /** The smallest size that holds so many records. */
+    static int slotBitsFor(long count) {
+        int slotBits = MIN_SLOT_BITS;
+        while (isFull((long) slotBits << SLOT_BITS_SHIFT, count - 1)) {
+            slotBits++;
+        }
+        return slotBits;
+    }
+
     static boolean isSparse(long segment, long count) {
         return slotBits(segment) > MIN_SLOT_BITS && 8 * count < 1L << slotBits(segment);
     }

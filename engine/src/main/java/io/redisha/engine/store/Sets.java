@@ -53,6 +53,13 @@ public final class Sets extends NamedEntries {
         return putEntry(record, member, NO_VALUE);
     }
 
+    /** Spares a new set the small forms if it is sure to outgrow both. */
+    public void expectAtLeast(long record, long members) {
+        if (members > SortedIntegers.MAX_COUNT) {
+            reserve(record, members);
+        }
+    }
+
     public boolean contains(long record, Slice member) {
         return find(record, member) != Records.NONE;
     }

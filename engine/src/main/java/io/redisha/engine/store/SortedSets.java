@@ -139,7 +139,7 @@ public final class SortedSets implements CollectionType, Entries {
     /** Spares a new set the packed form if it is sure to outgrow that. */
     public void expectAtLeast(long record, long members) {
         if (members > Packed.MAX_ENTRIES) {
-            unpack(record);
+            index.reserve(unpack(record), members);
         }
     }
 
@@ -297,6 +297,7 @@ public final class SortedSets implements CollectionType, Entries {
     /** Returns the pointer to a new set with the same members. */
     private long indexedCopy(long record) {
         long set = large.create();
+        index.reserve(IndexedScores.table(set), size(record));
         forEach(record, (member, score) -> large.exchange(set, scratch.copyOf(member), score, null));
         return set + INDEXED;
     }
