@@ -14,9 +14,7 @@ import io.redisha.engine.store.Records;
 import io.redisha.engine.store.ValueType;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -268,10 +266,10 @@ public final class Call {
             return false;
         }
         Request kept = retry == null ? request.copy() : retry;
-        List<Slice> keys = IntStream.range(firstKey, firstKey + keyCount)
-                .mapToObj(kept::argument)
-                .toList();
-        caller.block(new Block(requireNonNull(command), kept, keys, type, retryOnDeletion, timeoutMillis));
+        Slice[] keys = new Slice[keyCount];
+        Arrays.setAll(keys, i -> kept.argument(firstKey + i));
+        caller.block(
+                new Block(requireNonNull(command), kept, Arrays.asList(keys), type, retryOnDeletion, timeoutMillis));
         return true;
     }
 

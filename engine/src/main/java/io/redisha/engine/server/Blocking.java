@@ -1,13 +1,12 @@
 package io.redisha.engine.server;
 
-import static java.util.Objects.requireNonNull;
-
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Block;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Records;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -25,13 +24,18 @@ final class Blocking implements Feature {
             long ticket,
             Client client,
             Block block,
-            List<Key> keys,
+            List<Line> lines,
             Runnable resume,
             EventLoop.@Nullable Timer timer) {}
 
     private static final class Line {
         final NavigableMap<Long, Waiter> byTicket = new TreeMap<>();
+        final Key key;
         int watchingDeletion;
+
+        Line(Key key) {
+            this.key = key;
+        }
     }
 
     private final Server server;
@@ -50,26 +54,25 @@ final class Blocking implements Feature {
             blockedAgain = true;
             return;
         }
-        List<Key> keys = block.keys().stream()
-                .map(name -> new Key(client.call.db().id(), name))
-                .distinct()
-                .toList();
         EventLoop.Timer timer = block.timeoutMillis() == 0
                 ? null
                 : server.loop.schedule(Duration.ofMillis(block.timeoutMillis()), () -> interrupt(client, null));
-        Waiter waiter = new Waiter(++lastTicket, client, block, keys, client.suspend(), timer);
+        Waiter waiter = new Waiter(++lastTicket, client, block, new ArrayList<>(), client.suspend(), timer);
         client.waitsForKey = true;
         waiters.put(client, waiter);
-        for (Key key : keys) {
-            Line line = lines.computeIfAbsent(key, _ -> new Line());
-            line.byTicket.put(waiter.ticket(), waiter);
-            line.watchingDeletion += block.onDeletion() ? 1 : 0;
+        for (Slice name : block.keys()) {
+            Line line = lines.computeIfAbsent(new Key(client.call.db().id(), name), Line::new);
+            if (line.byTicket.put(waiter.ticket(), waiter) == null) {
+                line.watchingDeletion += block.onDeletion() ? 1 : 0;
+                waiter.lines().add(line);
+            }
         }
     }
 
     void keyChanged(Database database, Slice name) {
-        if (!lines.isEmpty() && lines.containsKey(new Key(database.id(), name))) {
-            changed.add(new Key(database.id(), name.copy()));
+        Line line = lines.isEmpty() ? null : lines.get(new Key(database.id(), name));
+        if (line != null) {
+            changed.add(line.key);
         }
     }
 
@@ -160,12 +163,11 @@ final class Blocking implements Feature {
         if (waiter == null) {
             return;
         }
-        for (Key key : waiter.keys()) {
-            Line line = requireNonNull(lines.get(key));
+        for (Line line : waiter.lines()) {
             line.byTicket.remove(waiter.ticket());
             line.watchingDeletion -= waiter.block().onDeletion() ? 1 : 0;
             if (line.byTicket.isEmpty()) {
-                lines.remove(key);
+                lines.remove(line.key);
             }
         }
         if (waiter.timer() != null) {

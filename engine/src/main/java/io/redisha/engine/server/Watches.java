@@ -47,10 +47,12 @@ final class Watches {
 
     /** Whether a watched key has changed, come or gone. */
     static boolean isConflicted(Transaction transaction) {
-        return transaction.watches.stream()
-                        .anyMatch(
-                                watch -> watch.existed() != (watch.database().peekQuietly(watch.key()) != Records.NONE))
-                || transaction.conflicted;
+        for (Watch watch : transaction.watches) {
+            if (watch.existed() != (watch.database().peekQuietly(watch.key()) != Records.NONE)) {
+                return true;
+            }
+        }
+        return transaction.conflicted;
     }
 
     void touch(Database database, Slice key) {
