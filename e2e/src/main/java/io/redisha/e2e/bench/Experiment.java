@@ -3,6 +3,7 @@ package io.redisha.e2e.bench;
 import io.redisha.e2e.bench.report.Measure;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Gatherers;
 
 /** Rows that come from one piece of work, and so are chosen, run and failed together. */
 record Experiment(List<Measure> measures, Method method) {
@@ -19,11 +20,22 @@ record Experiment(List<Measure> measures, Method method) {
     /** One program after another, each with the machine to itself. */
     static Method eachAlone(Machine machine, Trial trial) {
         return programs -> programs.stream()
-                .map(program -> program.blame(() -> {
-                    try (Lab lab = new Lab(machine)) {
-                        return trial.run(lab, program);
-                    }
-                }))
+                .map(program -> inNewLab(machine, trial, program))
                 .toList();
+    }
+
+    /** Quicker, for trials that time nothing. */
+    static Method allAtOnce(Machine machine, Trial trial) {
+        return programs -> programs.stream()
+                .gather(Gatherers.mapConcurrent(programs.size(), program -> inNewLab(machine, trial, program)))
+                .toList();
+    }
+
+    private static List<Double> inNewLab(Machine machine, Trial trial, Program program) {
+        return program.blame(() -> {
+            try (Lab lab = new Lab(machine)) {
+                return trial.run(lab, program);
+            }
+        });
     }
 }

@@ -43,7 +43,7 @@ record Memory(Machine machine) implements Suite {
     private Experiment row(String name, Given... phases) {
         List<Given> data = Stream.of(phases).map(machine::scaled).toList();
         return new Experiment(
-                List.of(new Measure("memory: " + name, Unit.BYTES)), Experiment.eachAlone(machine, (lab, program) -> {
+                List.of(new Measure("memory: " + name, Unit.BYTES)), Experiment.allAtOnce(machine, (lab, program) -> {
                     Server server = lab.launch(program).start();
                     Residence residence = new Residence(machine, server, data);
                     for (Given given : data) {
