@@ -21,8 +21,8 @@ record Failover(Machine machine) implements Suite {
     private static final int WRITER_TIMEOUT_MILLIS = 100;
     private static final int PATIENT_TIMEOUT_MILLIS = 10_000;
 
-    /** For each writer, before the fault and after it. About a second's worth. */
-    private static final int WRITES = 400;
+    /** For each writer, before the fault and after it. */
+    private static final int WRITES = 300;
 
     /** @param outage the longest time with no acknowledged write that survived */
     record Damage(Duration outage, int lostWrites) {}

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 
 /** How the cost of a command and the bytes of a key rise from 2 to 20 million keys. */
@@ -19,7 +19,7 @@ record Growth(Machine machine, Duration round) implements Suite {
     private static final int KILOBYTES_FOR_SERVER = 2_500_000;
 
     /** A rise is a quotient of two rates, so both must be steadier than other rows'. */
-    private static final int ROUND_FACTOR = 3;
+    private static final int ROUND_FACTOR = 2;
 
     private record Subject(Server server, Residence residence) {}
 
@@ -61,21 +61,29 @@ record Growth(Machine machine, Duration round) implements Suite {
     }
 
     private List<Figures> grow(List<Subject> subjects, int fromBlocks, int toBlocks) throws IOException {
-        List<Double> bytes = new ArrayList<>();
-        for (Subject subject : subjects) {
-            bytes.add(subject.server().program().blame(() -> {
-                for (int block = fromBlocks; block < toBlocks; block++) {
-                    subject.server().provide(block(block));
-                }
-                return subject.residence().bytesPerKey();
-            }));
-        }
+        List<Double> bytes = subjects.stream()
+                .gather(Gatherers.mapConcurrent(
+                        subjects.size(),
+                        subject -> subject.server().program().blame(() -> fill(subject, fromBlocks, toBlocks))))
+                .toList();
         String key = "key:{<%d}:{<%d}:{<100}".formatted(toBlocks, machine.scaled(HUNDREDS_IN_BLOCK));
         List<Double> gets = rates(subjects, "GET " + key);
         List<Double> sets = rates(subjects, "SET " + key + " {32B}");
         return IntStream.range(0, subjects.size())
                 .mapToObj(i -> new Figures(gets.get(i), sets.get(i), bytes.get(i)))
                 .toList();
+    }
+
+    /** Returns the bytes a key. Filling is not timed and takes long, so it may use every core. */
+    private double fill(Subject subject, int fromBlocks, int toBlocks) throws IOException {
+        long pid = subject.server().meter().pid();
+        machine.keepTo(machine.cores(), pid);
+        for (int block = fromBlocks; block < toBlocks; block++) {
+            subject.server().provide(block(block));
+        }
+        double bytes = subject.residence().bytesPerKey();
+        machine.keepTo(machine.serverCore(), pid);
+        return bytes;
     }
 
     private Section.Given block(int number) {

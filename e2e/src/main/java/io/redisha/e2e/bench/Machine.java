@@ -45,21 +45,22 @@ record Machine(Path folder, String cores, double scale) {
         if (coreBounds().size() < 2) {
             throw new Skipped("it needs two cores: one for the servers and one for the load");
         }
-        keepTo(coreBounds().getLast());
+        keepTo(coreBounds().getLast(), SELF);
     }
 
     void unpinLoad() {
-        keepTo(cores);
+        keepTo(cores, SELF);
     }
 
     private List<String> coreBounds() {
         return List.of(cores.split("\\D", -1));
     }
 
-    private void keepTo(String list) {
+    /** Moves all threads of a process to these cores. */
+    void keepTo(String list, long pid) {
         for (int attempt = 1; ; attempt++) {
             try {
-                run(folder, "taskset -apc " + list + " " + SELF);
+                run(folder, "taskset -apc " + list + " " + pid);
                 return;
             } catch (BenchFailure e) {
                 // taskset gives up if one of the threads ends while it goes through them.
