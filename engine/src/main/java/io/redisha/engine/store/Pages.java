@@ -23,6 +23,10 @@ final class Pages {
     /** Stays mapped, so that a workload at the edge does not map and unmap in turn. */
     private static final int RESERVE_PAGES = PAGES_IN_CHUNK;
 
+    /** With less data, a chunk that is ready and unused would add too much to it. */
+    private static final int LEAST_CHUNKS_TO_PREPARE = 16;
+
+    private final ChunkSupply supply = new ChunkSupply(CHUNK_BYTES, PAGES_IN_CHUNK);
     private final Map<Long, Integer> usedPagesByChunk = new HashMap<>();
 
     /** Handing out the lowest first lets the other chunks empty. */
@@ -51,7 +55,7 @@ final class Pages {
     long take() {
         if (freeDescriptors.isEmpty()) {
             // A huge page is resident as a whole, which a nearly empty server should not pay for.
-            long chunk = SystemMemory.mapAligned(CHUNK_BYTES, usedPagesByChunk.size() >= 2);
+            long chunk = supply.take(usedPagesByChunk.size() >= 2);
             Memory.markLive(chunk, CHUNK_HEADER_BYTES);
             for (long i = 0; i < PAGES_IN_CHUNK; i++) {
                 freeDescriptors.add(chunk + i * DESCRIPTOR_BYTES);
@@ -59,6 +63,9 @@ final class Pages {
         }
         long descriptor = freeDescriptors.removeFirst();
         usedPagesByChunk.merge(chunkOf(descriptor), 1, Integer::sum);
+        if (usedPagesByChunk.size() >= LEAST_CHUNKS_TO_PREPARE) {
+            supply.onPageTaken(freeDescriptors.size());
+        }
         return descriptor;
     }
 
@@ -115,6 +122,7 @@ final class Pages {
         usedPagesByChunk.clear();
         freeDescriptors.clear();
         withheld.clear();
+        supply.release();
     }
 
     private void release(long chunk) {
@@ -122,6 +130,7 @@ final class Pages {
         withheld.remove(chunk);
         usedPagesByChunk.remove(chunk);
         unmap(chunk);
+        supply.release();
     }
 
     private static void unmap(long chunk) {

@@ -15,6 +15,7 @@ final class SystemMemory {
     private static final int PROT_READ_WRITE = 3;
     private static final int MAP_PRIVATE_ANONYMOUS = LINUX ? 0x22 : 0x1002;
     private static final int MADV_HUGEPAGE = 14;
+    private static final int MADV_POPULATE_WRITE = 23;
 
     private static final MethodHandle MALLOC = link("malloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG));
     private static final MethodHandle REALLOC = link("realloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
@@ -86,6 +87,17 @@ final class SystemMemory {
                 MADVISE.invokeExact(aligned, size, MADV_HUGEPAGE);
             }
             return aligned;
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+    }
+
+    /** Makes mapped memory resident, where the system can. It changes no byte, so any thread may call it at any time. */
+    static void populate(long address, long size) {
+        try {
+            if (LINUX) {
+                MADVISE.invokeExact(address, size, MADV_POPULATE_WRITE);
+            }
         } catch (Throwable e) {
             throw unchecked(e);
         }
