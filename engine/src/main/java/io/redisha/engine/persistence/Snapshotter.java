@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes snapshots one after another, in short turns between commands and no faster than they are consumed. */
 public final class Snapshotter {
-    private static final long TURN_NANOS = 500_000;
-
     /** A snapshot that keeps this fraction of the data's size in memory gets as much time as the clients do. */
     private static final int URGENT_FRACTION = 64;
 
@@ -66,9 +64,16 @@ public final class Snapshotter {
 
     /** Whether writes are to wait, because what they displace takes much memory and the disk cannot take it now. */
     public boolean isBehind() {
-        boolean behind = running != null && running.isBehind();
+        boolean behind = running != null && costsTooMuch(running);
         wasBehind |= behind;
         return behind;
+    }
+
+    private boolean costsTooMuch(Running snapshot) {
+        // A large value that was deleted is kept too, but has not made memory grow.
+        long growth = snapshot.export.keptBytes() - Math.max(0, snapshot.bytesAtStart - keyspace.usedBytes());
+        return growth > Math.max(TOLERATED_GROWTH_BYTES, snapshot.bytesAtStart / MOST_GROWTH_FRACTION)
+                && snapshot.job.isFull();
     }
 
     long keyCount() {
@@ -105,8 +110,9 @@ public final class Snapshotter {
 
     private void takeTurn() {
         turnScheduled = false;
+        long clientNanos = loop.monotonicNanos() - scheduledAtNanos;
         if (running == null && !waiting.isEmpty()) {
-            if (Turn.take(loop, TURN_NANOS, keyspace::windDownSnapshot)) {
+            if (Turn.take(loop, Turn.nanosFor(clientNanos), keyspace::windDownSnapshot)) {
                 resume();
                 return;
             }
@@ -116,7 +122,7 @@ public final class Snapshotter {
         if (current == null) {
             return;
         }
-        boolean more = Turn.take(loop, turnNanos(current.export), current::step);
+        boolean more = Turn.take(loop, turnNanos(current.export, clientNanos), current::step);
         if (current.export.isComplete()) {
             running = null;
             current.writer.finish();
@@ -130,16 +136,16 @@ public final class Snapshotter {
         }
     }
 
-    private long turnNanos(Export export) {
+    private long turnNanos(Export export, long clientNanos) {
         boolean urgent = export.isInDebt() && export.keptBytes() > keyspace.usedBytes() / URGENT_FRACTION;
-        return Math.max(TURN_NANOS, urgent ? loop.monotonicNanos() - scheduledAtNanos : 0);
+        return Math.max(Turn.nanosFor(clientNanos / 2), urgent ? clientNanos : 0);
     }
 
     private final class Running implements Export.Outlet {
         final Job job;
         final RdbWriter writer;
         final Export export;
-        private final long bytesAtStart = keyspace.usedBytes();
+        final long bytesAtStart = keyspace.usedBytes();
 
         Running(Job job) {
             this.job = job;
@@ -148,12 +154,6 @@ public final class Snapshotter {
             if (job.hasOwnChecksum()) {
                 writer.skipChecksum();
             }
-        }
-
-        boolean isBehind() {
-            // A large value that was deleted is kept too, but has not made memory grow.
-            long growth = export.keptBytes() - Math.max(0, bytesAtStart - keyspace.usedBytes());
-            return growth > Math.max(TOLERATED_GROWTH_BYTES, bytesAtStart / MOST_GROWTH_FRACTION) && job.isFull();
         }
 
         boolean mayAdvance() {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Deletes expired keys, frees garbage and compacts pages, a turn at a time so that clients never wait for it. */
 final class Housekeeping {
     /** Leaves most of the time to clients even when there is much to do. */
-    private static final Duration BETWEEN_TURNS = Duration.ofMillis(2);
+    private static final Duration BETWEEN_TURNS = Duration.ofNanos(200_000);
 
     /** Each round looks at one more step of a database for every so many expiring keys, even if it finds nothing. */
     private static final int KEYS_FOR_STEP = 16 * 1024;
@@ -24,6 +24,8 @@ final class Housekeeping {
     private final Spikes spikes;
     private final Runnable prepareKeyspace;
     private EventLoop.@Nullable Timer nextTurn;
+    private long turnEndedAtNanos;
+    private boolean urgent;
     private int database;
     private int fruitlessSteps;
 
@@ -43,7 +45,7 @@ final class Housekeeping {
             loop.offload(Garbage::trimHeap, _ -> {});
         }
         if (nextTurn == null) {
-            takeTurn();
+            takeTurn(0);
         }
     }
 
@@ -53,16 +55,21 @@ final class Housekeeping {
         }
     }
 
-    private void takeTurn() {
+    private void takeNextTurn() {
+        long clientNanos = loop.monotonicNanos() - turnEndedAtNanos;
+        takeTurn(urgent ? clientNanos : clientNanos / 2);
+    }
+
+    private void takeTurn(long earnedNanos) {
         nextTurn = null;
         prepareKeyspace.run();
         long startMillis = loop.monotonicMillis();
-        boolean more = Turn.take(loop, this::step);
+        boolean more = Turn.take(loop, Turn.nanosFor(earnedNanos), this::step);
         spikes.consider("expire-cycle", loop.monotonicMillis() - startMillis);
         if (more) {
-            boolean urgent =
-                    keyspace.garbage().isAwaited() || keyspace.compaction().isUrgent();
-            nextTurn = loop.schedule(urgent ? Duration.ZERO : BETWEEN_TURNS, this::takeTurn);
+            turnEndedAtNanos = loop.monotonicNanos();
+            urgent = keyspace.garbage().isAwaited() || keyspace.compaction().isUrgent();
+            nextTurn = loop.schedule(urgent ? Duration.ZERO : BETWEEN_TURNS, this::takeNextTurn);
         }
         keyspace.garbage().notifyIfEmpty();
     }

@@ -47,13 +47,18 @@ public final class Rehearsal {
             del key:#0
             """;
 
+    private static final int ROUNDS = 3000;
     private static final int MANY_KEYS = 300_000;
-    private static final String SMALL_VALUES = """
+    private static final String VALUES = """
             set session:# value ex 1000
             hset user:# name someone visits # city somewhere
             rpush queue:# first second #
             sadd tags:# red green blue
             zadd ranks:# 1 first 2.5 second
+            hset wide field:# value
+            rpush long element:#
+            xadd events * name value count #
+            set populated:#0 another-value
             """;
 
     private final Path folder;
@@ -118,14 +123,27 @@ public final class Rehearsal {
         int master = ports.getFirst();
         start(master, "enable-debug-command yes");
         ask(master, "debug populate " + MANY_KEYS + " populated 40");
-        write(master, SMALL_VALUES);
+        write(master, VALUES);
         for (int replica : ports.subList(1, ports.size())) {
             start(replica, "masterauth secret\nreplicaof " + HOST + " " + master);
             awaitReply(replica, "info replication", "master_link_status:up");
         }
         ask(master, "bgsave");
-        write(master, SMALL_VALUES);
+        write(master, VALUES);
         awaitReply(master, "info persistence", "rdb_bgsave_in_progress:0");
+        ask(master, "config set appendonly yes");
+        expireManyKeys(master);
+        awaitReply(master, "info persistence", "aof_rewrite_in_progress:0");
+    }
+
+    /** A fifth of each page goes, so a compaction follows. */
+    private static void expireManyKeys(int port) throws IOException, InterruptedException {
+        write(
+                port,
+                IntStream.range(10, 30)
+                        .mapToObj(i -> "pexpire populated:#" + i + " 1\n")
+                        .collect(Collectors.joining()));
+        awaitReply(port, "info keyspace", "expires=" + ROUNDS + ",");
     }
 
     private void startNode(int port) throws IOException {
@@ -176,7 +194,7 @@ public final class Rehearsal {
     }
 
     private static void write(int port, String workload) throws IOException {
-        for (int batch = 0; batch < 30; batch++) {
+        for (int batch = 0; batch < ROUNDS / 100; batch++) {
             ask(
                     port,
                     IntStream.range(100 * batch, 100 * batch + 100)

@@ -314,14 +314,23 @@ public final class Database {
     private void preserve(long hash, long record) {
         Snapshot.Walk walk = table.walk;
         if (walk != null) {
-            walk.preserve(hash, record);
+            preserveFor(walk, hash, record);
         }
+    }
+
+    // The JVM's options keep these two out of line, so that a first snapshot does not undo the compiled commands.
+    private static void preserveFor(Snapshot.Walk walk, long hash, long record) {
+        walk.preserve(hash, record);
+    }
+
+    private static void excludeFrom(Snapshot.Walk walk, long hash, long record) {
+        walk.exclude(hash, record);
     }
 
     private void install(Slice key, long hash, long slot, long record) {
         Snapshot.Walk walk = table.walk;
         if (walk != null) {
-            walk.exclude(hash, record);
+            excludeFrom(walk, hash, record);
         }
         if (slot == HashIndex.NO_SLOT) {
             index.insert(table.keys, hash, record);
