@@ -2,6 +2,8 @@ package io.redisha.engine.resp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.redisha.engine.bytes.Longs;
+import io.redisha.engine.bytes.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,10 +52,18 @@ final class ReplyParser {
             case '+' -> new Reply.Text(line);
             case '-' -> new Reply.Failure(line);
             case ':' -> new Reply.Int(Long.parseLong(line));
-            case '$' -> readBulk(Integer.parseInt(line));
-            case '*' -> readArray(Integer.parseInt(line), depth);
+            case '$' -> readBulk(lengthIn(line));
+            case '*' -> readArray(lengthIn(line), depth);
             default -> throw new IllegalArgumentException("the reply is not RESP2");
         };
+    }
+
+    private static int lengthIn(String line) {
+        long length = Longs.parse(Slice.of(line));
+        if (length < -1 || length > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("the reply states a length of " + length);
+        }
+        return (int) length;
     }
 
     private @Nullable Reply readBulk(int length) {

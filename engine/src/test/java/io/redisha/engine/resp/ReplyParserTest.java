@@ -41,7 +41,8 @@ class ReplyParserTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"HTTP/1.1 400\r\n", "\r\n", ":x\r\n", "$9999999999\r\n", ":12\n", "$1\r\nabc\r\n"})
+    @ValueSource(
+            strings = {"HTTP/1.1 400\r\n", "\r\n", ":x\r\n", "$9999999999\r\n", ":12\n", "$1\r\nabc\r\n", "*+1\r\n"})
     void refusesWhatIsNotResp2(String wire) {
         receive(wire);
         assertThatIllegalArgumentException().isThrownBy(parser::take);
