@@ -67,7 +67,7 @@ public final class MemberFuzzer implements Target {
         return !node.refused;
     }
 
-    private static final class Node implements Surroundings {
+    private static final class Node extends EmptySurroundings {
         final Member member =
                 new Member(this, new Policy(1, ADDRESSES, ADDRESSES.getFirst(), 10_000, 100), new Random(1));
         boolean refused;
@@ -141,38 +141,8 @@ public final class MemberFuzzer implements Target {
         }
 
         @Override
-        public long safeOffset() {
-            return offset;
-        }
-
-        @Override
-        public long generation() {
-            return 0;
-        }
-
-        @Override
-        public List<Follower> followers() {
-            return List.of();
-        }
-
-        @Override
         public Address upstream() {
             return upstream;
-        }
-
-        @Override
-        public boolean isLinkUp() {
-            return false;
-        }
-
-        @Override
-        public long upstreamHeardAtMillis() {
-            return 0;
-        }
-
-        @Override
-        public boolean isReplacingData() {
-            return false;
         }
 
         @Override
@@ -192,20 +162,8 @@ public final class MemberFuzzer implements Target {
         }
 
         @Override
-        public void promote() {}
-
-        @Override
         public void append(Marker marker) {
             offset++;
         }
-
-        @Override
-        public void holdReplies() {}
-
-        @Override
-        public void onCommitted(long committed) {}
-
-        @Override
-        public void releaseReplies() {}
     }
 }

@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.engine.net.Address;
 import io.redisha.engine.quorum.Candidacy;
-import io.redisha.engine.quorum.Follower;
+import io.redisha.engine.quorum.EmptySurroundings;
 import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.quorum.Member;
 import io.redisha.engine.quorum.Outcome;
 import io.redisha.engine.quorum.Policy;
 import io.redisha.engine.quorum.Roster;
 import io.redisha.engine.quorum.Status;
-import io.redisha.engine.quorum.Surroundings;
 import io.redisha.engine.quorum.Term;
 import io.redisha.engine.quorum.Verb;
 import io.redisha.engine.quorum.Voter;
@@ -91,7 +90,7 @@ class MessageHistoriesTest {
     private record Message(Address to, Verb verb, Status status, Consumer<Status> answer) {}
 
     /** A member with no data and no links. With a marker it has the ID of its place, and without one a new ID. */
-    private final class Node implements Surroundings {
+    private final class Node extends EmptySurroundings {
         final Member member;
         final List<Outcome> outcomes = new ArrayList<>();
         private final Address address;
@@ -129,73 +128,5 @@ class MessageHistoriesTest {
         public void stepDown() {
             member.onSteppedDown();
         }
-
-        @Override
-        public long unixMillis() {
-            return nowMillis();
-        }
-
-        @Override
-        public long nowMillis() {
-            return 0;
-        }
-
-        @Override
-        public long offset() {
-            return 0;
-        }
-
-        @Override
-        public long safeOffset() {
-            return offset();
-        }
-
-        @Override
-        public long generation() {
-            return 0;
-        }
-
-        @Override
-        public List<Follower> followers() {
-            return List.of();
-        }
-
-        @Override
-        public Address upstream() {
-            return null;
-        }
-
-        @Override
-        public boolean isLinkUp() {
-            return false;
-        }
-
-        @Override
-        public long upstreamHeardAtMillis() {
-            return 0;
-        }
-
-        @Override
-        public boolean isReplacingData() {
-            return false;
-        }
-
-        @Override
-        public void follow(Address source) {}
-
-        @Override
-        public void promote() {}
-
-        @Override
-        public void append(Marker marker) {}
-
-        @Override
-        public void holdReplies() {}
-
-        @Override
-        public void onCommitted(long offset) {}
-
-        @Override
-        public void releaseReplies() {}
     }
 }
