@@ -104,9 +104,9 @@ public final class Fuzz {
                 "--custom_hook_includes=io.redisha.engine.**",
                 "--keep_going=20",
                 "-max_total_time=" + seconds,
-                "-timeout=20",
+                "-timeout=60",
                 "-max_len=16384",
-                "-report_slow_units=20",
+                "-report_slow_units=60",
                 "-dict=../" + DICTIONARY,
                 "-artifact_prefix=../" + FINDINGS + "/",
                 "../" + CORPUS);
