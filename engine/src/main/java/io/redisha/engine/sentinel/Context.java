@@ -60,6 +60,11 @@ final class Context {
         return false;
     }
 
+    /** As {@link #reached}, for the next multiple of a period. All that has this period then shares one wake-up. */
+    boolean reachedBeatAfter(long time, long periodMillis) {
+        return reached(time - Math.floorMod(time, periodMillis) + periodMillis);
+    }
+
     /** Repeats a step until it has nothing more to do, and returns the earliest time that it waits for. */
     long settle(Runnable step) {
         do {

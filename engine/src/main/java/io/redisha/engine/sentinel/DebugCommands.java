@@ -68,7 +68,7 @@ final class DebugCommands {
                 if (node.infoText().isEmpty()) {
                     reply.array(2).integer(0).nil();
                 } else {
-                    reply.array(2).integer(node.millisSinceInfo()).bulk(node.infoText());
+                    reply.array(2).integer(node.millisSinceInfoText()).bulk(node.infoText());
                 }
             });
         }

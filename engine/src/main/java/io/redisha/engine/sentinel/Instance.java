@@ -58,7 +58,7 @@ abstract sealed class Instance implements Connection.Listener permits Node, Peer
         if (!recognised) {
             return;
         }
-        if (!pingPending && context.reached(pingAt + group.pingPeriodMillis())) {
+        if (!pingPending && context.reachedBeatAfter(pingAt, group.pingPeriodMillis())) {
             pingPending = true;
             pingAt = context.now();
             expectReply();

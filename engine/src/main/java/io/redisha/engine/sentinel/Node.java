@@ -7,9 +7,16 @@ final class Node extends Instance {
     /** A script is killed this many pings before it would make the node count as down. */
     private static final int PINGS_TO_RECOVER = 3;
 
+    /** All that {@link NodeInfo} reads. The other sections cost a node most, and a failover asks many times. */
+    private static final String[] NEEDED_SECTIONS = {"server", "persistence", "replication"};
+
+    /** How often Redis Sentinel renews the text for INFO-CACHE. */
+    private static final long WHOLE_INFO_PERIOD_MILLIS = 10_000;
+
     private final Subscription subscription;
     private NodeInfo info = NodeInfo.UNKNOWN;
     private String infoText = "";
+    private long infoTextAt = Context.LONG_AGO;
     private long askedMark;
     private long answeredMark;
     private long askedAt = Context.LONG_AGO;
@@ -36,9 +43,13 @@ final class Node extends Instance {
         return info;
     }
 
-    /** Its last answer to INFO, or "" if there is none. */
+    /** Its last answer to a plain INFO, or "" if there is none. */
     String infoText() {
         return infoText;
+    }
+
+    long millisSinceInfoText() {
+        return context.now() - infoTextAt;
     }
 
     long millisSinceInfo() {
@@ -98,10 +109,13 @@ final class Node extends Instance {
         long mark = context.mark();
         askedMark = mark;
         askedAt = context.now();
-        connection.send(answer -> onInfo(answer, mark, then), nameOf("INFO"));
+        // A new connection may lead to a Redis before 7.0, which takes only one section.
+        boolean whole = !isConnected() || !info.isEngine() || millisSinceInfoText() >= WHOLE_INFO_PERIOD_MILLIS;
+        connection.send(
+                answer -> onInfo(answer, whole, mark, then), nameOf("INFO"), whole ? new String[0] : NEEDED_SECTIONS);
     }
 
-    private void onInfo(Answer answer, long mark, Runnable then) {
+    private void onInfo(Answer answer, boolean whole, long mark, Runnable then) {
         if (closeIfLockedOut(answer)) {
             return;
         }
@@ -121,7 +135,10 @@ final class Node extends Instance {
             roleSince = context.now();
         }
         info = next;
-        infoText = answer.isError() ? "" : answer.text();
+        if (whole) {
+            infoText = answer.isError() ? "" : answer.text();
+            infoTextAt = context.now();
+        }
         infoAt = context.now();
         answeredMark = mark;
         then.run();

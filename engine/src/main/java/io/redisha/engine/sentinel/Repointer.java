@@ -56,11 +56,15 @@ final class Repointer {
         }
         List<Node> nodes = group.replicas().stream().filter(Node::isUsable).toList();
         strays.keySet().retainAll(nodes);
+        // The end of one sync is reported before the start of the one that waited for it.
+        for (Node node : nodes) {
+            if (!isStray(node)) {
+                followUp(node);
+            }
+        }
         for (Node node : nodes) {
             if (isStray(node)) {
                 consider(node, strays.computeIfAbsent(node, _ -> new Stray(context.now(), context.mark())));
-            } else {
-                followUp(node);
             }
         }
     }

@@ -17,6 +17,10 @@ final class FakeNode extends World.Server {
     }
 
     final boolean isMember;
+
+    /** The sections that each INFO has named. */
+    final List<List<String>> infoRequests = new ArrayList<>();
+
     boolean isMaster;
     boolean loading;
     boolean forwarding;
@@ -131,7 +135,10 @@ final class FakeNode extends World.Server {
         Answer answer = Answer.of("OK");
         switch (command.getFirst()) {
             case "PING" -> answer = loading ? Answer.error("LOADING") : Answer.of("PONG");
-            case "INFO" -> answer = Answer.of(info());
+            case "INFO" -> {
+                infoRequests.add(command.subList(1, command.size()));
+                answer = Answer.of(info());
+            }
             case "SUBSCRIBE" -> socket.subscribed = true;
             case "PUBLISH" ->
                 world.sockets(other -> other.server == this && other.subscribed)
