@@ -24,6 +24,9 @@ final class ListBlock {
     /** Less room than this is not worth a move to give back. */
     private static final int TOLERATED_ROOM = 64;
 
+    /** A smaller block is cheap to move, and most stay small, so it grows by no more than it must. */
+    private static final int TIGHT_BYTES = 256;
+
     private final Allocator allocator;
 
     ListBlock(Allocator allocator) {
@@ -103,7 +106,9 @@ final class ListBlock {
         }
         int used = used(block);
         int oppositeRoom = room(block, end == LEFT ? ListEnd.RIGHT : LEFT);
-        return move(block, end, bytes + used / 2, Math.min(oppositeRoom, used / 4));
+        // Room at the other end shows a queue, whose pushes will go on.
+        int spare = used < TIGHT_BYTES && oppositeRoom == 0 ? 0 : used / 2;
+        return move(block, end, bytes + spare, Math.min(oppositeRoom, used / 4));
     }
 
     static boolean hasRoom(long block, ListEnd end, int bytes) {
