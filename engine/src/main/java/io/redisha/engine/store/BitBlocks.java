@@ -5,9 +5,10 @@ package io.redisha.engine.store;
  * lengths that it has seen: one that had met short strings first would stay three times slower for long ones.
  */
 final class BitBlocks {
-    static final int BYTES = 2048;
+    static final int COUNTED_BYTES = 2048;
+    static final int COMBINED_BYTES = 4096;
 
-    private static final int WORDS = BYTES / Long.BYTES;
+    private static final int WORDS = COMBINED_BYTES / Long.BYTES;
 
     /** Shows the compiler that no address in a block is negative or overflows, which spares the bounds checks. */
     private static final long ADDRESS_MASK = -1L >>> Byte.SIZE;
@@ -21,7 +22,7 @@ final class BitBlocks {
         int second = 0;
         int third = 0;
         int fourth = 0;
-        for (int i = 0; i < BYTES; i += 4 * Long.BYTES) {
+        for (int i = 0; i < COUNTED_BYTES; i += 4 * Long.BYTES) {
             long at = start + i;
             first += Long.bitCount(Memory.getLong(at));
             second += Long.bitCount(Memory.getLong(at + 8));

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Bitmap {
     /** The size of the array that {@link #combine} works on. */
-    public static final int CHUNK_BYTES = BitBlocks.BYTES;
+    public static final int CHUNK_BYTES = BitBlocks.COMBINED_BYTES;
 
     private static final int BLOCK_BYTES = 4 * Long.BYTES;
 
@@ -114,7 +114,7 @@ public final class Bitmap {
         int to = (int) (last >>> 3) + 1;
         long ones = 0;
         int index = from;
-        for (; index <= to - BitBlocks.BYTES; index += BitBlocks.BYTES) {
+        for (; index <= to - BitBlocks.COUNTED_BYTES; index += BitBlocks.COUNTED_BYTES) {
             ones += BitBlocks.countOnes(address + index);
         }
         for (; index <= to - Long.BYTES; index += Long.BYTES) {
