@@ -55,7 +55,7 @@ record Failover(Machine machine) implements Suite {
                 method);
     }
 
-    static void signal(Deployment deployment, String name) {
+    private static void signal(Deployment deployment, String name) {
         deployment.first().signal(name);
         deployment.awaitFailover();
     }

@@ -11,7 +11,8 @@ import java.util.concurrent.locks.LockSupport;
 /** What a pod pays before it has any data or clients. */
 record Footprint(Machine machine) implements Suite {
     private static final int STARTS = 5;
-    private static final Duration SETTLING = Duration.ofSeconds(1);
+    private static final Duration SETTLING_ROUND = Duration.ofMillis(500);
+    private static final int MOST_SETTLING_ROUNDS = 10;
     private static final Duration WATCHED = Duration.ofSeconds(3);
     private static final double MEBIBYTE = 1 << 20;
 
@@ -54,7 +55,7 @@ record Footprint(Machine machine) implements Suite {
         Deployment deployment = new Deployment(lab, program);
         Meter master = deployment.first().meter();
         Meter sentinel = deployment.sentinels().getFirst().meter();
-        rest(SETTLING);
+        new Warmth(List.of(master, sentinel), MOST_SETTLING_ROUNDS).reach(() -> rest(SETTLING_ROUND));
         Meter.Cpu masterBefore = master.cpu();
         Meter.Cpu sentinelBefore = sentinel.cpu();
         double percent = (double) rest(WATCHED) / 100;
