@@ -208,9 +208,14 @@ final class MasterLink implements Link.Listener {
             fail("the master sent no snapshot but " + header);
             return;
         }
+        boolean hasDataToLose = upstream.hasDataToLose();
+        if (hasDataToLose && transfer.isChecked()) {
+            // The data came after the handshake. The next one will not ask for this form.
+            failSync("the snapshot must go through the disk, and has no checksum for that", false);
+            return;
+        }
         state = State.RECEIVING;
-        intake =
-                Intake.start(node, upstream.hasDataToLose(), transfer.isChecked(), new IntakeEvents(historyId, offset));
+        intake = Intake.start(node, hasDataToLose, transfer.isChecked(), new IntakeEvents(historyId, offset));
     }
 
     @Override

@@ -54,6 +54,10 @@ final class LoneNode implements EventLoop, AutoCloseable {
         return Peephole.replication(server);
     }
 
+    Keyspace keyspace() {
+        return Peephole.keyspace(server);
+    }
+
     boolean hasExited() {
         return exited;
     }
