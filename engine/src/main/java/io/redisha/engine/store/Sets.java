@@ -30,7 +30,8 @@ public final class Sets extends NamedEntries {
     /** Returns whether the member is new. */
     public boolean add(long record, Slice member) {
         if (!holdsIntegers(record)) {
-            if (super.size(record) > 0 || isHeld(record) || !parse(member)) {
+            // An empty table stays: it has been reserved, or a snapshot may hold it.
+            if (super.size(record) > 0 || tableOrZero(record) != 0 || !parse(member)) {
                 return putEntry(record, member, NO_VALUE);
             }
             super.free(record);

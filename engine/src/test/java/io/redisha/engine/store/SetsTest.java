@@ -59,6 +59,17 @@ class SetsTest {
         assertThat(scanned).isEqualTo(membersOf(set));
     }
 
+    @ParameterizedTest
+    @CsvSource({"512, intset", "513, hashtable"})
+    void aTableThatWasReservedOutlastsAFirstMemberThatIsANumber(int expected, String encoding) {
+        sets.expectAtLeast(set, expected);
+
+        add("7");
+
+        assertThat(sets.encoding(set)).isEqualTo(encoding);
+        assertThat(membersOf(set)).containsExactly("7");
+    }
+
     @Test
     void integersOfAnyWidthComeBackInAscendingOrder() {
         add("7", "-32768", "32768", "0", "9223372036854775807", "-2147483649", "-9223372036854775808");
