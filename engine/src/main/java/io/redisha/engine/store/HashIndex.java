@@ -92,12 +92,7 @@ final class HashIndex {
         }
         if (segments < 2) {
             long segment = segment(table, 0);
-            install(
-                    table,
-                    0,
-                    Segment.resize(
-                            allocator, segment, Segment.slotBitsFor(Math.max(0, count)) - Segment.slotBits(segment)),
-                    0);
+            install(table, 0, Segment.resize(allocator, segment, growthFor(segment, count)), 0);
             return;
         }
         int depth = Math.min(MOST_RESERVED_DEPTH, Long.SIZE - Long.numberOfLeadingZeros(segments - 1));
@@ -288,11 +283,15 @@ final class HashIndex {
             split(table, hash, segment);
         } else {
             long share = Math.min(expectedCount >> Segment.depth(segment), RESERVED_IN_SEGMENT);
-            int wantedBits = Long.SIZE - Long.numberOfLeadingZeros(share + share / 4);
-            int growth = Math.clamp(wantedBits - Segment.slotBits(segment), 1, MOST_EXPECTED_GROWTH_BITS);
+            int growth = Math.clamp(growthFor(segment, share), 1, MOST_EXPECTED_GROWTH_BITS);
             install(table, hash, Segment.resize(allocator, segment, growth), count);
         }
         return true;
+    }
+
+    /** How many times a segment must double to hold so many records. */
+    private static int growthFor(long segment, long count) {
+        return Segment.slotBitsFor(count) - Segment.slotBits(segment);
     }
 
     /** Empties a slot. The record is the caller's to free. */
