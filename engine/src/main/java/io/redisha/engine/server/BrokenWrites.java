@@ -12,6 +12,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A master whose replies wait for a quorum or a log has nothing acknowledged that they lack, so it exits and the write
  * is undone. Any other may hold the only copy of a write, so its data stands and is sent anew.
+ *
+ * <p>A write that throws before it could change anything costs only its connection. Otherwise a client that retries it
+ * would end one master after another.
  */
 final class BrokenWrites {
     /** EX_SOFTWARE. */
@@ -25,13 +28,18 @@ final class BrokenWrites {
         this.server = server;
     }
 
-    /** @param recorded whether the command had added to the stream, itself or by those that it ran */
-    void afterFailure(Client client, Command command, boolean recorded, Throwable cause) {
+    /** A number that stays the same only for as long as the data and the stream do. */
+    long mark() {
+        return server.keyspace.writeAccessCount() + server.writes.changeCount + server.writes.recordCount;
+    }
+
+    /** @param markBefore the {@link #mark} from before the command began */
+    void afterFailure(Client client, Command command, long markBefore, Throwable cause) {
         // A script that fails between its commands keeps their writes, as in Redis.
         boolean writes = command.has(Flag.WRITE)
                 || (command.has(Flag.MAY_REPLICATE) && !command.isIn(Category.SCRIPTING))
-                || (recorded && Transaction.isExec(command));
-        if (writes && contain(command.name(), cause)) {
+                || Transaction.isExec(command);
+        if (writes && mark() != markBefore && contain(command.name(), cause)) {
             // An error would say that the write did not happen, and a script could send one.
             client.principal().close();
         }

@@ -276,11 +276,12 @@ final class Dispatcher {
             monitored = false;
         }
         long recordCount = server.writes.recordCount;
+        long mark = server.brokenWrites.mark();
         server.statistics.beforeCommand();
         try {
             client.call.run(command, request);
         } catch (RuntimeException | Error e) {
-            server.brokenWrites.afterFailure(client, command, server.writes.recordCount != recordCount, e);
+            server.brokenWrites.afterFailure(client, command, mark, e);
             throw e;
         }
         server.statistics.afterCommand(command);

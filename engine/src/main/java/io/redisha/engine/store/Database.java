@@ -312,6 +312,7 @@ public final class Database {
     }
 
     private void preserve(long hash, long record) {
+        keyspace.reportWriteAccess();
         Snapshot.Walk walk = table.walk;
         if (walk != null) {
             preserveFor(walk, hash, record);
@@ -328,6 +329,7 @@ public final class Database {
     }
 
     private void install(Slice key, long hash, long slot, long record) {
+        keyspace.reportWriteAccess();
         Snapshot.Walk walk = table.walk;
         if (walk != null) {
             excludeFrom(walk, hash, record);

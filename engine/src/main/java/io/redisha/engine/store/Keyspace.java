@@ -39,6 +39,7 @@ public final class Keyspace implements AutoCloseable {
     private boolean touching = true;
     private long hitCount;
     private long missCount;
+    private long writeAccessCount;
     private ExpiryRule expiryRule = ExpiryRule.DELETE;
     private long nowMillis;
     private int maxStringBytes = Records.MAX_STRING_BYTES;
@@ -199,6 +200,11 @@ public final class Keyspace implements AutoCloseable {
 
     public long missCount() {
         return missCount;
+    }
+
+    /** Rises before any record is added, removed or handed out for a change. While it stands still, none has changed. */
+    public long writeAccessCount() {
+        return writeAccessCount;
     }
 
     public boolean hasExpired(long record) {
@@ -362,6 +368,10 @@ public final class Keyspace implements AutoCloseable {
             missCount++;
             keyListener.onMissed(database, key);
         }
+    }
+
+    void reportWriteAccess() {
+        writeAccessCount++;
     }
 
     void reportCreated(Database database, Slice key) {
