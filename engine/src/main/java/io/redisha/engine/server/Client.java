@@ -271,7 +271,15 @@ final class Client implements Link.Listener, Caller {
     }
 
     private void proceed() {
-        server.dispatcher.process(this);
+        try {
+            server.dispatcher.process(this);
+        } catch (RuntimeException | Error e) {
+            // After a wait this runs as a task, and no link hears of the failure.
+            if (master == null) {
+                close();
+            }
+            throw e;
+        }
         if (inputEnded && !postponed) {
             closeAfterReply();
         }
@@ -353,9 +361,14 @@ final class Client implements Link.Listener, Caller {
 
     void onNoMemoryForOutput() {
         LOG.warn("Closing client {}: no memory is left for unsent replies", id);
+        cutOff();
+    }
+
+    /** Sends nothing more and closes, but lets the command or transaction that is running finish. */
+    void cutOff() {
         mute = true;
         if (outbox.isEmpty()) {
-            // Its unsent replies are what has used the memory up, and it may never read them.
+            // Its unsent replies may be what has used the memory up, and it may never read them.
             server.loop.execute(this::close);
         }
         closeAfterReply();

@@ -8,6 +8,7 @@ import io.redisha.engine.net.Link;
 import io.redisha.engine.resp.Request;
 import io.redisha.engine.resp.SpareArrays;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +143,20 @@ final class Clients implements Feature {
         if (!postponed.isEmpty()) {
             List<Client> waiting = List.copyOf(postponed);
             postponed.clear();
-            server.loop.execute(() -> waiting.forEach(Client::retry));
+            server.loop.execute(() -> retry(waiting.iterator()));
+        }
+    }
+
+    /** A command that throws must not leave the clients behind it waiting. */
+    private void retry(Iterator<Client> waiting) {
+        try {
+            while (waiting.hasNext()) {
+                waiting.next().retry();
+            }
+        } finally {
+            if (waiting.hasNext()) {
+                server.loop.execute(() -> retry(waiting));
+            }
         }
     }
 

@@ -2,6 +2,8 @@ package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.MAY_REPLICATE;
+import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.STALE;
 import static io.redisha.engine.command.Flag.TRANSACTION_CONTROL;
 import static io.redisha.engine.command.Flag.WRITE;
@@ -12,8 +14,12 @@ import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.command.KeyUse;
 import io.redisha.engine.command.Keys;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 final class TransactionCommands {
+    private static final Logger LOG = LoggerFactory.getLogger(TransactionCommands.class);
+
     private final Server server;
 
     TransactionCommands(Server server) {
@@ -100,8 +106,24 @@ final class TransactionCommands {
                 && !server.node().acceptsWrites()) {
             // An earlier command of this transaction has made the node a replica.
             client.reply.error(Admission.READ_ONLY);
+        } else if (queued.command().has(READONLY) && !queued.command().has(MAY_REPLICATE)) {
+            runRead(client, queued);
         } else {
             server.dispatcher.runNested(client, queued.command(), queued.request());
+        }
+    }
+
+    /** The writes around a read that throws can still be whole, so it must not make them {@link BrokenWrites}. */
+    private void runRead(Client client, Transaction.Queued queued) {
+        try {
+            server.dispatcher.runNested(client, queued.command(), queued.request());
+        } catch (RuntimeException | Error e) {
+            LOG.error(
+                    "Closing client {}: {} broke off",
+                    client.id,
+                    queued.command().name(),
+                    e);
+            client.cutOff();
         }
     }
 

@@ -5,6 +5,7 @@ import static io.redisha.engine.server.Wire.CLOSED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.engine.command.Flag;
+import io.redisha.engine.store.Records;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,7 +17,8 @@ class BrokenWritesTest extends WithNodes {
             + " return redis.call('set', 'last', 1)\" 0";
 
     @ParameterizedTest
-    @ValueSource(strings = {"HALFDEL kept", "MULTI;SET first 1;HALFREAD;SET last 1;EXEC", SCRIPT})
+    @ValueSource(
+            strings = {"HALFDEL kept", "HALFSET first", "MULTI;SET first 1;FAILSTORE kept;SET last 1;EXEC", SCRIPT})
     void theMasterOfAQuorumExitsAndTheGroupHasNoPartOfTheWrite(String commands) throws IOException {
         List<TestNode> group = startGroup(3);
         TestNode master = withFaultyCommands(group.getFirst());
@@ -67,7 +69,57 @@ class BrokenWritesTest extends WithNodes {
         assertThat(master.ask("SET k v")).isEqualTo(OK);
     }
 
-    /** The write leaves a change that nobody is told of, and half a command in the stream. */
+    @ParameterizedTest
+    @ValueSource(strings = {"FAILSTORE kept", "MULTI;GET kept;FAILSTORE kept;SET last 1;EXEC"})
+    void aWriteThatBreaksOffBeforeAnyChangeCostsOnlyItsConnection(String commands) throws IOException {
+        TestNode master = withFaultyCommands(startGroup(2).getFirst());
+        assertThat(master.ask("SET kept acknowledged")).isEqualTo(OK);
+
+        assertThat(lastReply(master, commands)).isEqualTo(CLOSED);
+
+        assertThat(master.ask("MGET kept last")).isEqualTo("[acknowledged, nil]");
+        assertThat(master.ask("SET k v")).isEqualTo(OK);
+    }
+
+    @Test
+    void aTransactionIsFinishedAfterAReadThatBreaksOff() throws IOException {
+        List<TestNode> group = startGroup(2);
+        TestNode master = withFaultyCommands(group.getFirst());
+
+        assertThat(lastReply(master, "MULTI;SET first 1;HALFREAD;SET last 1;EXEC"))
+                .isEqualTo(CLOSED);
+
+        assertThat(master.ask("MGET first last")).isEqualTo("[1, 1]");
+        assertThat(group.get(1).awaitInStepWith(master).ask("MGET first last")).isEqualTo("[1, 1]");
+    }
+
+    @Test
+    void aWriteThatBreaksOffAfterAPauseLeavesNobodyWaiting() throws IOException {
+        TestNode node = withFaultyCommands(start());
+        assertThat(node.ask("CLIENT PAUSE 600000 WRITE")).isEqualTo(OK);
+        Wire failing = node.connect();
+        failing.send("FAILSTORE k");
+        eventually(() -> assertThat(node.ask("INFO clients")).contains("blocked_clients:1"));
+        Wire behind = node.connect();
+        behind.send("SET k v");
+        eventually(() -> assertThat(node.ask("INFO clients")).contains("blocked_clients:2"));
+
+        assertThat(node.ask("CLIENT UNPAUSE")).isEqualTo(OK);
+
+        assertThat(failing.read()).isEqualTo(CLOSED);
+        assertThat(behind.read()).isEqualTo(OK);
+    }
+
+    private static String lastReply(TestNode node, String commands) throws IOException {
+        Wire wire = node.connect();
+        String reply = "";
+        for (String command : commands.split(";", -1)) {
+            reply = wire.ask(command);
+        }
+        return reply;
+    }
+
+    /** The half writes leave a change that nobody is told of, and HALFDEL half a command in the stream too. */
     private static TestNode withFaultyCommands(TestNode node) throws IOException {
         node.inside(server -> server.commands
                 .family("test")
@@ -77,6 +129,22 @@ class BrokenWritesTest extends WithNodes {
                         call -> {
                             call.db().delete(call.arg(1));
                             call.replicateAs("DEL", 1);
+                            throw new OutOfMemoryError();
+                        },
+                        Flag.WRITE)
+                .add(
+                        "halfset",
+                        2,
+                        call -> {
+                            call.db().putString(call.arg(1), call.arg(1), Records.NO_EXPIRY);
+                            throw new OutOfMemoryError();
+                        },
+                        Flag.WRITE)
+                .add(
+                        "failstore",
+                        2,
+                        call -> {
+                            call.db().find(call.arg(1));
                             throw new OutOfMemoryError();
                         },
                         Flag.WRITE)
