@@ -33,6 +33,12 @@ final class Subscription implements AutoCloseable {
         try (Jedis jedis = connect.get()) {
             jedis.psubscribe(
                     new JedisPubSub() {
+                        // Stands for whatever was published while there was no subscription.
+                        @Override
+                        public void onPSubscribe(String pattern, int subscriptions) {
+                            onEvent.run();
+                        }
+
                         @Override
                         public void onPMessage(String pattern, String channel, String message) {
                             onEvent.run();

@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class SubscriptionTest {
@@ -29,6 +30,26 @@ class SubscriptionTest {
                 try (Socket next = node.accept()) {
                     assertThat(logInUntilSubscribed(next)).isTrue();
                 }
+            }
+        }
+    }
+
+    @Test
+    void aNewSubscriptionCountsAsAnEventSinceOneMayHaveBeenMissed() throws IOException {
+        var dialer = new Dialer(new OperatorLogin("user", "secret", ""));
+        var told = new CompletableFuture<Boolean>();
+        try (var node = new ServerSocket(0, 4, InetAddress.ofLiteral("127.0.0.1"));
+                var _ = new Subscription(
+                        () -> dialer.connect("127.0.0.1", node.getLocalPort(), PATIENCE),
+                        "*",
+                        () -> told.complete(true))) {
+            node.setSoTimeout((int) PATIENCE.toMillis());
+            try (Socket client = node.accept()) {
+                assertThat(logInUntilSubscribed(client)).isTrue();
+
+                client.getOutputStream().write("*3\r\n$10\r\npsubscribe\r\n$1\r\n*\r\n:1\r\n".getBytes(US_ASCII));
+
+                assertThat(told).succeedsWithin(PATIENCE);
             }
         }
     }
