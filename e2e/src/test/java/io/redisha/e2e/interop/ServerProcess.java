@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -43,6 +44,7 @@ public final class ServerProcess implements AutoCloseable {
     private final int port = freePort();
     private final Path folder = io(() -> Files.createTempDirectory("redisha-interop-"));
     private List<String> options = List.of();
+    private Map<String, String> variables = Map.of();
     private @Nullable String password;
     private @Nullable Process process;
 
@@ -53,6 +55,11 @@ public final class ServerProcess implements AutoCloseable {
     /** Sets the command-line options for the next start. */
     public ServerProcess options(String... options) {
         this.options = List.of(options);
+        return this;
+    }
+
+    ServerProcess jvmOptions(String options) {
+        this.variables = Map.of("JDK_JAVA_OPTIONS", options);
         return this;
     }
 
@@ -84,8 +91,9 @@ public final class ServerProcess implements AutoCloseable {
         }
         command.addAll(List.of("--port", Integer.toString(port), "--bind", HOST));
         command.addAll(options);
-        process = io(() -> new ProcessBuilder(command)
-                .directory(folder.toFile())
+        var builder = new ProcessBuilder(command);
+        builder.environment().putAll(variables);
+        process = io(() -> builder.directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(logFile().toFile()))
                 .start());

@@ -1,6 +1,7 @@
 package io.redisha.engine.net;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.util.internal.PlatformDependent;
 import org.jspecify.annotations.Nullable;
 
 /** One connection. Writes to a closed link are dropped. */
@@ -66,4 +67,9 @@ public interface Link {
 
     /** @param refused whether the peer's host said that nothing listens on the port */
     record Failure(String reason, boolean refused) {}
+
+    /** The most that the buffers of all links can hold together: the JVM's direct memory. */
+    static long bufferLimitBytes() {
+        return PlatformDependent.maxDirectMemory();
+    }
 }

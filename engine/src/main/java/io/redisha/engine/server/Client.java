@@ -105,6 +105,10 @@ final class Client implements Link.Listener, Caller {
     boolean flushPending;
 
     long unflushedBytes;
+    long pendingASecondAgo;
+
+    /** Whether its unsent replies have not become fewer in the last second. */
+    boolean stalled;
 
     private boolean suspended;
     private final List<Consumer<RespWriter>> deferredPushes = new ArrayList<>(0);

@@ -35,6 +35,7 @@ final class Clients implements Feature {
                     + " from the loopback interface are accepted. Set requirepass, or set protected-mode to no.";
 
     final SpareArrays spareInput = new SpareArrays();
+    final UnsentReplies unsentReplies;
 
     private final Server server;
     private final Settings settings;
@@ -58,6 +59,7 @@ final class Clients implements Feature {
     Clients(Server server) {
         this.server = server;
         settings = server.settings;
+        unsentReplies = new UnsentReplies(server);
     }
 
     Client accept(Link link) {
@@ -224,7 +226,7 @@ final class Clients implements Feature {
         return !client.usesData && !client.isClosed() && !server.access.isAuthenticated(client);
     }
 
-    private void closeForOutput(Client client, String limit) {
+    void closeForOutput(Client client, String limit) {
         LOG.warn("Closing client {}: more is pending for it than {}", client.id, limit);
         outputOverrunCount++;
         client.close();
@@ -293,6 +295,7 @@ final class Clients implements Feature {
                     && client.type().equals("normal")) {
                 client.close();
             }
+            UnsentReplies.noteProgress(client);
             enforceOutputLimit(client);
         }
     }
