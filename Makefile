@@ -18,6 +18,10 @@ ROUND ?= 40
 # Where each run of it leaves its results, and where bench-chart draws them all.
 RESULTS ?= target/bench
 CHART ?= docs/performance.svg
+# What chaos runs: the faults of this seed, for this long, on a group that acknowledges by Quorum or Async.
+SEED := 1
+MINUTES := 20
+ACKNOWLEDGE := Quorum
 # How often bench-reaction takes each measurement.
 RUNS ?= 5
 # A kube context for the demo and the cluster tests, in place of the local cluster, and where the images are pushed.
@@ -44,7 +48,7 @@ sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,
 
 .NOTPARALLEL:
 .PHONY: help build images dist demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
-.PHONY: fuzz bench-chart manifests bench-operator cluster-up deploy cluster-down clean jdk
+.PHONY: fuzz chaos test-slow bench-chart manifests bench-operator cluster-up deploy cluster-down clean jdk
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -86,6 +90,13 @@ test-local: build e2e/src/test/node/node_modules/.installed ## Run the tests tha
 test-cluster: images ## Run the cluster tests, on the local cluster if it is up and on one of their own if not
 	@hack/install-tools.sh kubernetes-client redis seaweedfs
 	$(maven) --projects e2e --activate-profiles cluster test
+
+test-slow: images ## Run the failures and loads that take too long for make test, on a cluster likewise
+	@hack/install-tools.sh kubernetes-client
+	$(maven) --projects e2e --activate-profiles slow test
+
+chaos: deploy ## Mix faults under clients on the local cluster, and check their history (SEED=, MINUTES=, ACKNOWLEDGE=)
+	@$(e2e) chaos "$(SEED)" "$(MINUTES)" "$(ACKNOWLEDGE)"
 
 simulate: engine/target/.test-classpath ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
 	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -Xmn64m --enable-native-access=ALL-UNNAMED \

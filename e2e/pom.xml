@@ -103,7 +103,15 @@
     <profile>
       <id>cluster</id>
       <properties>
-        <groups>cluster</groups>
+        <groups>cluster &amp; !slow</groups>
+        <forks>1</forks>
+      </properties>
+    </profile>
+    <!-- Runs the cluster tests that take too long for make test. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
         <forks>1</forks>
       </properties>
     </profile>

@@ -41,6 +41,7 @@ start_control_plane() {
     --service-account-signing-key-file pki/service-accounts.key \
     --kubelet-client-certificate pki/admin.crt --kubelet-client-key pki/admin.key \
     --kubelet-certificate-authority pki/ca.crt --kubelet-preferred-address-types InternalIP >log/apiserver 2>&1 &
+  echo $! >apiserver.pid
   retry 120 kubectl get --raw /readyz
   kube-controller-manager --kubeconfig admin.conf --leader-elect=false --secure-port 0 \
     --use-service-account-credentials --service-account-private-key-file pki/service-accounts.key \

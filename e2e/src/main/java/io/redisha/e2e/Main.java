@@ -19,10 +19,12 @@ final class Main {
                     FailoverBenchmark.run(local(), List.of(arguments).subList(1, arguments.length));
                 case "reaction" -> ReactionBenchmark.run(local(), Integer.parseInt(arguments[1]));
                 case "fleet" -> FleetBenchmark.run(local());
+                case "chaos" ->
+                    ChaosCommand.parse(arguments[1], arguments[2], arguments[3]).run(local());
                 case "down" -> Cluster.stop();
                 default ->
                     throw new Command.Failed(
-                            "Give one of: up, deploy, demo, bench [FAULT...], reaction RUNS, fleet, down");
+                            "Give one of: up, deploy, demo, bench [FAULT...], reaction RUNS, fleet, chaos SEED MINUTES MODE, down");
             }
         } catch (Command.Failed | ConditionTimeoutException e) {
             System.err.println(e.getMessage());
@@ -44,7 +46,7 @@ final class Main {
     }
 
     private static Cluster local() {
-        Cluster.requireLocal("run a benchmark on");
+        Cluster.requireLocal("run a benchmark or chaos on");
         return running();
     }
 

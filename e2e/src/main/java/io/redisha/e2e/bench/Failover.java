@@ -2,7 +2,8 @@ package io.redisha.e2e.bench;
 
 import io.redisha.e2e.bench.report.Measure;
 import io.redisha.e2e.bench.report.Unit;
-import io.redisha.e2e.client.Ledger;
+import io.redisha.e2e.client.Gap;
+import io.redisha.e2e.client.History;
 import io.redisha.e2e.client.Route;
 import io.redisha.e2e.client.Writer;
 import java.io.IOException;
@@ -130,13 +131,13 @@ record Failover(Machine machine) implements Suite {
 
     private static Damage damage(List<Writer> writers, long beganNanos, Server sentinel) {
         long endedNanos = System.nanoTime();
-        writers.forEach(Writer::halt);
+        List<History> histories = writers.stream().map(Writer::halt).toList();
         try (UnifiedJedis master = client(List.of(sentinel), PATIENT_TIMEOUT_MILLIS)) {
-            List<Long> survivors = writers.stream()
-                    .flatMap(writer -> writer.survivorNanos(master).stream())
+            List<Long> survivors = histories.stream()
+                    .flatMap(history -> history.survivorNanos(Writer.numbers(master, history.key(), 0)).stream())
                     .toList();
             int lost = writers.stream().mapToInt(Writer::acknowledged).sum() - survivors.size();
-            return new Damage(Duration.ofNanos(Ledger.longestGapNanos(beganNanos, survivors, endedNanos)), lost);
+            return new Damage(Gap.longest(beganNanos, survivors, endedNanos), lost);
         }
     }
 

@@ -20,18 +20,35 @@ public interface Client {
     /** Puts about this many bytes through the master's replication stream, by overwriting a few keys. */
     void churn(long bytes);
 
+    /** Sets new keys to values of up to this size, in pipelines, until about so many bytes are written. */
+    void fill(long bytes, int longestValue);
+
     /** Starts one writer for each {@link Route}. */
     void startWriters();
 
     /** Starts a writer to a server with no password, in the place of {@link Route#MASTER_SERVICE}. */
     void startWriterAt(String host, int port);
 
-    /** Stops the writers, and leaves the check to {@link #stopWriters}. */
-    void haltWriters();
+    /** Has each writer's list read, again and again, through the other route. */
+    void startReaders();
 
     /** How many writes of a running writer were acknowledged so far. */
     int acknowledged(Route route);
 
-    /** Stops the writers, and checks their acknowledged writes against what the master holds. */
+    /** Stops the writers and readers. Another client pod can check what they did. */
+    List<History> haltWriters();
+
+    /** Holds histories against what the master has now. */
+    List<WriteReport> check(List<History> histories);
+
+    /** Stops the writers and readers, and checks their histories. */
     List<WriteReport> stopWriters();
+
+    /** Replaces the pool of connections that the next two methods use. */
+    void usePool(String host, int connections);
+
+    /** Returns the reply, or the exception, of one SET on each connection of the pool. */
+    List<String> setOnEachOfPool(String key);
+
+    void getOnEachOfPoolAndNeverRead(String key, int times);
 }

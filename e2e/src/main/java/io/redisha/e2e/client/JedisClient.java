@@ -8,12 +8,14 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -25,6 +27,7 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 import redis.clients.jedis.RedisClient;
 import redis.clients.jedis.RedisSentinelClient;
+import redis.clients.jedis.Response;
 import redis.clients.jedis.UnifiedJedis;
 import redis.clients.jedis.util.SafeEncoder;
 
@@ -36,6 +39,7 @@ final class JedisClient implements Client {
     private static final int REPLY_TIMEOUT_MILLIS = 10_000;
     private static final int CHURN_VALUE_BYTES = 64 * 1024;
     private static final int CHURN_KEYS = 16;
+    private static final int FILL_BATCH_BYTES = 128 * 1024;
 
     private final String group;
     private final String masterName;
@@ -47,6 +51,7 @@ final class JedisClient implements Client {
     private final Map<Route, Writer> writers = new EnumMap<>(Route.class);
     private String password;
     private @Nullable SSLContext tls;
+    private @Nullable Crowd crowd;
 
     JedisClient(String group, String masterName, String sentinels, String password, String operatorPassword) {
         this.sentinels =
@@ -149,6 +154,26 @@ final class JedisClient implements Client {
     }
 
     @Override
+    public void fill(long bytes, int longestValue) {
+        String text = "x".repeat(longestValue);
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        try (UnifiedJedis master = connect(Route.SENTINEL, patient());
+                var pipeline = master.pipelined()) {
+            for (long written = 0; written < bytes; ) {
+                List<Response<String>> replies = new ArrayList<>();
+                for (long end = written + FILL_BATCH_BYTES; written < end; ) {
+                    String key = "fill:" + random.nextLong();
+                    String value = text.substring(random.nextInt(longestValue));
+                    replies.add(pipeline.set(key, value));
+                    written += key.length() + value.length();
+                }
+                pipeline.sync();
+                replies.forEach(Response::get); // Throws an error reply.
+            }
+        }
+    }
+
+    @Override
     public void startWriters() {
         for (Route route : Route.values()) {
             writers.computeIfAbsent(route, _ -> new Writer(route, connect(route, impatient())));
@@ -161,8 +186,9 @@ final class JedisClient implements Client {
     }
 
     @Override
-    public void haltWriters() {
-        writers.values().forEach(Writer::halt);
+    public void startReaders() {
+        writers.forEach((route, writer) -> writer.readThrough(
+                connect(route == Route.SENTINEL ? Route.MASTER_SERVICE : Route.SENTINEL, impatient())));
     }
 
     @Override
@@ -172,13 +198,42 @@ final class JedisClient implements Client {
     }
 
     @Override
-    public List<WriteReport> stopWriters() {
+    public List<History> haltWriters() {
+        List<History> histories = writers.values().stream().map(Writer::halt).toList();
+        writers.clear();
+        return histories;
+    }
+
+    @Override
+    public List<WriteReport> check(List<History> histories) {
         try (UnifiedJedis master = connect(Route.SENTINEL, patient())) {
-            List<WriteReport> reports =
-                    writers.values().stream().map(writer -> writer.stop(master)).toList();
-            writers.clear();
-            return reports;
+            return histories.stream()
+                    .map(history -> Checker.check(history, Writer.numbers(master, history.key(), 0)))
+                    .toList();
         }
+    }
+
+    @Override
+    public List<WriteReport> stopWriters() {
+        return check(haltWriters());
+    }
+
+    @Override
+    public void usePool(String host, int connections) {
+        if (crowd != null) {
+            crowd.close();
+        }
+        crowd = new Crowd(new HostAndPort(host, 6379), patient(), connections);
+    }
+
+    @Override
+    public List<String> setOnEachOfPool(String key) {
+        return Objects.requireNonNull(crowd, "There is no pool").setOnEach(key);
+    }
+
+    @Override
+    public void getOnEachOfPoolAndNeverRead(String key, int times) {
+        Objects.requireNonNull(crowd, "There is no pool").getAndNeverRead(key, times);
     }
 
     private UnifiedJedis connect(Route route, JedisClientConfig config) {

@@ -1,8 +1,28 @@
 package io.redisha.e2e.client;
 
+import java.util.List;
+
 /**
- * @param failed writes that got an error or no answer, which may or may not have happened
- * @param lost acknowledged writes that the master does not hold
+ * @param failed writes that got an error or no answer
  * @param outageMillis the longest time with no acknowledgement, from the first one on
+ * @param outages each such time that a client would notice
  */
-public record WriteReport(Route route, int acknowledged, int failed, int lost, long outageMillis) {}
+public record WriteReport(
+        Route route,
+        int acknowledged,
+        int failed,
+        int reads,
+        long outageMillis,
+        List<Outage> outages,
+        List<Anomaly> anomalies) {
+    public record Outage(long fromEpochMillis, long toEpochMillis) {}
+
+    public int count(Anomaly.Kind kind) {
+        return (int)
+                anomalies.stream().filter(anomaly -> anomaly.kind() == kind).count();
+    }
+
+    public int lost() {
+        return count(Anomaly.Kind.LOST);
+    }
+}

@@ -1,11 +1,13 @@
 package io.redisha.e2e.cluster;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
+import org.awaitility.Awaitility;
 
 /** The machine's one local cluster, which has a kubeconfig of its own, or else the context that the user has named. */
 public final class Cluster {
@@ -143,27 +145,34 @@ public final class Cluster {
         }
     }
 
-    /** Silently drops all packets between the pods of one side and those of the other. */
-    public Fault partition(List<Pod> side, List<Pod> otherSide) {
-        List<Fault> drops = side.stream()
-                .flatMap(one -> otherSide.stream().flatMap(other -> Stream.of(drop(one, other), drop(other, one))))
-                .toList();
-        return () -> drops.forEach(Fault::close);
+    public Network network() {
+        return new Network(provider);
     }
 
-    /** Drops large packets one way, so that a handshake succeeds and a bulk transfer hangs. */
-    public Fault stallTransfers(Pod from, Pod to) {
-        return drop(from, to, "--match", "length", "--length", "1000:65535");
+    /** No pod starts on these nodes meanwhile. */
+    public Fault cordon(List<String> nodes) {
+        requireLocal("cordon the nodes of");
+        String[] names = nodes.toArray(String[]::new);
+        kubectl.with("cordon").with(names).run();
+        return kubectl.with("uncordon").with(names)::run;
     }
 
     /** Sends SIGKILL to a pod's process. The kubelet then starts it again, in the same pod. */
     public void kill(Namespace namespace, Pod pod) {
-        killing(namespace, pod).run();
+        signal("SIGKILL", namespace, pod).run();
     }
 
-    private Command killing(Namespace namespace, Pod pod) {
+    /** Stops a pod's process. Its kernel still takes connections. */
+    public Fault freeze(Namespace namespace, Pod pod) {
+        Command thaw = signal("SIGCONT", namespace, pod);
+        signal("SIGSTOP", namespace, pod).run();
+        return thaw::succeeds; // Its pod may have been deleted meanwhile.
+    }
+
+    /** The command that sends the signal. Once made, it needs no API server. */
+    public Command signal(String signal, Namespace namespace, Pod pod) {
         return provider.onNode(pod.node())
-                .with("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", "SIGKILL")
+                .with("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", signal)
                 .with(container(namespace, pod));
     }
 
@@ -194,7 +203,8 @@ public final class Cluster {
 
     /** Kills the pods' processes together, so that none is back before the last has ended. */
     public void killAtOnce(Namespace namespace, List<Pod> pods) {
-        List<Command> kills = pods.stream().map(pod -> killing(namespace, pod)).toList();
+        List<Command> kills =
+                pods.stream().map(pod -> signal("SIGKILL", namespace, pod)).toList();
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             kills.stream()
                     .map(kill -> CompletableFuture.runAsync(kill::run, threads))
@@ -217,10 +227,27 @@ public final class Cluster {
         return provider.powerSwitch();
     }
 
-    private Fault drop(Pod from, Pod to, String... match) {
-        Command iptables = provider.onNode(from.node()).with("iptables", "--wait", "--table", "mangle");
-        String[] rule = {"FORWARD", "--source", from.ip(), "--destination", to.ip(), "--jump", "DROP"};
-        iptables.with("--insert").with(rule).with(match).run();
-        return () -> iptables.with("--delete").with(rule).with(match).run();
+    /** Closing the fault returns once the node takes pods again, so that the next ones spread over all nodes. */
+    public Fault powerOff(String node) {
+        Fault cut = powerSwitch().orElseThrow().powerOff(node);
+        return () -> {
+            cut.close();
+            Command state = kubectl.with("get", "node/" + node)
+                    .with("--output=jsonpath={.status.conditions[?(@.type=='Ready')].status}{.spec.taints}");
+            Command runtime = provider.onNode(node).with("ctr", "version");
+            Awaitility.await(node + " to be back")
+                    .pollInterval(Duration.ofMillis(500))
+                    .atMost(Duration.ofMinutes(2))
+                    .until(() -> runtime.succeeds() && state.run().equals("True"));
+        };
+    }
+
+    /** It holds its connections open, and answers nothing. Empty if the provider cannot do that. */
+    public Optional<Supplier<Fault>> apiServerFreezer() {
+        return besideApiServer().map(hub -> () -> {
+            Command signal = hub.with("sh", "-c", "kill -$1 $(cat \"$0\")", Folders.STATE + "/apiserver.pid");
+            signal.with("STOP").run();
+            return signal.with("CONT")::run;
+        });
     }
 }

@@ -73,6 +73,11 @@ public final class Namespace {
                 .orElseThrow(() -> new NoSuchElementException("No pod " + podName));
     }
 
+    /** How often the kubelet has started the pod's process again. */
+    public int restarts(Pod pod) {
+        return Integer.parseInt(get("pod/" + pod.name(), "{.status.containerStatuses[0].restartCount}"));
+    }
+
     /** What to read after a failure: the objects, the events and each pod's log. */
     public String describe() {
         var text = new StringBuilder();

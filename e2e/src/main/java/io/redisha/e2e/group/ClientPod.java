@@ -6,6 +6,7 @@ import io.redisha.e2e.client.Client;
 import io.redisha.e2e.client.Wire;
 import io.redisha.e2e.cluster.Images;
 import io.redisha.e2e.cluster.Namespace;
+import io.redisha.e2e.cluster.Pod;
 import java.io.PrintWriter;
 import java.lang.ProcessBuilder.Redirect;
 
@@ -47,6 +48,10 @@ final class ClientPod implements AutoCloseable {
         // Its standard error is in the pod's log.
         this.attachment = namespace.kubectl("attach", pod, "--stdin", "--quiet").start(Redirect.DISCARD);
         this.client = Wire.connect(attachment.inputReader(UTF_8), new PrintWriter(attachment.outputWriter(UTF_8)));
+    }
+
+    Pod pod() {
+        return namespace.pod(pod.substring(pod.indexOf('/') + 1));
     }
 
     Client client() {

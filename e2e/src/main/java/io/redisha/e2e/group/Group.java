@@ -72,6 +72,10 @@ public final class Group implements AutoCloseable {
         return clientPod.client();
     }
 
+    public Pod clientPod() {
+        return clientPod.pod();
+    }
+
     public void moveClientTo(String node) {
         clientPod.close();
         clientPod = new ClientPod(namespace, name, node);
@@ -115,10 +119,22 @@ public final class Group implements AutoCloseable {
 
     /** Merges YAML into the spec, and returns when the group has taken it up and is healthy. */
     public void edit(String spec) {
+        patch(spec);
+        awaitHealthy();
+    }
+
+    /** Merges YAML into the spec. */
+    public void patch(String spec) {
         namespace
                 .kubectl("patch", "redisha/" + name, "--type=merge", "--patch", "spec: " + spec)
                 .run();
-        awaitHealthy();
+    }
+
+    /** The data pods, and then the sentinels. */
+    public List<Pod> members() {
+        List<Pod> pods = namespace.pods();
+        return Stream.concat(numbered(name, pods).stream(), numbered(sentinelService(), pods).stream())
+                .toList();
     }
 
     public List<Pod> dataPods() {

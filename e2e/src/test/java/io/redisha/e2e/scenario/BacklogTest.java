@@ -44,7 +44,7 @@ class BacklogTest {
         Info before = group.info(master.ip());
         String marker = UUID.randomUUID().toString();
 
-        try (Fault _ = cluster.partition(List.of(master), List.of(replica))) {
+        try (Fault _ = cluster.network().partition(List.of(master), List.of(replica))) {
             // Or the connection would outlive so short a partition, and nothing would need resuming.
             assertThat(group.call(replica.ip(), "CLIENT", "KILL", "TYPE", "master"))
                     .isEqualTo("1");

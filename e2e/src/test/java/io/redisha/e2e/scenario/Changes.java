@@ -1,5 +1,7 @@
 package io.redisha.e2e.scenario;
 
+import io.redisha.e2e.cluster.Cluster;
+import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import java.util.List;
@@ -7,14 +9,6 @@ import java.util.List;
 /** What several scenarios do to a group, or ask of it. */
 final class Changes {
     private Changes() {}
-
-    /** Like {@link Group#edit}, for an edit after which the group is not to be healthy. */
-    static void patch(Group group, String spec) {
-        group.namespace()
-                .kubectl("patch", "redisha/" + group.get("{.metadata.name}"), "--type=merge")
-                .with("--patch", "spec: " + spec)
-                .run();
-    }
 
     /** A master gives a handover up if the machine stalls for a second, and refuses another while one is under way. */
     static void moveMaster(Group group, Pod successor) {
@@ -28,6 +22,40 @@ final class Changes {
             return moved;
         });
         group.awaitHealthy();
+    }
+
+    static Pod moveMasterTo(String node, Group group) {
+        Pod wanted = group.dataPods().stream()
+                .filter(pod -> pod.node().equals(node))
+                .findFirst()
+                .orElseThrow();
+        moveMaster(group, wanted);
+        return wanted;
+    }
+
+    static boolean isSyncing(Group group, Pod replica) {
+        return group.info(replica.ip()).number("master_sync_in_progress") == 1;
+    }
+
+    /** Puts a replica into a full sync that hangs until the fault is closed. */
+    static Fault stallFullSync(Cluster cluster, Group group, Pod replica) {
+        Fault stall = cluster.network().stallTransfers(group.master(), replica);
+        group.client().churn(BacklogTest.PAST_THE_BACKLOG);
+        group.call(replica.ip(), "CLIENT", "KILL", "TYPE", "master");
+        Group.eventually("a full sync to start").until(() -> isSyncing(group, replica));
+        return stall;
+    }
+
+    static void forceDelete(Group group, List<Pod> pods) {
+        group.namespace()
+                .kubectl("delete", "pods", "--force")
+                .with(pods.stream().map(Pod::name).toArray(String[]::new))
+                .run();
+    }
+
+    static void awaitOtherMaster(Group group, Pod old) {
+        Group.eventually("a replica to take over")
+                .until(() -> !group.master().name().equals(old.name()));
     }
 
     static List<String> processes(Group group) {

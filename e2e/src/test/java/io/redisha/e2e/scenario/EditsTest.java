@@ -2,7 +2,6 @@ package io.redisha.e2e.scenario;
 
 import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Command;
@@ -67,7 +66,7 @@ class EditsTest {
                             .contains("cache-sentinel-0", "ErrImageNeverPull");
                     assertThat(Changes.processes(group)).isEqualTo(processes);
 
-                    Changes.patch(group, """
+                    group.patch("""
                             {image: "%s", imagePullPolicy: %s, maxMemory: 32Mi, replication: {writeRate: 64Ki},
                              pod: {labels: {team: shop}, nodeSelector: {kubernetes.io/os: linux},
                                    tolerations: [{key: redis, operator: Exists}], resources: {requests: {cpu: "0.05"}}},
@@ -100,7 +99,7 @@ class EditsTest {
     @Test
     @Order(3)
     void aMemberWhoseNodeStaysOffIsReplacedWithANewVolume(Cluster cluster, Group group) {
-        assumeTrue(cluster.powerSwitch().isPresent(), cluster.providerName() + " cannot cut a node's power");
+        Expect.powerSwitch(cluster);
         // The last test's rollout may have left a replica that is still stopping on the third node.
         Pod lost = eventually("a node with no operator")
                 .until(() -> podAwayFromTheOperator(cluster, group), Optional::isPresent)
@@ -117,16 +116,14 @@ class EditsTest {
         // The local storage cannot give the new claim the size that an earlier test asked for.
         group.edit("{replaceAfter: 1s, storage: {size: null}}");
 
-        try (Fault _ = () -> Expect.schedulable(group, lost.node())) {
-            group.client().startWriters(); // Before the fault, which lasts until the group is whole.
-            try (Fault _ = cluster.powerSwitch().orElseThrow().powerOff(lost.node())) {
-                Expect.noLostWrite(
-                        group,
-                        () -> eventually("the pod to run on another node").until(() -> {
-                            Pod pod = group.namespace().pod(lost.name());
-                            return pod.ready() && !pod.node().equals(lost.node());
-                        }));
-            }
+        group.client().startWriters(); // Before the fault, which lasts until the group is whole.
+        try (Fault _ = cluster.powerOff(lost.node())) {
+            Expect.noLostWrite(
+                    group,
+                    () -> eventually("the pod to run on another node").until(() -> {
+                        Pod pod = group.namespace().pod(lost.name());
+                        return pod.ready() && !pod.node().equals(lost.node());
+                    }));
         }
 
         assertThat(group.namespace().get(claim, "{.spec.volumeName}")).isNotEqualTo(volume);
@@ -150,7 +147,7 @@ class EditsTest {
     }
 
     private static void refusesTooLittleMemory(Group group) {
-        Changes.patch(group, "{pod: {resources: {limits: {memory: 400Mi}}}}");
+        group.patch("{pod: {resources: {limits: {memory: 400Mi}}}}");
         assertThat(Expect.warning(group, "Stalled", "MemoryTooSmall"))
                 .contains("is 400Mi", "needs 987Mi", "data 320Mi", "backlog 180Mi");
         group.edit("{pod: null}");
@@ -168,14 +165,14 @@ class EditsTest {
     /** The local storage has no resizer, so this tests the claims, and plays the resizer's part. */
     private static void growsVolumes(Group group) {
         Namespace namespace = group.namespace();
-        Changes.patch(group, "{storage: {size: 3Gi}}");
+        group.patch("{storage: {size: 3Gi}}");
         assertThat(Expect.warning(group, "Stalled", "VolumeCannotGrow")).contains("must support resize");
 
         Command expansion = namespace.kubectl(
                 "patch", "storageclass", namespace.get("pvc/data-cache-0", "{.spec.storageClassName}"), "--patch");
         expansion.with("allowVolumeExpansion: true").run();
         try (Fault _ = expansion.with("allowVolumeExpansion: null")::run) {
-            Changes.patch(group, "{storage: {size: 4Gi}}");
+            group.patch("{storage: {size: 4Gi}}");
             for (Pod pod : group.dataPods()) {
                 String claim = "pvc/data-" + pod.name();
                 eventually(claim + " to ask for more")
@@ -196,7 +193,7 @@ class EditsTest {
     private static void undoesDriftUnlessPaused(Cluster cluster, Group group) {
         Namespace namespace = group.namespace();
         long applies = applies(namespace);
-        Changes.patch(group, "{paused: true}");
+        group.patch("{paused: true}");
         eventually("the pause").until(() -> group.get("{.status.summary}").equals("Paused"));
         namespace.kubectl("delete", "pdb/cache").run();
         namespace

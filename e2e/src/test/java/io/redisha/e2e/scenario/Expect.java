@@ -2,9 +2,15 @@ package io.redisha.e2e.scenario;
 
 import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.redisha.e2e.client.Route;
 import io.redisha.e2e.client.WriteReport;
+import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.group.Group;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 
 /** Assertions that several scenarios make. */
@@ -12,9 +18,20 @@ final class Expect {
     private Expect() {}
 
     static List<WriteReport> noLostWrite(Group group, Runnable disturbance) {
-        List<WriteReport> reports = group.underWrites(disturbance);
-        assertThat(reports).extracting(WriteReport::lost).as("lost writes").containsExactly(0, 0);
+        return noAnomaly(group.underWrites(disturbance));
+    }
+
+    static List<WriteReport> noAnomaly(List<WriteReport> reports) {
+        assertThat(reports).hasSize(2).flatMap(WriteReport::anomalies).isEmpty();
         return reports;
+    }
+
+    static long outageMillis(List<WriteReport> reports, Route route) {
+        return reports.stream()
+                .filter(report -> report.route() == route)
+                .findFirst()
+                .orElseThrow()
+                .outageMillis();
     }
 
     static void failoverEvent(Group group, String messagePattern) {
@@ -42,11 +59,16 @@ final class Expect {
         return found.substring(wanted.length());
     }
 
-    /** Call it after a power cut, or the next pods would not spread over all nodes. */
-    static void schedulable(Group group, String node) {
-        eventually(node + " to be back")
-                .until(() -> group.namespace()
-                        .get("node/" + node, "{.status.conditions[?(@.type=='Ready')].status}{.spec.taints}")
-                        .equals("True"));
+    /** Asserts it once a second, for so long. */
+    static void throughout(Duration time, Runnable assertion) {
+        Instant end = Instant.now().plus(time);
+        await().pollInSameThread().pollInterval(Duration.ofSeconds(1)).forever().until(() -> {
+            assertion.run();
+            return Instant.now().isAfter(end);
+        });
+    }
+
+    static void powerSwitch(Cluster cluster) {
+        assumeTrue(cluster.powerSwitch().isPresent(), cluster.providerName() + " cannot cut a node's power");
     }
 }

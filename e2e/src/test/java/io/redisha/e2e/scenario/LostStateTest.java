@@ -59,11 +59,12 @@ class LostStateTest {
         group.edit("{storage: {fsync: EverySecond}}");
         Expect.settingEverywhere(group, "appendfsync", "everysec");
         Pod master = group.master();
-        Fault partition = cluster.partition(
-                List.of(missing),
-                group.dataPods().stream()
-                        .filter(pod -> !pod.name().equals(missing.name()))
-                        .toList());
+        Fault partition = cluster.network()
+                .partition(
+                        List.of(missing),
+                        group.dataPods().stream()
+                                .filter(pod -> !pod.name().equals(missing.name()))
+                                .toList());
         cluster.kill(group.namespace(), master);
         assertThat(Expect.warning(group, "Stalled", "ElectionBlocked")).contains("no answer from", "force-promote");
         return () -> {

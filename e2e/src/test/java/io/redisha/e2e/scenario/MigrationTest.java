@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.redisha.e2e.client.History;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Namespace;
 import io.redisha.e2e.cluster.Pod;
@@ -44,10 +45,10 @@ class MigrationTest {
             ridesOutARestart(cluster, group);
 
             group.awaitWrites(MASTER_SERVICE);
-            group.client().haltWriters();
+            List<History> histories = group.client().haltWriters();
             group.edit("{source: null}");
 
-            assertThat(group.client().stopWriters())
+            assertThat(group.client().check(histories))
                     .singleElement()
                     .satisfies(report -> assertThat(report.lost()).isZero());
             assertThat(group.info(group.masterService()).text("quorum_voters").split(" ", -1))

@@ -22,7 +22,7 @@ class MinReplicasTest {
         Pod master = group.master();
         group.call(master.ip(), "SET", "kept", "yes");
 
-        try (Fault _ = cluster.partition(List.of(master), group.replicas())) {
+        try (Fault _ = cluster.network().partition(List.of(master), group.replicas())) {
             group.call(master.ip(), "CLIENT", "KILL", "TYPE", "replica");
             eventually("writes to be refused")
                     .untilAsserted(() -> assertThatThrownBy(() -> group.call(master.ip(), "SET", "probe", "x"))

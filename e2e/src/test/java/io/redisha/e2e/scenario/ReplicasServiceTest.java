@@ -29,24 +29,15 @@ class ReplicasServiceTest {
 
     @Test
     void aSyncingReplicaGetsNoReadsUntilItIsInSync(Cluster cluster, Group group) {
-        Pod master = group.master();
         List<Pod> replicas = group.replicas();
         Pod syncing = replicas.getFirst();
 
-        try (Fault _ = cluster.stallTransfers(master, syncing)) {
-            group.client().churn(BacklogTest.PAST_THE_BACKLOG);
-            group.call(syncing.ip(), "CLIENT", "KILL", "TYPE", "master");
-            eventually("a full sync to start").until(() -> isSyncing(group, syncing));
-
+        try (Fault _ = Changes.stallFullSync(cluster, group, syncing)) {
             assertReadsSettleOn(List.of(replicas.getLast()), group);
-            assertThat(isSyncing(group, syncing)).isTrue();
+            assertThat(Changes.isSyncing(group, syncing)).isTrue();
         }
 
         assertReadsSettleOn(replicas, group);
-    }
-
-    private static boolean isSyncing(Group group, Pod replica) {
-        return group.info(replica.ip()).number("master_sync_in_progress") == 1;
     }
 
     /** Kubernetes takes a moment to move a Service. After that, no read may stray. */

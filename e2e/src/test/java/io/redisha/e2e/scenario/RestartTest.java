@@ -2,7 +2,6 @@ package io.redisha.e2e.scenario;
 
 import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Fault;
@@ -12,7 +11,6 @@ import io.redisha.e2e.group.Group;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 @OnCluster
@@ -31,7 +29,7 @@ class RestartTest {
         Pod master = group.master();
         List<Pod> replicas = group.replicas();
 
-        try (Fault _ = cluster.partition(group.sentinelPods(), replicas)) {
+        try (Fault _ = cluster.network().partition(group.sentinelPods(), replicas)) {
             namespace
                     .kubectl("delete", "pvc/data-" + master.name(), "--wait=false")
                     .run();
@@ -39,11 +37,7 @@ class RestartTest {
             eventually("the master's pod to return empty")
                     .until(() -> group.info(namespace.pod(master.name()).ip()).number("master_repl_offset") == 0);
 
-            await().pollInSameThread()
-                    .pollInterval(Duration.ofSeconds(1))
-                    .during(TIME_TO_REDIAL)
-                    .atMost(TIME_TO_REDIAL.multipliedBy(3))
-                    .untilAsserted(() -> assertHaveTheValue(replicas, group));
+            Expect.throughout(TIME_TO_REDIAL, () -> assertHaveTheValue(replicas, group));
             assertThat(group.dataPods()).noneMatch(pod -> group.info(pod.ip()).isMaster());
         }
         group.awaitHealthy();
@@ -73,8 +67,7 @@ class RestartTest {
     void aGroupWhosePodsAreAllDeletedReturnsWithItsData(Group group) {
         writeEverywhere(group);
 
-        group.delete(Stream.concat(group.dataPods().stream(), group.sentinelPods().stream())
-                .toList());
+        group.delete(group.members());
         group.awaitHealthy();
 
         assertEveryNodeHasTheValue(group);

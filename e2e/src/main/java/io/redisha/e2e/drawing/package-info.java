@@ -1,0 +1,2 @@
+/** Pictures as SVG. Uses no other package of the project. */
+package io.redisha.e2e.drawing;
