@@ -15,7 +15,7 @@ record LatencyRecorder(Machine machine, List<Server> nodes, PacedLoad.Traffic tr
     private static final Duration ROUND = Duration.ofMillis(100);
     private static final int MOST_WARM_UP_ROUNDS = 100;
     private static final Duration LEAST_KEPT = Duration.ofMillis(1500);
-    private static final Duration MOST_REPEATED = Duration.ofSeconds(2);
+    private static final Duration MOST_REPEATED = Duration.ofSeconds(15);
 
     /** A compiler that has the core for this share of the time already shows in p99.9. */
     private static final double CALM_COMPILER_SHARE = 0.001;
