@@ -29,7 +29,7 @@ public interface EventLoop {
     /** Runs a task after a delay. Even with no delay, connections get a turn first. */
     Timer schedule(Duration delay, Runnable task);
 
-    /** Resolves the name off the loop, with no cache, and connects. The listener hears how it ends. */
+    /** Resolves the name off the loop, and connects. The listener hears how it ends. */
     Link connect(Address address, Link.Listener listener);
 
     /** As {@link #connect}, to a server outside the group, for which TLS is switched on separately. */

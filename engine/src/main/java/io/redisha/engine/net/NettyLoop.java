@@ -10,11 +10,9 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
-import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -22,10 +20,7 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -34,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -48,10 +44,7 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     private final ExecutorService disk = Executors.newSingleThreadExecutor(new DefaultThreadFactory("disk", true));
     private final ExecutorService urgentDisk = Executors.newSingleThreadExecutor(new DefaultThreadFactory("log", true));
     private final ExecutorService dns = Executors.newCachedThreadPool(new DefaultThreadFactory("dns", true));
-
-    /** Callers that ask for a name together share one lookup, so slow DNS cannot pile up threads. */
-    private final Map<String, CompletableFuture<InetAddress>> lookups = new HashMap<>();
-
+    private final Resolver resolver = new Resolver(InetAddress::getByName, dns);
     private final List<Channel> listeners = new CopyOnWriteArrayList<>();
     private final ChannelGroup toPeers = new DefaultChannelGroup(thread);
     private final ReadBuffer readBuffer = new ReadBuffer();
@@ -135,10 +128,9 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
     private Link connect(
             Address address, Link.Listener listener, Function<Channel, @Nullable OutgoingEncryption> encryption) {
         NettyLink link = new NettyLink(_ -> listener, true, readBuffer);
-        resolve(address.host())
+        resolver.resolve(address.host())
                 .whenCompleteAsync(
                         (ip, failure) -> {
-                            lookups.remove(address.host());
                             if (failure != null) {
                                 link.fail(new UnknownHostException("cannot resolve " + address.host()));
                             } else if (!link.isClosed()) {
@@ -170,20 +162,9 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
                 .connect(ip, address.port());
     }
 
-    private CompletableFuture<InetAddress> resolve(String host) {
-        InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
-        if (literal != null) {
-            return CompletableFuture.completedFuture(literal);
-        }
-        return lookups.computeIfAbsent(host, name -> CompletableFuture.supplyAsync(() -> lookUp(name), dns));
-    }
-
-    private static InetAddress lookUp(String name) {
-        try {
-            return InetAddress.getByName(name);
-        } catch (UnknownHostException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Call it every few seconds. These can then be reached while DNS is down. */
+    public void rememberAddresses(List<Address> members) {
+        resolver.remember(members.stream().map(Address::host).collect(Collectors.toSet()));
     }
 
     @Override

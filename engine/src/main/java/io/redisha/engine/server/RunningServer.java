@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class RunningServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunningServer.class);
     private static final Duration TRIM_PERIOD = Duration.ofSeconds(10);
+    private static final Duration LOOKUP_PERIOD = Duration.ofSeconds(5);
 
     private final NettyLoop loop = new NettyLoop();
     private final CompletableFuture<Integer> exitStatus = new CompletableFuture<>();
@@ -69,6 +70,7 @@ public final class RunningServer implements AutoCloseable {
         LOG.info("RedisHA {}, process {}, listens on {} with {}", Server.VERSION, pid, places(), NettyLoop.transport());
         server.start();
         loop.schedule(TRIM_PERIOD, this::trimNativeHeap);
+        loop.schedule(LOOKUP_PERIOD, this::lookUpMembers);
         if (!settings.pidFile.get().isEmpty()) {
             try {
                 Files.writeString(folder.resolve(settings.pidFile.get()), pid + "\n");
@@ -95,6 +97,13 @@ public final class RunningServer implements AutoCloseable {
             loop.offload(Garbage::trimHeap, _ -> {});
         }
         loop.schedule(TRIM_PERIOD, this::trimNativeHeap);
+    }
+
+    private void lookUpMembers() {
+        if (!server.isStopped()) {
+            loop.rememberAddresses(settings.members.get());
+            loop.schedule(LOOKUP_PERIOD, this::lookUpMembers);
+        }
     }
 
     private String places() {
