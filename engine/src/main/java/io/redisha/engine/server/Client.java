@@ -46,6 +46,7 @@ final class Client implements Link.Listener, Caller {
     final Subscriptions subscriptions = new Subscriptions();
     final Transaction transaction = new Transaction();
     final OutputLimits.Watch limitWatch = new OutputLimits.Watch();
+    final UnsentReplies.Progress progress = new UnsentReplies.Progress();
     private final Server server;
     private final Outbox outbox = new Outbox();
 
@@ -105,10 +106,6 @@ final class Client implements Link.Listener, Caller {
     boolean flushPending;
 
     long unflushedBytes;
-    long pendingASecondAgo;
-
-    /** Whether its unsent replies have not become fewer in the last second. */
-    boolean stalled;
 
     private boolean suspended;
     private final List<Consumer<RespWriter>> deferredPushes = new ArrayList<>(0);
@@ -131,7 +128,9 @@ final class Client implements Link.Listener, Caller {
         this.id = id;
         this.link = link;
         input = new InputBuffer(server.clients.spareInput);
-        reply = new RespWriter(replies == null ? new ReplyBuffers(this) : replies, server.statistics::onError);
+        reply = new RespWriter(
+                replies == null ? new ReplyBuffers(this, server.clients.unsentReplies) : replies,
+                server.statistics::onError);
         call = new Call(server.keyspace, server.writes, server.scratch, this, reply);
         createdAtMillis = server.loop.monotonicMillis();
         activeAtMillis = createdAtMillis;
@@ -348,6 +347,7 @@ final class Client implements Link.Listener, Caller {
     void send(ByteBuf bytes) {
         server.statistics.outputBytes += bytes.readableBytes();
         unflushedBytes += bytes.readableBytes();
+        progress.writtenBytes += bytes.readableBytes();
         HeldReplies held = server.heldReplies;
         // In the middle of a command it is not known yet what its reply must wait for.
         if (outbox.isEmpty()
@@ -363,9 +363,12 @@ final class Client implements Link.Listener, Caller {
         held.heldBytes += outbox.heldBytes();
     }
 
-    void onNoMemoryForOutput() {
-        LOG.warn("Closing client {}: no memory is left for unsent replies", id);
-        cutOff();
+    /** Frees its unsent replies at once. The rest of closing waits, as a command may be going through the clients. */
+    void dropOutput() {
+        closing = true;
+        discardReplies();
+        link.close();
+        server.loop.execute(this::close);
     }
 
     /** Sends nothing more and closes, but lets the command or transaction that is running finish. */

@@ -226,10 +226,14 @@ final class Clients implements Feature {
         return !client.usesData && !client.isClosed() && !server.access.isAuthenticated(client);
     }
 
-    void closeForOutput(Client client, String limit) {
+    private void closeForOutput(Client client, String limit) {
+        noteOutputOverrun(client, limit);
+        client.close();
+    }
+
+    void noteOutputOverrun(Client client, String limit) {
         LOG.warn("Closing client {}: more is pending for it than {}", client.id, limit);
         outputOverrunCount++;
-        client.close();
     }
 
     @Override
@@ -295,7 +299,7 @@ final class Clients implements Feature {
                     && client.type().equals("normal")) {
                 client.close();
             }
-            UnsentReplies.noteProgress(client);
+            client.progress.note(client.pendingBytes());
             enforceOutputLimit(client);
         }
     }

@@ -158,7 +158,6 @@ final class Dispatcher {
             if (dispatch(client, commands[i], request)) {
                 client.input.consume(request.wire().length());
                 afterCommand(client, request);
-                server.clients.unsentReplies.betweenCommands();
                 if (server.blocking.hasChanges()) {
                     server.stopwatch.endRun();
                     server.blocking.serve();

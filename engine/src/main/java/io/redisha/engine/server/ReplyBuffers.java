@@ -12,9 +12,11 @@ final class ReplyBuffers implements DirectSink {
     private static final int PIECE_BYTES = 64 * 1024;
 
     private final Client client;
+    private final UnsentReplies unsent;
 
-    ReplyBuffers(Client client) {
+    ReplyBuffers(Client client, UnsentReplies unsent) {
         this.client = client;
+        this.unsent = unsent;
     }
 
     @Override
@@ -43,11 +45,14 @@ final class ReplyBuffers implements DirectSink {
     }
 
     private @Nullable ByteBuf allocate(int length) {
-        try {
-            return client.takesOutput() ? ByteBufAllocator.DEFAULT.ioBuffer(length) : null;
-        } catch (OutOfMemoryError e) {
-            client.onNoMemoryForOutput();
-            return null;
+        unsent.beforeBuffer(length);
+        while (client.takesOutput()) {
+            try {
+                return ByteBufAllocator.DEFAULT.ioBuffer(length);
+            } catch (OutOfMemoryError e) {
+                unsent.onNoMemoryFor(client);
+            }
         }
+        return null;
     }
 }
