@@ -31,6 +31,17 @@ set_up_network() {
   mount --bind resolv.conf "$target"
 }
 
+keep_controller_manager_running() {
+  while :; do
+    kube-controller-manager --kubeconfig admin.conf --leader-elect=false --secure-port 0 \
+      --use-service-account-credentials --service-account-private-key-file pki/service-accounts.key \
+      --root-ca-file pki/ca.crt --flex-volume-plugin-dir /run/flex \
+      --node-monitor-period 2s --node-monitor-grace-period 20s &
+    echo $! >controller-manager.pid
+    wait $! || sleep 1
+  done
+}
+
 start_control_plane() {
   etcd --data-dir /run/etcd --logger zap >log/etcd 2>&1 &
   kube-apiserver --etcd-servers http://127.0.0.1:2379 --advertise-address "$HUB_IP" \
@@ -43,10 +54,7 @@ start_control_plane() {
     --kubelet-certificate-authority pki/ca.crt --kubelet-preferred-address-types InternalIP >log/apiserver 2>&1 &
   echo $! >apiserver.pid
   retry 120 kubectl get --raw /readyz
-  kube-controller-manager --kubeconfig admin.conf --leader-elect=false --secure-port 0 \
-    --use-service-account-credentials --service-account-private-key-file pki/service-accounts.key \
-    --root-ca-file pki/ca.crt --flex-volume-plugin-dir /run/flex \
-    --node-monitor-period 2s --node-monitor-grace-period 20s >log/controller-manager 2>&1 &
+  keep_controller_manager_running >log/controller-manager 2>&1 &
   kube-scheduler --kubeconfig admin.conf --leader-elect=false --secure-port 0 >log/scheduler 2>&1 &
 }
 

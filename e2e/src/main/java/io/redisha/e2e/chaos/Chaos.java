@@ -2,6 +2,7 @@ package io.redisha.e2e.chaos;
 
 import io.redisha.e2e.chaos.Outcome.Incident;
 import io.redisha.e2e.client.Route;
+import io.redisha.e2e.client.Wire;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.group.Group;
@@ -43,7 +44,12 @@ public final class Chaos {
             unhealed = "The group did not heal: " + e.getMessage();
         }
         Instant ended = Instant.now();
-        return new Outcome(began, ended, incidents, masters, group.client().stopWriters(), unhealed);
+        try {
+            return new Outcome(began, ended, incidents, masters, group.client().stopWriters(), unhealed);
+        } catch (Wire.ClientFailed e) {
+            String unread = unhealed + " No master gave the final lists: " + e.getMessage();
+            return new Outcome(began, ended, incidents, masters, List.of(), unread.strip());
+        }
     }
 
     /** A watch for each round, as the API server ends those that last. */

@@ -86,7 +86,9 @@ final class Checker {
                 history.route(),
                 times.size(),
                 history.appends().size() - times.size(),
-                history.reads().size(),
+                (int) history.reads().stream()
+                        .filter(read -> !read.numbers().isEmpty())
+                        .count(),
                 Gap.longest(fromNanos, times, history.stoppedNanos()).toMillis(),
                 Gap.all(fromNanos, times, history.stoppedNanos()).stream()
                         .filter(gap -> gap.length().compareTo(NOTICEABLE) >= 0)

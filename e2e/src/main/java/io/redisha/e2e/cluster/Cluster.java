@@ -245,9 +245,11 @@ public final class Cluster {
     /** It holds its connections open, and answers nothing. Empty if the provider cannot do that. */
     public Optional<Supplier<Fault>> apiServerFreezer() {
         return besideApiServer().map(hub -> () -> {
-            Command signal = hub.with("sh", "-c", "kill -$1 $(cat \"$0\")", Folders.STATE + "/apiserver.pid");
-            signal.with("STOP").run();
-            return signal.with("CONT")::run;
+            Command signal = hub.with("sh", "-c", "kill -$1 $(cat \"$0/$2.pid\")", Folders.STATE.toString());
+            signal.with("STOP", "apiserver").run();
+            // A real one loses its lease and starts anew. This one would take the silence for lost nodes.
+            signal.with("KILL", "controller-manager").run();
+            return signal.with("CONT", "apiserver")::run;
         });
     }
 }

@@ -6,6 +6,8 @@ import io.redisha.e2e.chaos.Chaos;
 import io.redisha.e2e.chaos.Outcome;
 import io.redisha.e2e.chaos.Round;
 import io.redisha.e2e.chaos.Strike;
+import io.redisha.e2e.chaos.Strike.Kind;
+import io.redisha.e2e.chaos.Strike.Role;
 import io.redisha.e2e.chaos.Timeline;
 import io.redisha.e2e.client.Anomaly;
 import io.redisha.e2e.cluster.Cluster;
@@ -19,9 +21,12 @@ import org.junit.jupiter.api.Test;
 class ChaosTest {
     @Test
     void aFewRoundsOfChaosBreakNoGuarantee(Cluster cluster, Group group) {
-        Expect.powerSwitch(cluster);
-
-        Outcome outcome = Chaos.run(cluster, group, Round.plan(1).limit(3));
+        Outcome outcome = Chaos.run(
+                cluster,
+                group,
+                Stream.of(
+                        round(4, new Strike(Kind.FREEZE, Role.MASTER, 0), new Strike(Kind.DELETE, Role.SENTINEL, 0)),
+                        round(4, new Strike(Kind.PARTITION, Role.MASTER, 0))));
 
         assertThat(outcome.passed()).as(outcome.verdict()).isTrue();
         assertThat(outcome.masters()).hasSizeGreaterThan(1);
@@ -32,16 +37,18 @@ class ChaosTest {
     @Test
     @Slow
     void theCheckerFindsTheLossesOfAnAsynchronousGroup(Cluster cluster, Group group) {
-        var partition = new Strike(Strike.Kind.PARTITION, Strike.Role.MASTER, 0);
         group.edit("{replication: {acknowledge: Async}}");
 
-        Outcome outcome = Chaos.run(
-                cluster, group, Stream.of(new Round(List.of(partition), Duration.ZERO, Duration.ofSeconds(8))));
+        Outcome outcome = Chaos.run(cluster, group, Stream.of(round(8, new Strike(Kind.PARTITION, Role.MASTER, 0))));
 
         assertThat(outcome.verdict()).contains("FAILED");
         assertThat(outcome.count(Anomaly.Kind.LOST)).isPositive();
         assertThat(outcome.count(Anomaly.Kind.ROLLED_BACK)).isPositive();
         assertThat(Timeline.draw(outcome)).contains(">lost<", ">rolled back<");
         group.edit("{replication: {acknowledge: Quorum}}");
+    }
+
+    private static Round round(int seconds, Strike... strikes) {
+        return new Round(List.of(strikes), Duration.ofMillis(500), Duration.ofSeconds(seconds));
     }
 }

@@ -49,13 +49,19 @@ final class Expect {
 
     /** Waits for a condition to hold for this reason and for its event, and returns the condition's message. */
     static String warning(Group group, String condition, String reason) {
+        String message = condition(group, condition, reason);
+        assertThat(group.events()).anyMatch(event -> event.contains(" Warning " + reason + " "));
+        return message;
+    }
+
+    /** Likewise with no event, as there is none when only the reason of {@code Degraded} changes. */
+    static String condition(Group group, String condition, String reason) {
         // In one request, so that all three are of one status.
         String fields = "{%1$s.status} {%1$s.reason} {%1$s.message}"
                 .formatted(".status.conditions[?(@.type=='" + condition + "')]");
         String wanted = "True " + reason + " ";
         String found = eventually(condition + " with " + reason)
                 .until(() -> group.get(fields), text -> text.startsWith(wanted));
-        assertThat(group.events()).anyMatch(event -> event.contains(" Warning " + reason + " "));
         return found.substring(wanted.length());
     }
 

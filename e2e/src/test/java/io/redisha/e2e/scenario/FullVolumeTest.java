@@ -53,9 +53,13 @@ class FullVolumeTest {
 
                 cluster.kill(namespace, full);
                 eventually("a restart").until(() -> namespace.restarts(full) > 0);
-                eventually("the data to load").until(() -> group.call(full.ip(), "GET", "precious"), "kept"::equals);
+                eventually("the data to load")
+                        .until(() -> group.info(full.ip()).text("db0").startsWith("keys=3,"));
+                Expect.warning(group, "Stalled", "VolumeFull");
                 cluster.onVolume(namespace, full, "rm ballast");
             });
+
+            assertThat(group.call(full.ip(), "GET", "precious")).isEqualTo("kept");
         }
     }
 

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Timeout;
 @Slow
 class HeavyLoadTest {
     private static final long MI = 1 << 20;
-    private static final Duration CHURN = Duration.ofMinutes(Integer.getInteger("churn.minutes", 2));
+    private static final Duration CHURN = Duration.ofMinutes(Integer.getInteger("churn.minutes", 5));
     private static final List<Integer> LONGEST_VALUES = List.of(200, 2_000, 50_000, 1_000_000);
 
     @Test
@@ -58,7 +58,7 @@ class HeavyLoadTest {
         }
     }
 
-    /** Sizes shift, so memory that was freed must be reused in other shapes. */
+    /** Sizes shift, so freed memory must be reused in other shapes. The heap takes two minutes to reach its size. */
     @Test
     @Timeout(value = 3, unit = TimeUnit.HOURS)
     void churnAtMaxMemoryLeaksNothing(Cluster cluster, Namespace namespace) {

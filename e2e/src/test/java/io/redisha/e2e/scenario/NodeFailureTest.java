@@ -59,7 +59,7 @@ class NodeFailureTest {
             try (Fault _ = cluster.powerOff(doomed)) {
                 group.awaitWrites(Route.values());
                 assertThat(cluster.leader().node()).isNotEqualTo(doomed);
-                assertThat(Expect.warning(group, "Degraded", "MembersUnhealthy"))
+                assertThat(Expect.condition(group, "Degraded", "FailoverImpossible"))
                         .contains(old.name());
             }
         });
@@ -95,8 +95,9 @@ class NodeFailureTest {
     void aDrainWaitsWhileAnotherReplicaSyncs(Cluster cluster, Group group) {
         Pod syncing = group.replicas().getFirst();
         Pod drained = group.replicas().getLast();
-        Command drain =
-                group.namespace().kubectl("drain", drained.node(), "--pod-selector=app.kubernetes.io/component=data");
+        Command drain = group.namespace()
+                .kubectl("drain", drained.node(), "--pod-selector=app.kubernetes.io/component=data")
+                .with("--delete-emptydir-data");
 
         Expect.noLostWrite(group, () -> {
             try (Fault _ = cluster.cordon(List.of(drained.node()))) {

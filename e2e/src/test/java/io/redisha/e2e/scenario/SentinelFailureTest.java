@@ -2,6 +2,7 @@ package io.redisha.e2e.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redisha.e2e.chaos.Chaos;
 import io.redisha.e2e.client.Route;
 import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Cluster;
@@ -42,7 +43,7 @@ class SentinelFailureTest {
         List<WriteReport> reports = Expect.noLostWrite(group, () -> {
             try (Fault _ = cluster.cordon(cluster.nodes())) {
                 group.delete(group.sentinelPods().subList(0, 2));
-                Expect.warning(group, "Degraded", "FailoverImpossible");
+                Expect.condition(group, "Degraded", "FailoverImpossible");
                 assertThat(group.condition("Ready", "status")).isEqualTo("True");
                 group.awaitWrites(Route.values());
             }
@@ -58,6 +59,8 @@ class SentinelFailureTest {
         List<Pod> sentinels = group.sentinelPods();
 
         Expect.noLostWrite(group, () -> {
+            // Nodes learn each other's addresses every 5 s, and DNS may not have had them at first.
+            Chaos.pause(Duration.ofSeconds(12));
             try (Fault _ = cluster.network().silenceDns(group.members())) {
                 // Longer than any cache of names lasts.
                 Expect.throughout(Duration.ofSeconds(35), () -> {
