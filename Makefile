@@ -91,6 +91,8 @@ test-cluster: images ## Run the cluster tests, on the local cluster if it is up 
 	@hack/install-tools.sh kubernetes-client redis seaweedfs
 	$(maven) --projects e2e --activate-profiles cluster test
 
+# Over WebSockets, kubectl would drop the client pod when the API server has been silent for a minute.
+test-slow: export KUBECTL_REMOTE_COMMAND_WEBSOCKETS := false
 test-slow: images ## Run the failures and loads that take too long for make test, on a cluster likewise
 	@hack/install-tools.sh kubernetes-client
 	$(maven) --projects e2e --activate-profiles slow test
