@@ -36,7 +36,7 @@ record ChaosCommand(long seed, Duration length, String acknowledge) {
     }
 
     void run(Cluster cluster) throws IOException {
-        if (cluster.powerSwitch().isEmpty()) {
+        if (!cluster.nodes().canPowerOff()) {
             throw new Command.Failed("Chaos cuts nodes' power, and so needs CLUSTER_PROVIDER=namespaces");
         }
         Namespace namespace = cluster.namespace("chaos");

@@ -49,8 +49,8 @@ final class FleetBenchmark {
             }
         }
         Pod leader = cluster.leader();
-        IO.println("The leader's peak resident memory: " + cluster.peakResidentKibibytes(operator, leader) / 1024
-                + " MiB");
+        IO.println("The leader's peak resident memory: "
+                + cluster.processes().peakResidentKibibytes(operator, leader) / 1024 + " MiB");
         IO.println("Restarts of the operator: " + operator.get("pods", "{..restartCount}"));
         // That is quicker than deleting so many objects.
         Cluster.stop();

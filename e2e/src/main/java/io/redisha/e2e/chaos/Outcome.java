@@ -3,7 +3,9 @@ package io.redisha.e2e.chaos;
 import io.redisha.e2e.client.Anomaly;
 import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.group.MasterWatch;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -40,6 +42,7 @@ public record Outcome(
         text.append(row("failed", WriteReport::failed));
         text.append(row("reads of their list", WriteReport::reads));
         text.append(row("longest outage, ms", WriteReport::outageMillis));
+        text.append(row("  which began at, s", this::secondsUntilLongestOutage));
         for (Anomaly.Kind kind : Anomaly.Kind.values()) {
             text.append(row(words(kind), report -> report.count(kind)));
         }
@@ -50,6 +53,15 @@ public record Outcome(
                         incidents.size(),
                         masters.size() - 1,
                         unhealed.isEmpty() ? "The group is Ready, with one master." : unhealed);
+    }
+
+    /** On the clock of the faults' lines, so that its round can be found. */
+    private String secondsUntilLongestOutage(WriteReport report) {
+        return report.outages().stream()
+                .max(Comparator.comparingLong(outage -> outage.toEpochMillis() - outage.fromEpochMillis()))
+                .map(outage -> Duration.between(began, Instant.ofEpochMilli(outage.fromEpochMillis())))
+                .map(elapsed -> Long.toString(elapsed.toSeconds()))
+                .orElse("-");
     }
 
     private String row(String name, Function<WriteReport, Object> cell) {

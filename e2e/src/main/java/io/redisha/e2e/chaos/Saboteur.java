@@ -45,9 +45,9 @@ final class Saboteur {
             case FORCE_DELETE -> delete(namespace, "pod/" + pod.name(), "--force");
             case DELETE_WITH_VOLUME -> delete(namespace, "pvc/data-" + pod.name(), "pod/" + pod.name(), "--force");
             case KILL -> kill(List.of(pod));
-            case FREEZE -> cluster.freeze(namespace, pod);
+            case FREEZE -> cluster.processes().freeze(namespace, pod);
             case PARTITION -> cutOffNodeOf(pod);
-            case POWER_CUT -> cluster.powerOff(pod.node());
+            case POWER_CUT -> cluster.nodes().powerOff(pod.node());
             case EDIT_SPEC, RESTART_OPERATOR, KILL_ALL -> throw new IllegalArgumentException(strike + " has no pod");
         };
         struckNodes.add(pod.node());
@@ -89,7 +89,7 @@ final class Saboteur {
                 .filter(pod -> namespace.restarts(pod) > 0)
                 .<Fault>map(pod -> () -> delete(namespace, "pod/" + pod.name(), "--ignore-not-found"))
                 .toList();
-        cluster.killAtOnce(namespace, pods);
+        cluster.processes().killAtOnce(namespace, pods);
         return Fault.all(replacements);
     }
 

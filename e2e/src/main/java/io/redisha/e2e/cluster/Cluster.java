@@ -1,13 +1,9 @@
 package io.redisha.e2e.cluster;
 
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.function.Supplier;
-import org.awaitility.Awaitility;
 
 /** The machine's one local cluster, which has a kubeconfig of its own, or else the context that the user has named. */
 public final class Cluster {
@@ -99,10 +95,6 @@ public final class Cluster {
         return provider.name();
     }
 
-    public List<String> nodes() {
-        return ClusterProvider.NODES;
-    }
-
     public Namespace namespace(String name) {
         return new Namespace(provider.inside(), name);
     }
@@ -110,7 +102,7 @@ public final class Cluster {
     /** Gives local nodes the images that `make images` built, and installs or upgrades the chart. */
     public void deploy() {
         if (namedContext().isEmpty()) {
-            nodes().parallelStream().forEach(this::loadImages);
+            ClusterProvider.NODES.parallelStream().forEach(this::loadImages);
         }
         Namespace namespace = namespace(OPERATOR_NAMESPACE);
         namespace.create();
@@ -149,97 +141,17 @@ public final class Cluster {
         return new Network(provider);
     }
 
-    /** No pod starts on these nodes meanwhile. */
-    public Fault cordon(List<String> nodes) {
-        requireLocal("cordon the nodes of");
-        String[] names = nodes.toArray(String[]::new);
-        kubectl.with("cordon").with(names).run();
-        return kubectl.with("uncordon").with(names)::run;
+    public Nodes nodes() {
+        return new Nodes(provider);
     }
 
-    /** Sends SIGKILL to a pod's process. The kubelet then starts it again, in the same pod. */
-    public void kill(Namespace namespace, Pod pod) {
-        signal("SIGKILL", namespace, pod).run();
-    }
-
-    /** Stops a pod's process. Its kernel still takes connections. */
-    public Fault freeze(Namespace namespace, Pod pod) {
-        Command thaw = signal("SIGCONT", namespace, pod);
-        signal("SIGSTOP", namespace, pod).run();
-        return thaw::succeeds; // Its pod may have been deleted meanwhile.
-    }
-
-    /** The command that sends the signal. Once made, it needs no API server. */
-    public Command signal(String signal, Namespace namespace, Pod pod) {
-        return provider.onNode(pod.node())
-                .with("ctr", "--namespace", "k8s.io", "tasks", "kill", "--signal", signal)
-                .with(container(namespace, pod));
-    }
-
-    /** The most that a pod's process has had resident, mapped files included. */
-    public long peakResidentKibibytes(Namespace namespace, Pod pod) {
-        Command node = provider.onNode(pod.node());
-        String tasks =
-                node.with("ctr", "--namespace", "k8s.io", "tasks", "list").run();
-        long pid = numberAfter(container(namespace, pod), tasks);
-        return numberAfter(
-                "VmHWM:", node.with("cat", "/proc/" + pid + "/status").run());
-    }
-
-    private static long numberAfter(String label, String text) {
-        return Long.parseLong(text.split(label + "\\s+", 2)[1].split("\\s", 2)[0]);
-    }
-
-    private static String container(Namespace namespace, Pod pod) {
-        return namespace
-                .get("pod/" + pod.name(), "{.status.containerStatuses[0].containerID}")
-                .replace("containerd://", "");
+    public Processes processes() {
+        return new Processes(provider);
     }
 
     /** Runs a program that is no pod, at the API server's address. Empty if the provider has no such place. */
     public Optional<Command> besideApiServer() {
         return provider instanceof NamespaceProvider ? Optional.of(provider.inside()) : Optional.empty();
-    }
-
-    /** Kills the pods' processes together, so that none is back before the last has ended. */
-    public void killAtOnce(Namespace namespace, List<Pod> pods) {
-        List<Command> kills =
-                pods.stream().map(pod -> signal("SIGKILL", namespace, pod)).toList();
-        try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            kills.stream()
-                    .map(kill -> CompletableFuture.runAsync(kill::run, threads))
-                    .toList()
-                    .forEach(CompletableFuture::join);
-        }
-    }
-
-    /** Runs a shell script on a data pod's node, in the folder of its volume. */
-    public String onVolume(Namespace namespace, Pod pod, String script) {
-        String volume = namespace.get("pvc/data-" + pod.name(), "{.spec.volumeName}");
-        String folder = namespace.get("pv/" + volume, "{.spec.local.path}{.spec.hostPath.path}");
-        return provider.onNode(pod.node())
-                .with("sh", "-ec", "cd \"$0\"; " + script, folder)
-                .run();
-    }
-
-    /** Empty if the provider cannot cut a node's power. */
-    public Optional<PowerSwitch> powerSwitch() {
-        return provider.powerSwitch();
-    }
-
-    /** Closing the fault returns once the node takes pods again, so that the next ones spread over all nodes. */
-    public Fault powerOff(String node) {
-        Fault cut = powerSwitch().orElseThrow().powerOff(node);
-        return () -> {
-            cut.close();
-            Command state = kubectl.with("get", "node/" + node)
-                    .with("--output=jsonpath={.status.conditions[?(@.type=='Ready')].status}{.spec.taints}");
-            Command runtime = provider.onNode(node).with("ctr", "version");
-            Awaitility.await(node + " to be back")
-                    .pollInterval(Duration.ofMillis(500))
-                    .atMost(Duration.ofMinutes(2))
-                    .until(() -> runtime.succeeds() && state.run().equals("True"));
-        };
     }
 
     /** It holds its connections open, and answers nothing. Empty if the provider cannot do that. */

@@ -25,7 +25,9 @@ public final class ObjectStore implements AutoCloseable {
     public ObjectStore(Cluster cluster, Path folder) {
         Cluster.requireLocal("run an object store beside");
         String node = cluster.namespace("default")
-                .get("node/" + cluster.nodes().getFirst(), "{.status.addresses[?(@.type=='InternalIP')].address}");
+                .get(
+                        "node/" + cluster.nodes().names().getFirst(),
+                        "{.status.addresses[?(@.type=='InternalIP')].address}");
         address = INSIDE.with("ip", "-oneline", "route", "get", node).run().replaceFirst(".* src (\\S+).*", "$1");
         String script = Folders.CHECKOUT.resolve("hack/s3-server.sh").toString();
         server = INSIDE.with(script, folder.toString(), address, Integer.toString(port))

@@ -1,6 +1,6 @@
 package io.redisha.e2e.cluster;
 
-public interface PowerSwitch {
+interface PowerSwitch {
     /** Ends the node's processes with no word to their peers. Its disk stays, and so does the page cache. */
     Fault powerOff(String node);
 }

@@ -16,7 +16,7 @@ public enum MasterFault {
             case DELETE -> namespace.kubectl("delete", "pod", pod.name()).run();
             case FORCE_DELETE ->
                 namespace.kubectl("delete", "pod", pod.name(), "--force").run();
-            case KILL -> cluster.kill(namespace, pod);
+            case KILL -> cluster.processes().kill(namespace, pod);
         }
     }
 }

@@ -75,7 +75,7 @@ class ControlPlaneFailureTest {
     void theGroupFailsOverAndServesWhileTheApiServerIsAwayForAMinute(Cluster cluster, Group group) {
         assumeTrue(cluster.apiServerFreezer().isPresent(), cluster.providerName() + " cannot stop its API server");
         Pod old = group.master();
-        Command crash = cluster.signal("SIGKILL", group.namespace(), old);
+        Command crash = cluster.processes().signal("SIGKILL", group.namespace(), old);
 
         List<WriteReport> reports = Expect.noLostWrite(group, () -> {
             try (Fault _ = cluster.apiServerFreezer().orElseThrow().get()) {
@@ -118,7 +118,7 @@ class ControlPlaneFailureTest {
     private static void killOperatorWhen(Cluster cluster, Callable<Boolean> underWay) {
         Namespace operator = cluster.namespace(Cluster.OPERATOR_NAMESPACE);
         Pod leader = eventually("a leader").until(cluster::leader, Pod::ready);
-        Command kill = cluster.signal("SIGKILL", operator, leader);
+        Command kill = cluster.processes().signal("SIGKILL", operator, leader);
         eventually("the change to be under way").until(underWay);
         kill.run();
         // Or the kubelet would wait ever longer to restart it.

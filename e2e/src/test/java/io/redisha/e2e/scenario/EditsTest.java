@@ -117,7 +117,7 @@ class EditsTest {
         group.edit("{replaceAfter: 1s, storage: {size: null}}");
 
         group.client().startWriters(); // Before the fault, which lasts until the group is whole.
-        try (Fault _ = cluster.powerOff(lost.node())) {
+        try (Fault _ = cluster.nodes().powerOff(lost.node())) {
             Expect.noLostWrite(
                     group,
                     () -> eventually("the pod to run on another node").until(() -> {
@@ -203,7 +203,7 @@ class EditsTest {
         // No operator corrects it now, so this is the size that a pod which grew in place starts with.
         Pod replica = group.replicas().getFirst();
         String process = group.info(replica.ip()).text("run_id");
-        cluster.kill(namespace, replica);
+        cluster.processes().kill(namespace, replica);
         eventually("the replica to restart")
                 .until(() -> !group.info(replica.ip()).text("run_id").equals(process));
         assertThat(group.info(replica.ip()).number("maxmemory")).isEqualTo(320 * MI);

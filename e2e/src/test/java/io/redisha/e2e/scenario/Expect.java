@@ -75,6 +75,6 @@ final class Expect {
     }
 
     static void powerSwitch(Cluster cluster) {
-        assumeTrue(cluster.powerSwitch().isPresent(), cluster.providerName() + " cannot cut a node's power");
+        assumeTrue(cluster.nodes().canPowerOff(), cluster.providerName() + " cannot cut a node's power");
     }
 }

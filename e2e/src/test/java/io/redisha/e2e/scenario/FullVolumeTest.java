@@ -30,11 +30,11 @@ class FullVolumeTest {
             Changes.moveMaster(group, full);
 
             Expect.noLostWrite(group, () -> {
-                cluster.onVolume(namespace, full, FILL);
+                cluster.nodes().onVolume(namespace, full, FILL);
                 assertThat(Expect.warning(group, "Stalled", "VolumeFull")).contains(full.name(), "No space left");
                 Changes.awaitOtherMaster(group, full);
                 group.awaitWrites(Route.values());
-                cluster.onVolume(namespace, full, "rm ballast");
+                cluster.nodes().onVolume(namespace, full, "rm ballast");
             });
         }
     }
@@ -46,17 +46,17 @@ class FullVolumeTest {
             group.call(full.ip(), "SET", "precious", "kept");
 
             Expect.noLostWrite(group, () -> {
-                cluster.onVolume(namespace, full, FILL);
+                cluster.nodes().onVolume(namespace, full, FILL);
                 Expect.warning(group, "Stalled", "VolumeFull");
                 assertThatThrownBy(() -> group.call(full.ip(), "SET", "more", "no"))
                         .hasMessageContainingAll("MISCONF", "No space left");
 
-                cluster.kill(namespace, full);
+                cluster.processes().kill(namespace, full);
                 eventually("a restart").until(() -> namespace.restarts(full) > 0);
                 eventually("the data to load")
                         .until(() -> group.info(full.ip()).text("db0").startsWith("keys=3,"));
                 Expect.warning(group, "Stalled", "VolumeFull");
-                cluster.onVolume(namespace, full, "rm ballast");
+                cluster.nodes().onVolume(namespace, full, "rm ballast");
             });
 
             assertThat(group.call(full.ip(), "GET", "precious")).isEqualTo("kept");
@@ -64,9 +64,9 @@ class FullVolumeTest {
     }
 
     private static Pod limitVolume(Cluster cluster, Group group, Pod pod) {
-        try (Fault _ = cluster.cordon(List.of(pod.node()))) {
+        try (Fault _ = cluster.nodes().cordon(List.of(pod.node()))) {
             group.delete(List.of(pod));
-            cluster.onVolume(group.namespace(), pod, LIMIT);
+            cluster.nodes().onVolume(group.namespace(), pod, LIMIT);
         }
         group.awaitHealthy();
         return group.namespace().pod(pod.name());

@@ -70,7 +70,7 @@ class HeavyLoadTest {
 
             while (peaks.size() < 4 || Instant.now().isBefore(end)) {
                 LONGEST_VALUES.forEach(longest -> group.client().fill(64 * MI, longest));
-                peaks.add(cluster.peakResidentKibibytes(namespace, master));
+                peaks.add(cluster.processes().peakResidentKibibytes(namespace, master));
             }
 
             IO.println("The master's peak resident KiB after each %d MiB: %s"

@@ -65,7 +65,7 @@ class LostStateTest {
                         group.dataPods().stream()
                                 .filter(pod -> !pod.name().equals(missing.name()))
                                 .toList());
-        cluster.kill(group.namespace(), master);
+        cluster.processes().kill(group.namespace(), master);
         assertThat(Expect.warning(group, "Stalled", "ElectionBlocked")).contains("no answer from", "force-promote");
         return () -> {
             partition.close();

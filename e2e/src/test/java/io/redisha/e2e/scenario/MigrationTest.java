@@ -81,7 +81,7 @@ class MigrationTest {
     private static void ridesOutARestart(Cluster cluster, Group group) {
         Pod pod = group.dataPods().getFirst();
         String process = group.info(pod.ip()).text("run_id");
-        cluster.kill(group.namespace(), pod);
+        cluster.processes().kill(group.namespace(), pod);
         eventually("the pod to follow again")
                 .until(() -> !group.info(pod.ip()).text("run_id").equals(process)
                         && group.info(pod.ip()).text("source_state").equals("following")

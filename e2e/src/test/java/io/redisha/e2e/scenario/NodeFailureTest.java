@@ -56,7 +56,7 @@ class NodeFailureTest {
         group.moveClientTo(group.replicas().getFirst().node());
 
         List<WriteReport> reports = Expect.noLostWrite(group, () -> {
-            try (Fault _ = cluster.powerOff(doomed)) {
+            try (Fault _ = cluster.nodes().powerOff(doomed)) {
                 group.awaitWrites(Route.values());
                 assertThat(cluster.leader().node()).isNotEqualTo(doomed);
                 assertThat(Expect.condition(group, "Degraded", "FailoverImpossible"))
@@ -80,10 +80,10 @@ class NodeFailureTest {
         group.client().startWriters();
         group.awaitWrites(Route.values());
 
-        Fault first = cluster.powerOff(others.getFirst());
-        Fault second = cluster.powerOff(others.getLast());
+        Fault first = cluster.nodes().powerOff(others.getFirst());
+        Fault second = cluster.nodes().powerOff(others.getLast());
         List<History> histories = group.client().haltWriters();
-        Fault.all(List.of(first, second, cluster.powerOff(masterNode))).close();
+        Fault.all(List.of(first, second, cluster.nodes().powerOff(masterNode))).close();
 
         group.moveClientTo(masterNode);
         group.awaitHealthy();
@@ -100,7 +100,7 @@ class NodeFailureTest {
                 .with("--delete-emptydir-data");
 
         Expect.noLostWrite(group, () -> {
-            try (Fault _ = cluster.cordon(List.of(drained.node()))) {
+            try (Fault _ = cluster.nodes().cordon(List.of(drained.node()))) {
                 try (Fault _ = Changes.stallFullSync(cluster, group, syncing)) {
                     eventually("the syncing pod to be unready")
                             .until(() -> !group.namespace().pod(syncing.name()).ready());

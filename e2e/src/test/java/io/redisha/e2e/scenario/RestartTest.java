@@ -56,7 +56,7 @@ class RestartTest {
             group.namespace()
                     .kubectl("delete", "pvc/data-" + master.name(), "--wait=false")
                     .run();
-            cluster.kill(group.namespace(), master);
+            cluster.processes().kill(group.namespace(), master);
             group.delete(List.of(master));
         });
 

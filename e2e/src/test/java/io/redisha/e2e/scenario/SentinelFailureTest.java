@@ -41,7 +41,7 @@ class SentinelFailureTest {
         Pod master = group.master();
 
         List<WriteReport> reports = Expect.noLostWrite(group, () -> {
-            try (Fault _ = cluster.cordon(cluster.nodes())) {
+            try (Fault _ = cluster.nodes().cordon(cluster.nodes().names())) {
                 group.delete(group.sentinelPods().subList(0, 2));
                 Expect.condition(group, "Degraded", "FailoverImpossible");
                 assertThat(group.condition("Ready", "status")).isEqualTo("True");
@@ -70,7 +70,7 @@ class SentinelFailureTest {
                 });
                 group.awaitWrites(Route.values());
 
-                try (Fault _ = cluster.freeze(group.namespace(), master)) {
+                try (Fault _ = cluster.processes().freeze(group.namespace(), master)) {
                     Changes.awaitOtherMaster(group, master);
                     group.awaitWrites(Route.values());
                 }
@@ -80,7 +80,8 @@ class SentinelFailureTest {
 
     private static long outageOfACrash(Cluster cluster, Group group) {
         Pod master = group.master();
-        List<WriteReport> reports = Expect.noLostWrite(group, () -> cluster.kill(group.namespace(), master));
+        List<WriteReport> reports =
+                Expect.noLostWrite(group, () -> cluster.processes().kill(group.namespace(), master));
         return Expect.outageMillis(reports, Route.SENTINEL);
     }
 

@@ -26,10 +26,10 @@ class StaleMemberTest {
         group.call(old.ip(), "SET", "era", "old");
 
         Expect.noLostWrite(group, () -> {
-            try (Fault _ = cluster.cordon(List.of(old.node()))) {
+            try (Fault _ = cluster.nodes().cordon(List.of(old.node()))) {
                 // Its log then ends with writes that nobody else has.
                 try (Fault _ = cluster.network().partition(List.of(old), group.replicas())) {
-                    cluster.kill(group.namespace(), old);
+                    cluster.processes().kill(group.namespace(), old);
                     group.delete(List.of(old));
                 }
                 Changes.awaitOtherMaster(group, old);

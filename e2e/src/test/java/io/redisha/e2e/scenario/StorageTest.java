@@ -93,13 +93,13 @@ class StorageTest {
         List<Pod> pods = group.dataPods();
 
         Expect.noLostWrite(group, () -> {
-            cluster.onVolume(namespace, damaged, "for file in *.snapshot; do echo garbage >$file; done");
-            cluster.killAtOnce(namespace, pods);
+            cluster.nodes().onVolume(namespace, damaged, "for file in *.snapshot; do echo garbage >$file; done");
+            cluster.processes().killAtOnce(namespace, pods);
         });
 
         assertThat(group.condition("PossibleDataLoss", "status")).isEqualTo("False");
         assertThat(group.call(damaged.ip(), "LRANGE", "list", "0", "-1")).isEqualTo("[a, b]");
-        assertThat(cluster.onVolume(namespace, damaged, "cat set-aside/*/*.snapshot"))
+        assertThat(cluster.nodes().onVolume(namespace, damaged, "cat set-aside/*/*.snapshot"))
                 .isEqualTo("garbage");
     }
 

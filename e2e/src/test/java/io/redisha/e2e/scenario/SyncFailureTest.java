@@ -29,7 +29,7 @@ class SyncFailureTest {
             Expect.noLostWrite(group, () -> {
                 Pod restarted;
                 Fault stall;
-                try (Fault _ = cluster.cordon(cluster.nodes())) {
+                try (Fault _ = cluster.nodes().cordon(cluster.nodes().names())) {
                     group.patch("{pod: {labels: {edition: second}}}");
                     restarted = eventually("the first pod to wait for a node")
                             .until(
@@ -77,7 +77,7 @@ class SyncFailureTest {
                     .until(() -> group.info(replica.ip()).number("aof_rewrite_in_progress") == 0);
 
             Expect.noLostWrite(group, () -> {
-                cluster.kill(namespace, replica);
+                cluster.processes().kill(namespace, replica);
                 eventually("it to load").until(() -> group.info(replica.ip()).number("loading") == 1);
                 Expect.throughout(
                         LONGER_THAN_THE_PROBES.minusSeconds(10),
