@@ -58,7 +58,7 @@ final class Candidacy {
         for (Peer peer : electorate.others()) {
             Vote rival = peer.vote();
             if (rival.epoch() >= ballot.epoch() && !rival.equals(ballot)) {
-                group.context.raiseEpoch(rival.epoch(), group);
+                group.context.approachEpoch(rival.epoch(), group);
                 if (Electorate.count(votersFor(rival)) >= needed) {
                     group.election.deferTo(rival.leader());
                 }

@@ -16,6 +16,11 @@ final class Context {
     /** Before any real time, and still safe to add to. */
     static final long LONG_AGO = Long.MIN_VALUE / 2;
 
+    /** Far above any honest epoch or term, and far below the 19 digits that data nodes and peers stop at. */
+    private static final long FREELY_REACHED_EPOCH = 1L << 59;
+
+    private static final long MAX_EPOCH_LEAP = 1L << 20;
+
     final RandomGenerator random;
     final Map<Timing, Long> changedTimings = new EnumMap<>(Timing.class);
     final Set<SimulatedCrash> simulatedCrashes = EnumSet.noneOf(SimulatedCrash.class);
@@ -108,6 +113,14 @@ final class Context {
 
     long currentEpoch() {
         return currentEpoch;
+    }
+
+    /**
+     * Catches up with an epoch that another sentinel names. One message must not use up all the epochs that are left,
+     * so an absurd one is only approached. A fixed limit would not do: whoever was led to it could never stand again.
+     */
+    void approachEpoch(long epoch, Group cause) {
+        raiseEpoch(Math.min(epoch, Math.max(currentEpoch, FREELY_REACHED_EPOCH) + MAX_EPOCH_LEAP), cause);
     }
 
     void raiseEpoch(long epoch, Group cause) {

@@ -19,7 +19,7 @@ final class Election {
 
     /** Gives the vote to the first candidate of each epoch. */
     void onRequest(Vote request) {
-        context.raiseEpoch(request.epoch(), group);
+        context.approachEpoch(request.epoch(), group);
         if (request.epoch() > Math.max(vote.epoch(), group.configEpoch())
                 && request.epoch() == context.currentEpoch()) {
             vote = request;

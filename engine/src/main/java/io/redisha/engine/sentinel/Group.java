@@ -173,12 +173,16 @@ final class Group {
             return;
         }
         electorate.onHello(hello).ifPresent(sender -> {
-            context.raiseEpoch(Math.max(hello.currentEpoch(), hello.configEpoch()), this);
-            if (hello.configEpoch() > configEpoch || (hello.configEpoch() == configEpoch && winsTie(hello.master()))) {
+            context.approachEpoch(Math.max(hello.currentEpoch(), hello.configEpoch()), this);
+            if (hello.configEpoch() <= context.currentEpoch() && hasNewerConfiguration(hello)) {
                 publish(Event.CONFIG_UPDATE, sender.describe());
                 switchTo(nodeAt(hello.master()), hello.configEpoch(), false);
             }
         });
+    }
+
+    private boolean hasNewerConfiguration(Hello hello) {
+        return hello.configEpoch() > configEpoch || (hello.configEpoch() == configEpoch && winsTie(hello.master()));
     }
 
     /** Sentinels that forgot their votes can give one epoch to two masters. The nodes' own claims then decide. */

@@ -5,7 +5,7 @@ record Vote(String leader, long epoch) {
     static final String NOBODY = "*";
     static final Vote NONE = new Vote(NOBODY, 0);
 
-    /** Leaves room to count upwards from any epoch that is accepted. */
+    /** A larger one is malformed. {@link Context#approachEpoch} keeps other sentinels from leading this one here. */
     static final long MAX_EPOCH = 1L << 62;
 
     /** @throws IllegalArgumentException if the text is not an epoch */

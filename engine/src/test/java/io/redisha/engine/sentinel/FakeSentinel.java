@@ -134,7 +134,7 @@ final class FakeSentinel extends World.Server implements Effects {
             reply.accept(Answer.of("1"));
         } else if (command.contains("is-master-down-by-addr")) {
             Address master = Address.of(command.get(2), command.get(3));
-            Vote request = new Vote(command.get(5), Long.parseLong(command.get(4)));
+            Vote request = new Vote(command.get(5), Vote.parseEpoch(command.get(4)));
             feed(
                     machine,
                     () -> machine.onQuestion(
