@@ -6,33 +6,20 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.redisha.engine.bytes.Bytes;
 import io.redisha.engine.bytes.Slice;
-import io.redisha.engine.config.Settings;
 import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
 import io.redisha.engine.quorum.Marker;
 import io.redisha.engine.quorum.Member;
-import io.redisha.engine.quorum.Status;
 import io.redisha.engine.resp.InputBuffer;
 import io.redisha.engine.resp.RespWriter;
-import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Queue;
-import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection to a master: the handshake, a snapshot if one is needed, and then the stream. */
+/** One connection to a master: the {@link Greeting}, a snapshot if one is needed, and then the stream. */
 final class MasterLink implements Link.Listener {
     private static final Logger LOG = LoggerFactory.getLogger(MasterLink.class);
-    private static final Pattern CONTINUE = Pattern.compile("\\+CONTINUE(?: (\\w{40}))?");
-    private static final Pattern FULL_RESYNC = Pattern.compile("\\+FULLRESYNC (\\w{40}) (\\d{1,18})");
-    private static final List<String> CAPABILITIES = List.of("REPLCONF", "capa", "eof", "capa", "psync2");
-    private static final int MAX_LINE_BYTES = 64 * 1024;
 
     /** Shorter than repl-timeout, since a name may lead to an address that its pod has left. */
     private static final long CONNECT_TIMEOUT_MILLIS = 1000;
@@ -65,9 +52,9 @@ final class MasterLink implements Link.Listener {
     private final Link link;
     private final RespWriter out;
     private final InputBuffer input = new InputBuffer();
-    private final Queue<Consumer<String>> awaitedLines = new ArrayDeque<>();
+    private final Greeting greeting;
     private State state = State.CONNECTING;
-    private boolean broken;
+    private boolean brokeWhileLoading;
     private boolean applying;
     private @Nullable SnapshotTransfer transfer;
     private @Nullable Intake intake;
@@ -81,17 +68,18 @@ final class MasterLink implements Link.Listener {
     private int toldPriority;
 
     MasterLink(Upstream upstream, Node node, ReplicationStream stream, Member member, AppendLog log, Address master) {
-        this.log = log;
-        this.member = member;
         this.upstream = upstream;
         this.node = node;
         this.stream = stream;
+        this.member = member;
+        this.log = log;
         heardAtMillis = node.nowMillis();
         toSource = upstream.followsSource();
         link = toSource
                 ? node.loop().connectToSource(master, this)
                 : node.loop().connect(master, this);
         out = new RespWriter(link::write);
+        greeting = new Greeting(node, stream, member, out, new GreetingEvents());
     }
 
     State state() {
@@ -107,98 +95,11 @@ final class MasterLink implements Link.Listener {
         state = State.HANDSHAKE;
         toldPriority = node.settings().priority.get();
         if (toSource) {
-            greetSource();
+            greeting.greetSource();
         } else {
-            greetMaster();
+            greeting.greetMaster(upstream.hasDataToLose());
         }
         flush();
-    }
-
-    /** It is told no address, so that its own sentinels and clients cannot take this node for one of theirs. */
-    private void greetSource() {
-        if (!node.sourceAuthentication().isEmpty()) {
-            ask(this::requireOk, node.sourceAuthentication());
-        }
-        ask(
-                reply -> {
-                    requireOk(reply);
-                    if (state == State.HANDSHAKE) {
-                        requestStream();
-                    }
-                },
-                CAPABILITIES);
-    }
-
-    private void greetMaster() {
-        Settings settings = node.settings();
-        if (!node.authentication().isEmpty()) {
-            ask(this::requireOk, node.authentication());
-        }
-        ask(this::requireOk, List.of("REPLCONF", "listening-port", Integer.toString(settings.announcedPort())));
-        if (!settings.announceHost.get().isEmpty()) {
-            ask(this::requireOk, List.of("REPLCONF", "ip-address", settings.announceHost.get()));
-        }
-        if (!settings.groupName.get().isEmpty()) {
-            ask(this::requireOk, List.of("REPLCONF", "group-name", settings.groupName.get()));
-        }
-        ask(this::requireOk, CAPABILITIES);
-        // A snapshot that goes through the disk needs the checksum that files have.
-        if (!upstream.hasDataToLose()) {
-            ask(this::requireOk, List.of("REPLCONF", "capa", SnapshotTransfer.CHECKED_CAPABILITY));
-        }
-        ask(this::checkSource, List.of("REPLCONF", "voter", member.status().toString()));
-    }
-
-    private void ask(Consumer<String> onReply, List<String> command) {
-        out.strings(command);
-        awaitedLines.add(onReply);
-    }
-
-    private void requireOk(String reply) {
-        if (!reply.equals("+OK")) {
-            fail("the master answered " + reply);
-        }
-    }
-
-    private void checkSource(String reply) {
-        Status source;
-        try {
-            source = reply.startsWith("-ERR Unrecognized") ? Status.OUTSIDER : Status.parse(reply.substring(1));
-        } catch (IllegalArgumentException e) {
-            fail("the master answered " + reply);
-            return;
-        }
-        String refusal = member.checkSource(source);
-        if (refusal != null) {
-            fail("refusing to follow it, as " + refusal);
-        } else {
-            requestStream();
-        }
-    }
-
-    private void requestStream() {
-        ask(
-                this::onSyncReply,
-                stream.isActive()
-                        ? List.of("PSYNC", stream.history().id(), Long.toString(stream.offset() + 1))
-                        : List.of("PSYNC", "?", "-1"));
-        flush();
-    }
-
-    private void onSyncReply(String reply) {
-        Matcher partial = CONTINUE.matcher(reply);
-        Matcher full = FULL_RESYNC.matcher(reply);
-        if (partial.matches() && stream.isActive()) {
-            LOG.info("Resuming by partial sync at offset {}", stream.offset());
-            upstream.onContinued(Objects.requireNonNullElse(
-                    partial.group(1), stream.history().id()));
-            startStreaming();
-        } else if (full.matches()) {
-            LOG.info("Starting a full sync");
-            awaitedLines.add(header -> receiveSnapshot(header, full.group(1), Long.parseLong(full.group(2))));
-        } else {
-            fail("the master answered " + reply);
-        }
     }
 
     private void receiveSnapshot(String header, String historyId, long offset) {
@@ -224,10 +125,8 @@ final class MasterLink implements Link.Listener {
         take(data);
         // A replica evicts nothing, and a source knows nothing of this node's limit.
         if (toSource && (state == State.RECEIVING || state == State.STREAMING) && node.isOverMemory()) {
-            failSync(
-                    "the data takes more than maxmemory ("
-                            + node.settings().maxMemory.get() + " bytes)",
-                    true);
+            long limit = node.settings().maxMemory.get();
+            failSync("the data takes more than maxmemory (" + limit + " bytes)", true);
         }
     }
 
@@ -238,16 +137,8 @@ final class MasterLink implements Link.Listener {
         }
         input.append(data);
         while (state == State.HANDSHAKE) {
-            String line = input.takeLine();
-            if (line == null) {
-                if (input.size() > MAX_LINE_BYTES) {
-                    fail("the master does not speak Redis' protocol");
-                }
+            if (!greeting.takeLine(input)) {
                 return;
-            }
-            // A master that is preparing a snapshot sends blank lines.
-            if (!line.isEmpty()) {
-                awaitedLines.remove().accept(line);
             }
         }
         if (state == State.RECEIVING) {
@@ -353,7 +244,7 @@ final class MasterLink implements Link.Listener {
     @Override
     public void onClosed(Link.Failure failure) {
         if (state == State.LOADING) {
-            broken = true;
+            brokeWhileLoading = true;
         } else {
             fail(failure.reason());
         }
@@ -395,6 +286,29 @@ final class MasterLink implements Link.Listener {
         }
     }
 
+    private final class GreetingEvents implements Greeting.Listener {
+        @Override
+        public void onStreamRequested() {
+            flush();
+        }
+
+        @Override
+        public void onPartialSync(String historyId) {
+            upstream.onContinued(historyId);
+            startStreaming();
+        }
+
+        @Override
+        public void onFullSync(String header, String historyId, long offset) {
+            receiveSnapshot(header, historyId, offset);
+        }
+
+        @Override
+        public void onFailed(String reason) {
+            fail(reason);
+        }
+    }
+
     private final class IntakeEvents implements Intake.Listener {
         private final String historyId;
         private final long offset;
@@ -418,7 +332,7 @@ final class MasterLink implements Link.Listener {
                 onFailed(String.valueOf(e.getMessage()), true);
                 return;
             }
-            if (broken) {
+            if (brokeWhileLoading) {
                 fail("connection closed");
             } else {
                 startStreaming();

@@ -49,10 +49,12 @@ final class Client implements Link.Listener, Caller {
     final UnsentReplies.Progress progress = new UnsentReplies.Progress();
     private final Server server;
     private final Outbox outbox = new Outbox();
+    private final List<Consumer<RespWriter>> deferredPushes = new ArrayList<>(0);
 
     String name = "";
     String libraryName = "";
     String libraryVersion = "";
+
     /** Cleared by {@code CLIENT NO-TOUCH}. */
     boolean touchesKeys = true;
 
@@ -105,17 +107,28 @@ final class Client implements Link.Listener, Caller {
     /** Whether it is in the list of clients to flush. */
     boolean flushPending;
 
+    /** What has been sent since its last flush. */
     long unflushedBytes;
 
+    /** Its command has begun, and will be answered later. */
     private boolean suspended;
-    private final List<Consumer<RespWriter>> deferredPushes = new ArrayList<>(0);
-    private boolean pushing;
-    private boolean requiresAllWrites;
+
+    /** Its next command has not begun, and stays in the input. */
     private boolean postponed;
+
+    /** What is being written is a push, which {@code CLIENT REPLY OFF} lets through. */
+    private boolean pushing;
+
+    private boolean requiresAllWrites;
     private boolean reading = true;
-    private boolean closing;
     private boolean inputEnded;
+
+    /** It runs no further command. */
+    private boolean closing;
+
+    /** It is sent nothing further. */
     private boolean mute;
+
     private boolean closed;
 
     Client(Server server, long id, Link link) {
@@ -150,6 +163,11 @@ final class Client implements Link.Listener, Caller {
         return replica != null && replica.isAttached();
     }
 
+    /** Whether it is either end of a link between a master and a replica. */
+    boolean isReplicationLink() {
+        return master != null || isReplica();
+    }
+
     /** The class that {@code CLIENT LIST} and {@code CLIENT KILL} select by. */
     String type() {
         if (master != null) {
@@ -176,8 +194,13 @@ final class Client implements Link.Listener, Caller {
     }
 
     /** What {@code maxmemory-clients} counts. */
+    long bufferBytes() {
+        return input.capacity() + pendingBytes();
+    }
+
+    /** What {@code CLIENT LIST} shows as {@code tot-mem}. */
     long memoryBytes() {
-        return input.capacity() + transaction.queuedBytes() + reply.capacity() + pendingBytes();
+        return bufferBytes() + transaction.queuedBytes() + reply.capacity();
     }
 
     void require(long offset) {
@@ -341,7 +364,7 @@ final class Client implements Link.Listener, Caller {
     /** Whether what is being written to {@link #reply} is to be sent at all. */
     boolean takesOutput() {
         boolean unwanted = !pushing && (replyMode == ReplyMode.OFF || replyMode == ReplyMode.SKIP);
-        return !mute && master == null && !isReplica() && !unwanted;
+        return !mute && !isReplicationLink() && !unwanted;
     }
 
     void send(ByteBuf bytes) {

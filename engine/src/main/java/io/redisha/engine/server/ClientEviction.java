@@ -19,24 +19,16 @@ final class ClientEviction implements Feature {
         this.server = server;
     }
 
-    static long bufferBytes(Client client) {
-        return client.input.capacity() + client.pendingBytes();
-    }
-
-    /** Neither end of a replication link. */
-    static boolean isNormal(Client client) {
-        return !client.isReplica() && client.master == null;
-    }
-
     @Override
     public void tick() {
         long limit = server.settings.memory.clientLimit.get().bytes(server.settings.maxMemory.get());
         if (limit == 0) {
             return;
         }
-        List<Client> normal =
-                server.clients.all().stream().filter(ClientEviction::isNormal).toList();
-        long excess = normal.stream().mapToLong(ClientEviction::bufferBytes).sum() - Math.max(limit, LEAST_LIMIT_BYTES);
+        List<Client> normal = server.clients.all().stream()
+                .filter(client -> !client.isReplicationLink())
+                .toList();
+        long excess = normal.stream().mapToLong(Client::bufferBytes).sum() - Math.max(limit, LEAST_LIMIT_BYTES);
         if (excess > 0) {
             evict(normal, excess);
         }
@@ -44,14 +36,15 @@ final class ClientEviction implements Feature {
 
     private void evict(List<Client> clients, long excess) {
         List<Client> largestFirst = clients.stream()
-                .filter(client -> client.evictable && bufferBytes(client) > 0)
-                .sorted(Comparator.comparingLong(ClientEviction::bufferBytes).reversed())
+                .filter(client -> client.evictable && client.bufferBytes() > 0)
+                .sorted(Comparator.comparingLong(Client::bufferBytes).reversed())
                 .toList();
         long left = excess;
         for (int i = 0; i < largestFirst.size() && left > 0; i++) {
             Client client = largestFirst.get(i);
-            LOG.warn("Closing client {}, with {} bytes of buffers (maxmemory-clients)", client.id, bufferBytes(client));
-            left -= bufferBytes(client);
+            LOG.warn(
+                    "Closing client {}, with {} bytes of buffers (maxmemory-clients)", client.id, client.bufferBytes());
+            left -= client.bufferBytes();
             evictedCount++;
             client.close();
         }

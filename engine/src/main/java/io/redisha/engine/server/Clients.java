@@ -1,41 +1,30 @@
 package io.redisha.engine.server;
 
-import io.redisha.engine.command.Command;
 import io.redisha.engine.config.OutputLimits;
 import io.redisha.engine.config.Settings;
-import io.redisha.engine.net.Address;
 import io.redisha.engine.net.Link;
-import io.redisha.engine.resp.Request;
 import io.redisha.engine.resp.SpareArrays;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** All connections, their limits, and the flush that ends each turn of the loop. */
+/** All connections, their limits on output and idleness, and the flush that ends each turn of the loop. */
 final class Clients implements Feature {
     private static final Logger LOG = LoggerFactory.getLogger(Clients.class);
     private static final long TRIM_AFTER_IDLE_MILLIS = 2000;
-    private static final int RESERVED_FOR_PEERS = 128;
-    private static final long PROBATION_MILLIS = 1000;
     private static final long EARLY_FLUSH_BYTES = 256 * 1024;
     private static final long STRANGER_MAX_OUTPUT_BYTES = 64 * 1024;
-    private static final Set<String> PEER_OPENINGS = Set.of("replconf", "quorum|peer", "quorum|takeover");
-    private static final Set<String> LOGINS = Set.of("auth", "hello");
-    private static final String GROUP_USER_PREFIX = "redisha-";
-    private static final String PROTECTED =
-            "DENIED Running in protected mode because no password is set. Only connections"
-                    + " from the loopback interface are accepted. Set requirepass, or set protected-mode to no.";
 
     final SpareArrays spareInput = new SpareArrays();
     final UnsentReplies unsentReplies;
+    final Gate gate;
 
     private final Server server;
     private final Settings settings;
@@ -51,8 +40,6 @@ final class Clients implements Feature {
 
     private long lastId;
     private long ticks;
-    private long acceptedCount;
-    private long rejectedCount;
     private long outputOverrunCount;
     long inputOverrunCount;
 
@@ -60,51 +47,13 @@ final class Clients implements Feature {
         this.server = server;
         settings = server.settings;
         unsentReplies = new UnsentReplies(server);
+        gate = new Gate(server);
     }
 
     Client accept(Link link) {
         Client client = open(link);
-        client.onProbation = byId.size() > settings.maxClients.get();
-        if (client.onProbation
-                && (!server.mode().hasPeers() || byId.size() - settings.maxClients.get() > RESERVED_FOR_PEERS)) {
-            refuseAsTooMany(client);
-        } else if (settings.protectedMode.get() && server.access.isOpenToAll() && !isLoopback(link.remoteAddress())) {
-            rejectedCount++;
-            client.refuse(PROTECTED);
-        } else {
-            acceptedCount++;
-        }
+        gate.admit(client, byId.size());
         return client;
-    }
-
-    /** Applications that use up {@code maxclients} must not keep out elections, replicas, sentinels and the operator. */
-    boolean passesProbation(Client client, @Nullable Command command, Request request) {
-        String name = command == null || !command.accepts(request.count()) ? "" : command.name();
-        if (isGroupUser(client)
-                || PEER_OPENINGS.contains(name)
-                || (name.equals("client|setname")
-                        && request.argument(2).toString().startsWith("sentinel-"))) {
-            client.onProbation = !server.access.isAuthenticated(client);
-        } else if (!LOGINS.contains(name)) {
-            refuseAsTooMany(client);
-            return false;
-        }
-        return true;
-    }
-
-    /** Such users run the group, and must be able to undo a limit that was set too low. */
-    private static boolean isGroupUser(Client client) {
-        return client.login.userName().startsWith(GROUP_USER_PREFIX);
-    }
-
-    private void refuseAsTooMany(Client client) {
-        client.onProbation = false;
-        rejectedCount++;
-        client.refuse("ERR max number of clients reached");
-    }
-
-    private static boolean isLoopback(Address peer) {
-        return peer.host().startsWith("127.") || peer.host().equals("::1");
     }
 
     Client open(Link link) {
@@ -212,8 +161,7 @@ final class Clients implements Feature {
         OutputLimits limits = settings.outputLimits.get();
         OutputLimits.Limit limit = client.subscriptions.isEmpty() ? limits.normal() : limits.pubsub();
         if ((limit.hardBytes() > 0 || limit.softBytes() > 0)
-                && client.master == null
-                && !client.isReplica()
+                && !client.isReplicationLink()
                 && client.limitWatch.isExceeded(limit, client.pendingBytes(), server.loop.monotonicMillis())) {
             closeForOutput(client, "client-output-buffer-limit allows");
         } else if (isStranger(client) && client.pendingBytes() > STRANGER_MAX_OUTPUT_BYTES) {
@@ -238,8 +186,7 @@ final class Clients implements Feature {
 
     @Override
     public void resetStatistics() {
-        acceptedCount = 0;
-        rejectedCount = 0;
+        gate.resetCounts();
         inputOverrunCount = 0;
         outputOverrunCount = 0;
     }
@@ -254,11 +201,10 @@ final class Clients implements Feature {
                         .field("client_recent_max_input_buffer", largest(client -> client.input.capacity()))
                         .field("client_recent_max_output_buffer", largest(Client::pendingBytes))
                         .field("blocked_clients", count(Client::isBlocked)));
+        info.add("stats", gate::describe);
         info.add(
                 "stats",
-                out -> out.field("total_connections_received", acceptedCount)
-                        .field("rejected_connections", rejectedCount)
-                        .field("client_query_buffer_limit_disconnections", inputOverrunCount)
+                out -> out.field("client_query_buffer_limit_disconnections", inputOverrunCount)
                         .field("client_output_buffer_limit_disconnections", outputOverrunCount));
     }
 
@@ -284,9 +230,7 @@ final class Clients implements Feature {
         long timeoutMillis = 1000L * settings.idleSeconds.get();
         for (Client client : all()) {
             long idleMillis = now - client.activeAtMillis;
-            if (client.onProbation && now - client.createdAtMillis > PROBATION_MILLIS && !isGroupUser(client)) {
-                refuseAsTooMany(client);
-            }
+            gate.endProbationIfDue(client, now);
             if (idleMillis > TRIM_AFTER_IDLE_MILLIS) {
                 client.input.trim();
                 client.reply.trim();
@@ -294,7 +238,7 @@ final class Clients implements Feature {
             if (timeoutMillis > 0
                     && idleMillis > timeoutMillis
                     && !client.isBlocked()
-                    && !isGroupUser(client)
+                    && !Gate.isGroupUser(client)
                     && !server.monitors.includes(client)
                     && client.type().equals("normal")) {
                 client.close();

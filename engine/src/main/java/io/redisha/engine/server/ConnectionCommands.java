@@ -120,7 +120,7 @@ final class ConnectionCommands {
 
     private void reset(Call call) {
         Client client = Client.of(call);
-        if (client.master != null || client.isReplica()) {
+        if (client.isReplicationLink()) {
             throw CommandException.error("can only reset normal client connections");
         }
         server.onReset(client);

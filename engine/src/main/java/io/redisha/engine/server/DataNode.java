@@ -1,17 +1,14 @@
 package io.redisha.engine.server;
 
-import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.DataCommands;
 import io.redisha.engine.config.Settings;
-import io.redisha.engine.net.Link;
 import io.redisha.engine.persistence.DamagedFile;
 import io.redisha.engine.persistence.Disk;
 import io.redisha.engine.persistence.Saves;
 import io.redisha.engine.persistence.Snapshotter;
 import io.redisha.engine.quorum.Member;
-import io.redisha.engine.replication.Applier;
 import io.redisha.engine.replication.Handshake;
 import io.redisha.engine.replication.History;
 import io.redisha.engine.replication.Node;
@@ -29,16 +26,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The mode that holds data: it loads and saves the keyspace, replicates it, and keeps it tidy. */
-final class DataNode implements Mode, Replication.Host {
+final class DataNode implements Mode {
     private static final Logger LOG = LoggerFactory.getLogger(DataNode.class);
 
     /** EX_DATAERR, by which the operator knows to rebuild the member from its peers. */
     private static final int DAMAGED_DATA_STATUS = 65;
 
-    /** Where a node tells the sentinels that watch it of a change of role, so that they need not poll for it. */
-    private static final Slice ROLE_CHANNEL = Slice.of("__redisha__:role");
-
     final Server server;
+    final ReplicationHost host;
     final Replication replication;
     final Handshake handshake;
     final Forwarding forwarding;
@@ -49,21 +44,22 @@ final class DataNode implements Mode, Replication.Host {
     final Shutdown shutdown;
     final Snapshotter snapshotter;
     final Eviction eviction;
-    final Scripting scripting;
+    final Admission admission;
+    final Durability durability;
 
     private final Settings settings;
     private final String runId;
-    final Admission admission;
+    private final Scripting scripting;
     private final Housekeeping housekeeping;
-    private final Durability durability;
 
     DataNode(Server server, Disk disk, RandomGenerator random) {
         this.server = server;
         settings = server.settings;
         runId = History.randomId(random);
         snapshotter = new Snapshotter(server.loop, server.keyspace, server.clients::retryPostponed);
+        host = new ReplicationHost(this);
         replication =
-                new Replication(new Node(server.loop, disk, settings, server.keyspace, snapshotter, random), this);
+                new Replication(new Node(server.loop, disk, settings, server.keyspace, snapshotter, random), host);
         handshake = new Handshake(settings, replication);
         forwarding = new Forwarding(this);
         saves = new Saves(
@@ -86,7 +82,7 @@ final class DataNode implements Mode, Replication.Host {
         server.keyspace.setExpiryListener(server.writes);
         server.writes.whenFlushedAll(saves::hurry);
         // A smaller backlog is trimmed at the next flush.
-        settings.onChange(this::flushSoon);
+        settings.onChange(server.clients::flushSoon);
 
         DataCommands.register(server.commands, settings.types);
         new TransactionCommands(server).register(server.commands);
@@ -265,7 +261,6 @@ final class DataNode implements Mode, Replication.Host {
 
     @Override
     public void onClosed(Client client) {
-
         forwarding.onClosed(client);
         if (client.replica != null) {
             replication.replicas().remove(client.replica);
@@ -282,99 +277,14 @@ final class DataNode implements Mode, Replication.Host {
         replication.close();
     }
 
-    @Override
-    public Applier openApplier(Link link, int database, Applier.Listener listener) {
-        Client client = server.clients.open(link);
-        server.access.grantEverything(client);
-        return new MasterClient(client, database, listener);
-    }
-
-    @Override
-    public void flushSoon() {
-        server.clients.flushSoon();
-    }
-
-    @Override
-    public void beforeDataReplaced() {
-        saves.cancel();
-        server.keyspace.databases().forEach(server.writes::databaseChanging);
-    }
-
-    @Override
-    public void onReplicaProgress() {
-        if (!replication.member().isWritable()) {
-            // Commands that wait for room are now to be refused.
-            server.clients.retryPostponed();
-        }
-        waits.check();
-        handover.check();
-        shutdown.check();
-    }
-
-    @Override
-    public void onPromoted() {
-        forwarding.stop();
-        admission.onDataCurrent();
-        durability.review();
-        announceRole();
-    }
-
-    @Override
-    public void onSynced() {
-        admission.onDataCurrent();
-        server.loop.execute(handover::check);
-    }
-
-    @Override
-    public void onDemoted() {
-        server.heldReplies.abandon();
-        waits.abort();
-        server.blocking.dismissAll(isInGroup());
-        if (isInGroup()) {
-            admission.onDeposed();
-        }
-        if (!handover.isPromoting()) {
-            dismissClients();
-        }
-        announceRole();
-    }
-
     /** Clients that stayed would be stranded on errors, as most look for a new master only when disconnected. */
     void dismissClients() {
         // A master that restarted empty is in no group yet, but is about to be its old one's replica.
         boolean movesClients = isInGroup() || replication.member().policy().w() > 0;
         for (Client client : server.clients.all()) {
-            if (movesClients && client.usesData && !client.isReplica() && client.master == null) {
+            if (movesClients && client.usesData && !client.isReplicationLink()) {
                 client.closeAfterReply();
             }
         }
-    }
-
-    private void announceRole() {
-        prepareKeyspace();
-        server.pubSub.publish(ROLE_CHANNEL, Slice.of(role()), 0);
-    }
-
-    @Override
-    public void holdReplies() {
-        server.heldReplies.begin(true);
-        announceRole();
-    }
-
-    @Override
-    public void onCommitted(long offset) {
-        server.heldReplies.onCommitted(offset);
-    }
-
-    @Override
-    public void releaseReplies() {
-        durability.review();
-    }
-
-    @Override
-    public void onLogProgress() {
-        durability.review();
-        waits.check();
-        server.clients.retryPostponed();
     }
 }

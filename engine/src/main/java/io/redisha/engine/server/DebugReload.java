@@ -71,7 +71,7 @@ final class DebugReload {
 
     private static void load(DataNode node, Disk.File file) {
         Keyspace keyspace = node.server.keyspace;
-        node.beforeDataReplaced();
+        node.host.beforeDataReplaced();
         keyspace.databases().forEach(Database::flush);
         keyspace.reclaimAll();
         RdbLoader loader = new RdbLoader(keyspace);

@@ -176,7 +176,7 @@ final class Dispatcher {
 
     /** Returns false if the command has to wait. */
     private boolean dispatch(Client client, @Nullable Command command, Request request) {
-        if (client.onProbation && !server.clients.passesProbation(client, command, request)) {
+        if (client.onProbation && !server.clients.gate.passesProbation(client, command, request)) {
             return true;
         }
         if (command == null) {

@@ -75,7 +75,7 @@ final class MemoryCommands implements Feature {
                 .count("total.allocated", used)
                 .count("startup.allocated", figures.startupBytes)
                 .count("clients.slaves", figures.clientBytes(Client::isReplica))
-                .count("clients.normal", figures.clientBytes(ClientEviction::isNormal));
+                .count("clients.normal", figures.normalClientBytes());
         keyspace.databases().stream().filter(database -> database.size() > 0).forEach(stats::database);
         stats.count("overhead.total", overhead)
                 .count("keys.count", keys)

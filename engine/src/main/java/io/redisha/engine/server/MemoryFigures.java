@@ -54,10 +54,14 @@ final class MemoryFigures implements Feature {
         return keyspace.databases().stream().mapToLong(Database::size).sum();
     }
 
+    long normalClientBytes() {
+        return clientBytes(client -> !client.isReplicationLink());
+    }
+
     long clientBytes(Predicate<Client> counted) {
         return server.clients.all().stream()
                 .filter(counted)
-                .mapToLong(ClientEviction::bufferBytes)
+                .mapToLong(Client::bufferBytes)
                 .sum();
     }
 
@@ -107,7 +111,7 @@ final class MemoryFigures implements Feature {
         // Clients subtract the first from used_memory, which here holds nothing but what counts.
         info.field("mem_not_counted_for_evict", 0)
                 .field("mem_clients_slaves", clientBytes(Client::isReplica))
-                .field("mem_clients_normal", clientBytes(ClientEviction::isNormal))
+                .field("mem_clients_normal", normalClientBytes())
                 .field("mem_allocator", "redisha")
                 .field("active_defrag_running", keyspace.compaction().isRunning())
                 .field("lazyfree_pending_objects", keyspace.garbage().pendingCount())

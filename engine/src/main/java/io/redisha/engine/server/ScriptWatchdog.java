@@ -145,7 +145,7 @@ final class ScriptWatchdog {
 
     /** Returns false if the command has to wait for the script's end. */
     private boolean answer(Client client, @Nullable Command command, Request next) {
-        if (client.onProbation && !server.clients.passesProbation(client, command, next)) {
+        if (client.onProbation && !server.clients.gate.passesProbation(client, command, next)) {
             return true;
         }
         if (command == null) {

@@ -71,7 +71,7 @@ final class UnsentReplies {
 
     private List<Client> holders() {
         return server.clients.all().stream()
-                .filter(client -> ClientEviction.isNormal(client) && client.pendingBytes() > 0)
+                .filter(client -> !client.isReplicationLink() && client.pendingBytes() > 0)
                 .toList();
     }
 
