@@ -30,7 +30,7 @@ class ArchitectureTest {
             .importPackages("io.redisha.engine");
 
     /** The sentinel's classes that read its settings or carry its machine's effects out. */
-    private static final String SENTINEL_SHELL = ".*\\.sentinel\\.(Sentinel|Driver|LinkRecorder|LaterReply|Storage"
+    private static final String SENTINEL_SHELL = ".*\\.sentinel\\.(Sentinel|Driver|LaterReply|Storage"
             + "|StateFile|AdminCommands|ScriptRunner|GroupSettings|SentinelConfig)(\\$.*)?";
 
     @ParameterizedTest

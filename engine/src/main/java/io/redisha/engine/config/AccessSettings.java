@@ -15,10 +15,7 @@ public final class AccessSettings {
 
     AccessSettings(Registry registry) {
         file = registry.fixed("aclfile", Format.PATH, "");
-        maxLogEntries = registry.live(
-                "acllog-max-len",
-                Format.oneWord(text -> Format.within(Format.parseLong(text), 0, Long.MAX_VALUE), String::valueOf),
-                128L);
+        maxLogEntries = registry.live("acllog-max-len", Format.atLeast(0), 128L);
         defaultChannels =
                 registry.live("acl-pubsub-default", Format.oneOf("allchannels", "resetchannels"), "resetchannels");
     }

@@ -37,8 +37,7 @@ public final class ConfigFile {
             }
             return secret;
         } catch (IOException e) {
-            throw new IllegalArgumentException(
-                    "cannot read " + file + " (" + e.getClass().getSimpleName() + ")", e);
+            throw new IllegalArgumentException(cannotRead(file, e), e);
         }
     }
 
@@ -103,9 +102,12 @@ public final class ConfigFile {
             // One char for each byte: escapes stand for bytes, and comments may be in any encoding.
             return Files.readString(file, ISO_8859_1);
         } catch (IOException e) {
-            throw new ConfigException(
-                    "cannot read " + file + " (" + e.getClass().getSimpleName() + ")");
+            throw new ConfigException(cannotRead(file, e));
         }
+    }
+
+    private static String cannotRead(Path file, IOException cause) {
+        return "cannot read " + file + " (" + cause.getClass().getSimpleName() + ")";
     }
 
     static List<Directive> parse(Path file, String content, int depth) {

@@ -20,11 +20,8 @@ public record Configuration(
     /** @throws ConfigException naming the first line or option that is wrong */
     public static Configuration parse(List<String> arguments) {
         // A launcher may put --sentinel ahead of the file.
-        int fileAt = arguments.size() > 1
-                        && arguments.getFirst().equals("--sentinel")
-                        && Files.isRegularFile(Path.of(arguments.get(1)))
-                ? 1
-                : 0;
+        boolean sentinelFirst = arguments.size() > 1 && arguments.getFirst().equals("--sentinel");
+        int fileAt = sentinelFirst && Files.isRegularFile(Path.of(arguments.get(1))) ? 1 : 0;
         List<String> options = new ArrayList<>(arguments);
         Path file = null;
         List<Directive> directives = new ArrayList<>();

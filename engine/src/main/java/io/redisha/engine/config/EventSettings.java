@@ -24,10 +24,7 @@ public final class EventSettings {
 
     EventSettings(Registry registry) {
         classes = registry.live(NAME, EventClasses.FORMAT, new EventClasses(""));
-        maxTrackedKeys = registry.live(
-                "tracking-table-max-keys",
-                Format.oneWord(text -> Format.within(Format.parseLong(text), 0, Long.MAX_VALUE), String::valueOf),
-                1_000_000L);
+        maxTrackedKeys = registry.live("tracking-table-max-keys", Format.atLeast(0), 1_000_000L);
     }
 
     /** Call it once the configuration has been read. */

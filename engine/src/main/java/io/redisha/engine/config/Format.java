@@ -22,9 +22,12 @@ record Format<T>(Parser<T> parser, Function<T, String> printer) {
             text -> choose(text, List.of("yes", "no"), "argument must be 'yes' or 'no'")
                     .equals("yes"),
             on -> on ? "yes" : "no");
-    static final Format<List<String>> WORDS = new Format<>((arguments, old) -> words(arguments), Format::join);
+    static final Format<Integer> COUNT = integer(0, Integer.MAX_VALUE);
+    static final Format<Integer> PORT = integer(0, Address.MAX_PORT);
+    static final Format<Long> BYTES = memory(0, Long.MAX_VALUE);
+    static final Format<List<String>> WORDS = new Format<>((arguments, _) -> words(arguments), Format::join);
     static final Format<List<Address>> ADDRESSES = new Format<>(
-            (arguments, old) ->
+            (arguments, _) ->
                     words(arguments).stream().map(Address::parse).distinct().toList(),
             Format::join);
 
@@ -33,7 +36,7 @@ record Format<T>(Parser<T> parser, Function<T, String> printer) {
     }
 
     static <T> Format<T> oneWord(Function<String, T> parser, Function<T, String> printer) {
-        Parser<T> single = (arguments, old) -> {
+        Parser<T> single = (arguments, _) -> {
             if (arguments.size() != 1) {
                 throw new IllegalArgumentException("wrong number of arguments");
             }

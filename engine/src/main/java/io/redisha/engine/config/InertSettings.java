@@ -77,7 +77,7 @@ final class InertSettings {
             vset-force-single-threaded-execution=no
             """;
 
-    private static final Format<String> ANY_TEXT = new Format<>((words, old) -> String.join(" ", words), text -> text);
+    private static final Format<String> ANY_TEXT = new Format<>((words, _) -> String.join(" ", words), text -> text);
 
     private final Registry registry;
 
@@ -120,7 +120,7 @@ final class InertSettings {
             return declare(name, fixed, ANY_TEXT, kind.replace('+', ' '));
         }
         return kind.endsWith("b")
-                ? declare(name, fixed, Format.memory(0, Long.MAX_VALUE), Format.parseMemory(kind))
+                ? declare(name, fixed, Format.BYTES, Format.parseMemory(kind))
                 : declare(name, fixed, Format.atLeast(0), Long.parseLong(kind));
     }
 

@@ -16,8 +16,8 @@ public final class LogSettings {
         fsync = registry.live("appendfsync", Format.oneOf("everysec", "always", "no"), "everysec");
         fileName = registry.fixed("appendfilename", Format.fileName("appendfilename"), "appendonly.aof");
         redisFolderName = registry.fixed("appenddirname", Format.fileName("appenddirname"), "appendonlydir");
-        growthPercent = registry.live("auto-aof-rewrite-percentage", Format.integer(0, Integer.MAX_VALUE), 100);
-        leastBytesToCompact = registry.live("auto-aof-rewrite-min-size", Format.memory(0, Long.MAX_VALUE), 64L << 20);
+        growthPercent = registry.live("auto-aof-rewrite-percentage", Format.COUNT, 100);
+        leastBytesToCompact = registry.live("auto-aof-rewrite-min-size", Format.BYTES, 64L << 20);
         loadsTornTail = registry.live("aof-load-truncated", Format.YES_NO, true);
         setAside =
                 registry.hide(registry.fixed("set-aside", Format.oneWord(LogSettings::folderName, name -> name), ""));

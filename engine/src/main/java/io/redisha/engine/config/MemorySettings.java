@@ -2,7 +2,6 @@ package io.redisha.engine.config;
 
 /** What goes when memory is full. */
 public final class MemorySettings {
-    private static final Format<Integer> COUNT = Format.integer(0, Integer.MAX_VALUE);
     private static final int MAX_SAMPLES = 64;
     private static final int ALL_PERCENT = 100;
 
@@ -49,8 +48,8 @@ public final class MemorySettings {
                         "noeviction"),
                 "noeviction");
         samples = registry.live("maxmemory-samples", Format.integer(1, MAX_SAMPLES), 5);
-        lfuLogFactor = registry.live("lfu-log-factor", COUNT, 10);
-        lfuDecayMinutes = registry.live("lfu-decay-time", COUNT, 1);
+        lfuLogFactor = registry.live("lfu-log-factor", Format.COUNT, 10);
+        lfuDecayMinutes = registry.live("lfu-decay-time", Format.COUNT, 1);
         clientLimit = registry.live(
                 "maxmemory-clients", Format.oneWord(ClientLimit::parse, ClientLimit::print), new ClientLimit(0, false));
     }

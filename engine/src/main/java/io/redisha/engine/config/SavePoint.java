@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A snapshot is due once this many seconds have passed and this many changes have been made. */
 public record SavePoint(long seconds, long changes) {
-    static final Format<List<SavePoint>> FORMAT = new Format<>((arguments, old) -> parse(arguments), Format::join);
+    static final Format<List<SavePoint>> FORMAT = new Format<>((arguments, _) -> parse(arguments), Format::join);
 
     private static List<SavePoint> parse(List<String> arguments) {
         List<String> words = Format.words(arguments);

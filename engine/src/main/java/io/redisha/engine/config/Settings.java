@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Every setting of a server, under Redis' names and with Redis' defaults. */
 public final class Settings {
     private static final long MIB = 1024 * 1024;
-    private static final Format<Integer> COUNT = Format.integer(0, Integer.MAX_VALUE);
     private static final Format<Integer> POSITIVE = Format.integer(1, Integer.MAX_VALUE);
-    private static final Format<Integer> PORT = Format.integer(0, Address.MAX_PORT);
 
     private final Registry registry = new Registry();
     private final List<Runnable> listeners = new ArrayList<>();
@@ -42,11 +40,11 @@ public final class Settings {
     public final SourceSettings source = new SourceSettings(registry);
     public final Setting<String> liveFile = registry.hide(fixed(LiveFile.DIRECTIVE, Format.TEXT, ""));
 
-    public final Setting<Integer> port = live("port", PORT, 6379);
+    public final Setting<Integer> port = live("port", Format.PORT, 6379);
     public final Setting<List<String>> bind = live("bind", Format.WORDS, List.of("*", "-::*"));
-    public final Setting<Integer> tcpBacklog = fixed("tcp-backlog", COUNT, 511);
-    public final Setting<Integer> httpPort = live("http-port", PORT, 0);
-    public final Setting<Integer> keepAliveSeconds = live("tcp-keepalive", COUNT, 300);
+    public final Setting<Integer> tcpBacklog = fixed("tcp-backlog", Format.COUNT, 511);
+    public final Setting<Integer> httpPort = live("http-port", Format.PORT, 0);
+    public final Setting<Integer> keepAliveSeconds = live("tcp-keepalive", Format.COUNT, 300);
     public final Setting<String> sourceAddress =
             live("bind-source-addr", Format.oneWord(Settings::ipAddress, text -> text), "");
     public final Setting<String> unixSocket = fixed("unixsocket", Format.PATH, "");
@@ -66,7 +64,7 @@ public final class Settings {
     public final Setting<Permission> debugCommand = fixed("enable-debug-command", Permission.FORMAT, Permission.NO);
     public final Setting<String> password = live("requirepass", Format.TEXT, "");
     public final Setting<Integer> maxClients = live("maxclients", POSITIVE, 10_000);
-    public final Setting<Integer> idleSeconds = live("timeout", COUNT, 0);
+    public final Setting<Integer> idleSeconds = live("timeout", Format.COUNT, 0);
     public final Setting<Long> maxBulkBytes = live("proto-max-bulk-len", Format.memory(MIB, 512 * MIB), 512 * MIB);
     public final Setting<Long> maxInputBytes =
             live("client-query-buffer-limit", Format.memory(MIB, 2000 * MIB), 1024 * MIB);
@@ -74,7 +72,7 @@ public final class Settings {
             live("client-output-buffer-limit", OutputLimits.FORMAT, OutputLimits.DEFAULT);
 
     public final Setting<Integer> databases = fixed("databases", Format.integer(1, 65_536), 16);
-    public final Setting<Long> maxMemory = live("maxmemory", Format.memory(0, Long.MAX_VALUE), 0L);
+    public final Setting<Long> maxMemory = live("maxmemory", Format.BYTES, 0L);
 
     public final Setting<String> directory =
             live("dir", Format.oneWord(Settings::existingFolder, text -> text), existingFolder(""));
@@ -84,9 +82,9 @@ public final class Settings {
             SavePoint.FORMAT,
             List.of(new SavePoint(3600, 1), new SavePoint(300, 100), new SavePoint(60, 10_000)));
     public final Setting<Boolean> stopWritesOnSaveError = live("stop-writes-on-bgsave-error", Format.YES_NO, true);
-    public final Setting<Integer> keyLoadMicros = registry.hide(live("key-load-delay", COUNT, 0));
-    public final Setting<Integer> keySaveMicros = registry.hide(live("rdb-key-save-delay", COUNT, 0));
-    public final Setting<Integer> shutdownSeconds = live("shutdown-timeout", COUNT, 10);
+    public final Setting<Integer> keyLoadMicros = registry.hide(live("key-load-delay", Format.COUNT, 0));
+    public final Setting<Integer> keySaveMicros = registry.hide(live("rdb-key-save-delay", Format.COUNT, 0));
+    public final Setting<Integer> shutdownSeconds = live("shutdown-timeout", Format.COUNT, 10);
 
     public final Setting<Optional<Address>> replicaOf =
             fixed("replicaof", new Format<>(Settings::master, Settings::print), Optional.empty());
@@ -95,17 +93,17 @@ public final class Settings {
     public final Setting<Long> backlogBytes = live("repl-backlog-size", Format.memory(1, Long.MAX_VALUE), MIB);
     public final Setting<Integer> replicationTimeoutSeconds = live("repl-timeout", POSITIVE, 60);
     public final Setting<Integer> pingSeconds = live("repl-ping-replica-period", POSITIVE, 10);
-    public final Setting<Integer> minReplicas = live("min-replicas-to-write", COUNT, 0);
-    public final Setting<Integer> maxLagSeconds = live("min-replicas-max-lag", COUNT, 10);
+    public final Setting<Integer> minReplicas = live("min-replicas-to-write", Format.COUNT, 0);
+    public final Setting<Integer> maxLagSeconds = live("min-replicas-max-lag", Format.COUNT, 10);
     public final Setting<String> acknowledge = live("acknowledge", Format.oneOf("quorum", "async"), "quorum");
     public final Setting<Boolean> linearizableReads = live("linearizable-reads", Format.YES_NO, false);
-    public final Setting<Integer> priority = live("replica-priority", COUNT, 100);
+    public final Setting<Integer> priority = live("replica-priority", Format.COUNT, 100);
     public final Setting<Boolean> announced = live("replica-announced", Format.YES_NO, true);
     public final Setting<Boolean> serveStaleData = live("replica-serve-stale-data", Format.YES_NO, true);
     public final Setting<Boolean> replicaReadOnly = live("replica-read-only", Format.YES_NO, true);
     public final Setting<String> announceHost =
             live("replica-announce-ip", Format.oneWord(Settings::host, text -> text), "");
-    public final Setting<Integer> announcePort = live("replica-announce-port", PORT, 0);
+    private final Setting<Integer> announcePort = live("replica-announce-port", Format.PORT, 0);
     public final Setting<String> groupName = live("group-name", Format.TEXT, "");
     public final Setting<List<Address>> members = live("group-members", Format.ADDRESSES, List.of());
 

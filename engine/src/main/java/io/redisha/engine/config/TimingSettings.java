@@ -12,14 +12,14 @@ public final class TimingSettings {
     public final Setting<List<Double>> percentiles;
 
     TimingSettings(Registry registry) {
-        slowMicros = registry.live("slowlog-log-slower-than", atLeast(-1), 10_000L);
-        slowLogEntries = registry.live("slowlog-max-len", atLeast(0), 128L);
-        spikeMillis = registry.live("latency-monitor-threshold", atLeast(0), 0L);
+        slowMicros = registry.live("slowlog-log-slower-than", Format.atLeast(-1), 10_000L);
+        slowLogEntries = registry.live("slowlog-max-len", Format.atLeast(0), 128L);
+        spikeMillis = registry.live("latency-monitor-threshold", Format.atLeast(0), 0L);
         histograms = registry.live("latency-tracking", Format.YES_NO, true);
         percentiles = registry.live(
                 "latency-tracking-info-percentiles",
                 new Format<>(
-                        (arguments, old) -> Format.words(arguments).stream()
+                        (arguments, _) -> Format.words(arguments).stream()
                                 .map(TimingSettings::percentile)
                                 .toList(),
                         values -> Format.join(
@@ -29,10 +29,6 @@ public final class TimingSettings {
 
     public static String print(double percentile) {
         return BigDecimal.valueOf(percentile).stripTrailingZeros().toPlainString();
-    }
-
-    private static Format<Long> atLeast(long least) {
-        return Format.oneWord(text -> Format.within(Format.parseLong(text), least, Long.MAX_VALUE), String::valueOf);
     }
 
     private static double percentile(String text) {

@@ -1,6 +1,5 @@
 package io.redisha.engine.config;
 
-import io.redisha.engine.net.Address;
 import io.redisha.engine.net.TlsOptions;
 import io.redisha.engine.net.TlsOptions.ClientCertificates;
 import io.redisha.engine.net.TlsOptions.Identity;
@@ -43,7 +42,7 @@ public final class TlsSettings {
     }
 
     TlsSettings(Registry registry) {
-        port = registry.live("tls-port", Format.integer(0, Address.MAX_PORT), 0);
+        port = registry.live("tls-port", Format.PORT, 0);
         optional = registry.live("tls-optional", Format.YES_NO, false);
         toPeers = registry.live("tls-replication", Format.YES_NO, false);
         toMigrate = registry.live("tls-cluster", Format.YES_NO, false);
@@ -53,13 +52,13 @@ public final class TlsSettings {
         authorityFolder = registry.live("tls-ca-cert-dir", Format.PATH, "");
         authenticateClients = registry.live("tls-auth-clients", Format.oneOf("no", "yes", "optional"), "yes");
         protocols =
-                registry.live("tls-protocols", new Format<>((words, old) -> protocols(words), Format::join), List.of());
+                registry.live("tls-protocols", new Format<>((words, _) -> protocols(words), Format::join), List.of());
         ciphers = registry.live("tls-ciphers", Format.TEXT, "");
         cipherSuites = registry.live("tls-ciphersuites", Format.TEXT, "");
         preferServerCiphers = registry.live("tls-prefer-server-ciphers", Format.YES_NO, false);
         sessionCaching = registry.live("tls-session-caching", Format.YES_NO, true);
-        sessionCacheSize = registry.live("tls-session-cache-size", Format.integer(0, Integer.MAX_VALUE), 20 * 1024);
-        sessionSeconds = registry.live("tls-session-cache-timeout", Format.integer(0, Integer.MAX_VALUE), 300);
+        sessionCacheSize = registry.live("tls-session-cache-size", Format.COUNT, 20 * 1024);
+        sessionSeconds = registry.live("tls-session-cache-timeout", Format.COUNT, 300);
     }
 
     /** Setting one of these to the value that it has is Redis' way to reload certificates. */

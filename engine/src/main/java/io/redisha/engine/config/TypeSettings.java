@@ -7,8 +7,8 @@ public final class TypeSettings {
     public final Setting<Long> sparseHyperLogLogBytes;
 
     TypeSettings(Registry registry) {
-        streamNodeBytes = registry.live("stream-node-max-bytes", Format.memory(0, Long.MAX_VALUE), 4096L);
-        streamNodeEntries = registry.live("stream-node-max-entries", Format.integer(0, Integer.MAX_VALUE), 100);
-        sparseHyperLogLogBytes = registry.live("hll-sparse-max-bytes", Format.memory(0, Long.MAX_VALUE), 3000L);
+        streamNodeBytes = registry.live("stream-node-max-bytes", Format.BYTES, 4096L);
+        streamNodeEntries = registry.live("stream-node-max-entries", Format.COUNT, 100);
+        sparseHyperLogLogBytes = registry.live("hll-sparse-max-bytes", Format.BYTES, 3000L);
     }
 }

@@ -5,6 +5,7 @@ import java.util.Locale;
 /** A host name or IP address, and a port. Names are kept in lower case, as DNS ignores case. */
 public record Address(String host, int port) {
     public static final int MAX_PORT = 65_535;
+    public static final Address UNKNOWN = new Address("?", 0);
 
     public Address {
         // Brackets around anything but an IPv6 address would be lost when the text is read back.

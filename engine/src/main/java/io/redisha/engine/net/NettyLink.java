@@ -41,9 +41,9 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
     private boolean closing;
 
     NettyLink(Function<Link, Listener> listenerSource, boolean outgoing, ReadBuffer readBuffer) {
-        this.readBuffer = readBuffer;
         this.listenerSource = listenerSource;
         this.outgoing = outgoing;
+        this.readBuffer = readBuffer;
     }
 
     void encryptedBy(Encryption.Session session) {
@@ -280,7 +280,7 @@ final class NettyLink extends ChannelInboundHandlerAdapter implements Link {
         // A connection that was reset straight after it opened has no addresses any more.
         return address instanceof InetSocketAddress inet
                 ? new Address(NetUtil.toAddressString(inet.getAddress()), inet.getPort())
-                : new Address("?", 0);
+                : Address.UNKNOWN;
     }
 
     private Channel channel() {

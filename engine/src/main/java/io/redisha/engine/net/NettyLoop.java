@@ -177,8 +177,8 @@ public final class NettyLoop implements EventLoop, AutoCloseable {
         offload(urgentDisk, work, done);
     }
 
-    private void offload(ExecutorService thread, DiskWork work, Consumer<@Nullable IOException> done) {
-        thread.execute(() -> {
+    private void offload(ExecutorService worker, DiskWork work, Consumer<@Nullable IOException> done) {
+        worker.execute(() -> {
             try {
                 work.run();
                 execute(() -> done.accept(null));

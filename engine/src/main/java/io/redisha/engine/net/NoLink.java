@@ -4,8 +4,6 @@ import io.netty.buffer.ByteBuf;
 
 /** The link of a client that is no connection. */
 public final class NoLink implements Link {
-    private static final Address NOWHERE = new Address("?", 0);
-
     @Override
     public void write(byte[] bytes, int offset, int length) {}
 
@@ -38,11 +36,11 @@ public final class NoLink implements Link {
 
     @Override
     public Address localAddress() {
-        return NOWHERE;
+        return Address.UNKNOWN;
     }
 
     @Override
     public Address remoteAddress() {
-        return NOWHERE;
+        return Address.UNKNOWN;
     }
 }

@@ -5,7 +5,7 @@ import java.util.function.BooleanSupplier;
 /** A stretch of upkeep that is short enough for no client to notice it. */
 public final class Turn {
     private static final long SHORTEST_NANOS = 100_000;
-    private static final long NANOS = 1_000_000;
+    private static final long LONGEST_NANOS = 1_000_000;
 
     /** Ends a turn where the clock stands still, as it does in the simulator. */
     private static final int MAX_STEPS = 2048;
@@ -17,12 +17,12 @@ public final class Turn {
      * whose rounds take longer, cannot starve the upkeep.
      */
     public static long nanosFor(long earnedNanos) {
-        return Math.clamp(earnedNanos, SHORTEST_NANOS, NANOS);
+        return Math.clamp(earnedNanos, SHORTEST_NANOS, LONGEST_NANOS);
     }
 
     /** Takes steps for as long as they return true. Returns whether the time ran out first. */
     public static boolean take(EventLoop loop, BooleanSupplier step) {
-        return take(loop, NANOS, step);
+        return take(loop, LONGEST_NANOS, step);
     }
 
     public static boolean take(EventLoop loop, long nanos, BooleanSupplier step) {

@@ -115,12 +115,10 @@ final class Election {
             number = Math.max(number, answer.promise().number() + 1);
             rivalled |= isRival(answer);
         }
-        boolean quorum = marker.holdsInEach(roster -> roster.isElectionQuorum(probes.ids()));
+
         if (rivalled) {
             end(new Outcome.GaveWay("a later term is under way"));
-        } else if (probes.isSettled()
-                ? quorum || canReset(probes) || isForced()
-                : quorum && candidacy.kind() == Candidacy.Kind.ASKED) {
+        } else if (mayFence(marker)) {
             phase = Phase.FENCING;
             // After a loss, terms may have been forgotten that an old snapshot still bears. The clock outranks them.
             boolean forgetful =
@@ -132,6 +130,15 @@ final class Election {
         } else if (probes.isSettled()) {
             end(blocked(probes, marker));
         }
+    }
+
+    /** Only a candidate that was asked goes on before every address has answered or failed to. */
+    private boolean mayFence(Marker marker) {
+        boolean quorum = marker.holdsInEach(roster -> roster.isElectionQuorum(probes.ids()));
+        if (!probes.isSettled()) {
+            return quorum && candidacy.kind() == Candidacy.Kind.ASKED;
+        }
+        return quorum || canReset(probes) || isForced();
     }
 
     private boolean isRival(Status status) {

@@ -151,13 +151,19 @@ final class Leadership {
     }
 
     private long ackedOffset(long id) {
+        if (id == member.id()) {
+            return world.safeOffset();
+        }
         Follower follower = follower(id);
-        return id == member.id() ? world.safeOffset() : follower == null ? 0 : follower.ackedOffset();
+        return follower == null ? 0 : follower.ackedOffset();
     }
 
     private long heardAtMillis(long id) {
+        if (id == member.id()) {
+            return world.nowMillis();
+        }
         Follower follower = follower(id);
-        return id == member.id() ? world.nowMillis() : follower == null ? Long.MIN_VALUE : follower.heardAtMillis();
+        return follower == null ? Long.MIN_VALUE : follower.heardAtMillis();
     }
 
     /** The latest to attach, since a node's broken link can linger beside its new one. */

@@ -2,7 +2,6 @@ package io.redisha.engine.quorum;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -50,7 +49,7 @@ public record Marker(long group, Term term, long lossTerm, List<Roster> rosters)
 
     /** Whether the voter is in every roster. */
     public boolean lists(long id) {
-        return holdsInEach(roster -> roster.count(Set.of(id)) > 0);
+        return holdsInEach(roster -> roster.lists(id));
     }
 
     /** Whether both have voters, of different groups. Their data can then not be compared. */

@@ -99,7 +99,7 @@ public final class Member {
 
     /** Whether the last final marker lists this node. A change that is under way does not count yet. */
     public boolean isVoter() {
-        return marker.hasVoters() && marker.rosters().getFirst().count(Set.of(id)) > 0;
+        return marker.hasVoters() && marker.rosters().getFirst().lists(id);
     }
 
     /** Whether the voters are final, as far as this node can know. */
@@ -137,7 +137,7 @@ public final class Member {
         boolean wantsElection =
                 leadership == null ? mayStandUnasked() && world.upstream() == null : leadership.needsReset();
         if (wantsElection && election == null && world.nowMillis() >= standAtMillis) {
-            stand(new Candidacy(Candidacy.Kind.OWN, 0, marker.term().number()), outcome -> {});
+            stand(new Candidacy(Candidacy.Kind.OWN, 0, marker.term().number()), _ -> {});
         }
     }
 
@@ -258,7 +258,9 @@ public final class Member {
     /** The data no longer matches any position, so this node must not count as the voter that it was. */
     public void onDataLost() {
         abandonElection("this node has lost its data");
-        id = marker.hasVoters() ? Fields.newId(random) : id;
+        if (marker.hasVoters()) {
+            id = Fields.newId(random);
+        }
         marker = Marker.NONE;
 
         standsUnasked = false;
@@ -347,8 +349,8 @@ public final class Member {
         master = true;
         standsUnasked = true;
         blockedReason = "";
-        append(new Marker(
-                marker.group() == Fields.NO_ID ? Fields.newId(random) : marker.group(), promise, lossTerm, rosters));
+        long group = marker.group() == Fields.NO_ID ? Fields.newId(random) : marker.group();
+        append(new Marker(group, promise, lossTerm, rosters));
         world.holdReplies();
         leadership = new Leadership(this, world);
         leadership.invite();

@@ -94,13 +94,20 @@ final class Poll {
         Set<Long> seen = new HashSet<>();
         List<Voter> voters = new ArrayList<>();
         for (Address address : asked) {
-            Status status = answers.get(address);
-            long id = status != null ? status.id() : own.contains(address) ? member.id() : Fields.NO_ID;
+            long id = idAt(address);
             if (id != Fields.NO_ID && seen.add(id)) {
                 voters.add(new Voter(address, id));
             }
         }
         return voters;
+    }
+
+    private long idAt(Address address) {
+        Status status = answers.get(address);
+        if (status != null) {
+            return status.id();
+        }
+        return own.contains(address) ? member.id() : Fields.NO_ID;
     }
 
     /** The addresses that gave no answer of their own. Two names that lead to one node leave one of them here. */

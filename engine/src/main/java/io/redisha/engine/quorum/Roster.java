@@ -71,7 +71,11 @@ public record Roster(List<Voter> voters, int w) {
         return meetsEveryWriteQuorum(ids) && isWriteQuorum(ids);
     }
 
-    int count(Set<Long> ids) {
+    boolean lists(long id) {
+        return count(Set.of(id)) > 0;
+    }
+
+    private int count(Set<Long> ids) {
         int count = 0;
         for (Voter voter : voters) {
             count += ids.contains(voter.id()) ? 1 : 0;

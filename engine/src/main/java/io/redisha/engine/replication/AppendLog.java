@@ -72,7 +72,11 @@ public final class AppendLog {
 
     private boolean syncWanted;
     private long syncedAtMillis;
+
+    /** The number of the feed's note that opened the newest segment. */
     private long startNote;
+
+    /** The same for the segment with which the log last became whole. */
     private long wholeNote;
 
     /** The fault that has broken the log, until that is whole again. */
@@ -254,11 +258,10 @@ public final class AppendLog {
                 .field("aof_last_write_status", failure() == null ? "ok" : "err");
         if (isOn()) {
             growth.describe(info);
+            String error = failure() == null ? compactions.failure() : failure();
             info.field("aof_buffer_length", feed.waitingBytes())
                     .field("aof_durable_offset", durableOffset())
-                    .field(
-                            "aof_last_error",
-                            Objects.toString(failure() == null ? compactions.failure() : failure(), ""));
+                    .field("aof_last_error", Objects.toString(error, ""));
         }
     }
 

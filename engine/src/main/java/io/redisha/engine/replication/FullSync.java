@@ -113,12 +113,8 @@ final class FullSync implements Snapshotter.Job {
     @Override
     public void end() {
         if (checked) {
-            write(
-                    ByteBuffer.allocate(Integer.BYTES)
-                            .putInt((int) checksum.getValue())
-                            .array(),
-                    0,
-                    Integer.BYTES);
+            ByteBuffer trailer = ByteBuffer.allocate(Integer.BYTES).putInt((int) checksum.getValue());
+            write(trailer.array(), 0, Integer.BYTES);
         }
         for (SnapshotFeed feed : feeds) {
             if (!feed.isCollecting()) {

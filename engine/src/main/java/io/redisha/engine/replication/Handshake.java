@@ -64,7 +64,7 @@ public final class Handshake {
             throw new CommandException("NOMASTERLINK Can't SYNC while not connected with my master");
         }
         // Its acknowledgements count only for the term that it has promised.
-        if (replica.id() != Fields.NO_ID && replica.offeredTerm.compareTo(member.promise()) != 0) {
+        if (replica.id() != Fields.NO_ID && !replica.offeredTerm.isSame(member.promise())) {
             throw new CommandException("TRYAGAIN the term has changed during the handshake");
         }
         replica.speaksPsync = historyId != null;
@@ -83,7 +83,7 @@ public final class Handshake {
     }
 
     /** The node's part in the quorum, unless its state is just now being loaded or saved. */
-    public Member requireMember() {
+    private Member requireMember() {
         if (!replication.hasStarted() || !replication.canChangeRole()) {
             throw CommandException.LOADING;
         }

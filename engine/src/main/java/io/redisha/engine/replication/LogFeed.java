@@ -46,7 +46,7 @@ final class LogFeed {
     private boolean following;
     private boolean busy;
     private boolean unsynced;
-    private long restarts;
+    private long drops;
     private long takenOffset;
     private long noteCount;
     private long syncedOffset;
@@ -83,7 +83,7 @@ final class LogFeed {
         notes.clear();
         goal = null;
         syncedOffset = 0;
-        restarts++;
+        drops++;
     }
 
     /** Returns the note's number. */
@@ -134,7 +134,7 @@ final class LogFeed {
         Goal ends = reached ? goal : null;
         goal = reached ? null : goal;
         busy = true;
-        send(ends, restarts);
+        send(ends, drops);
         return syncsAll;
     }
 
@@ -147,7 +147,7 @@ final class LogFeed {
 
     void close() {
         drop();
-        loop.offloadUrgent(writer::close, ignored -> {});
+        loop.offloadUrgent(writer::close, _ -> {});
     }
 
     private boolean fillBatch(Goal goal) {
@@ -178,7 +178,11 @@ final class LogFeed {
         return new Entry.Data(chunks.get(index), Entry.Data.ROOM, length);
     }
 
-    private void send(@Nullable Goal ends, long sentInRestart) {
+    /**
+     * @param ends the goal that this batch reaches, if it does
+     * @param dropsAtSend the count of {@link #drop}s so far. After another, the batch's outcome no longer matters.
+     */
+    private void send(@Nullable Goal ends, long dropsAtSend) {
         busySinceMillis = loop.monotonicMillis();
         EventLoop.DiskWork work = () -> {
             writer.write(batch);
@@ -186,31 +190,31 @@ final class LogFeed {
                 writer.sync();
             }
         };
-        loop.offloadUrgent(work, problem -> onWritten(ends, sentInRestart, problem));
+        loop.offloadUrgent(work, problem -> onWritten(ends, dropsAtSend, problem));
     }
 
-    private void onWritten(@Nullable Goal ends, long sentInRestart, @Nullable IOException problem) {
+    private void onWritten(@Nullable Goal ends, long dropsAtSend, @Nullable IOException problem) {
         failure = problem == null ? null : reasonOf(problem);
         if (problem == null) {
             busy = false;
             unsynced = ends == null || !ends.syncs();
             takenBytes += unsynced ? 0 : Entry.Data.ROOM;
-            if (ends != null && ends.syncs() && sentInRestart == restarts) {
+            if (ends != null && ends.syncs() && dropsAtSend == drops) {
                 syncedOffset = ends.offset();
                 syncedNoteCount = ends.noteCount();
             }
         } else {
-            if (sentInRestart == restarts) {
+            if (dropsAtSend == drops) {
                 listener.onWriteFailed(problem instanceof SegmentWriter.SyncFailed);
             }
-            loop.schedule(RETRY, () -> retry(ends, sentInRestart));
+            loop.schedule(RETRY, () -> retry(ends, dropsAtSend));
         }
         listener.onProgress();
     }
 
-    private void retry(@Nullable Goal ends, long sentInRestart) {
-        if (sentInRestart == restarts) {
-            send(ends, sentInRestart);
+    private void retry(@Nullable Goal ends, long dropsAtSend) {
+        if (dropsAtSend == drops) {
+            send(ends, dropsAtSend);
         } else {
             batch.clear();
             busy = false;

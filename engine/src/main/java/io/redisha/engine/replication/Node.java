@@ -31,9 +31,10 @@ public record Node(
     }
 
     private static List<String> authentication(String user, String password) {
-        return password.isEmpty()
-                ? List.of()
-                : user.isEmpty() ? List.of("AUTH", password) : List.of("AUTH", user, password);
+        if (password.isEmpty()) {
+            return List.of();
+        }
+        return user.isEmpty() ? List.of("AUTH", password) : List.of("AUTH", user, password);
     }
 
     /** Whether the data exceeds {@code maxmemory}, even without what is waiting to be freed. */

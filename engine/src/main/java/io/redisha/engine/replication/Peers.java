@@ -71,7 +71,7 @@ public final class Peers {
         public void onOpen() {
             open = true;
             if (!node.authentication().isEmpty()) {
-                client.send(node.authentication(), reply -> {});
+                client.send(node.authentication(), _ -> {});
             }
             requests.forEach(this::send);
         }

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
  * only for that snapshot, and is removed for good before the node serves again. It is a file apart so that a copied
  * snapshot does not clone a voter.
  */
-public final class ProofFile {
+final class ProofFile {
     private static final Logger LOG = LoggerFactory.getLogger(ProofFile.class);
     private static final Pattern CONTENT =
             Pattern.compile("redisha-voter/1 (\\p{XDigit}{16}) (\\d{1,18}\\.\\p{XDigit}{16}) (.*)\n");
@@ -40,7 +40,7 @@ public final class ProofFile {
     }
 
     /** Reads the file, if there is one, and removes it. The node must not start if that fails. */
-    public void consume(Consumer<@Nullable IOException> done) {
+    void consume(Consumer<@Nullable IOException> done) {
         String name = name();
         EventLoop.DiskWork consume = () -> {
             try (Disk.File file = node.disk().open(name)) {

@@ -32,10 +32,9 @@ final class QuorumDriver implements Surroundings {
     }
 
     static Policy policy(Settings settings) {
+        boolean awaitsQuorum = settings.acknowledge.get().equals("quorum") && settings.maxLagSeconds.get() > 0;
         return new Policy(
-                settings.acknowledge.get().equals("quorum") && settings.maxLagSeconds.get() > 0
-                        ? settings.minReplicas.get()
-                        : 0,
+                awaitsQuorum ? settings.minReplicas.get() : 0,
                 settings.members.get(),
                 settings.announcedAddress(),
                 1000L * settings.maxLagSeconds.get(),

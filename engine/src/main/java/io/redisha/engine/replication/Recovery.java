@@ -31,7 +31,7 @@ final class Recovery {
     private final Replication.Host host;
     private final LogFiles files;
     private final Consumer<@Nullable IOException> done;
-    private LogFiles.Listing log = new LogFiles.Listing(new TreeSet<>(), new TreeSet<>(), 0);
+    private LogFiles.Listing listing = new LogFiles.Listing(new TreeSet<>(), new TreeSet<>(), 0);
     private List<String> redisFiles = List.of();
     private boolean hasSeed;
     private boolean locked;
@@ -67,12 +67,12 @@ final class Recovery {
 
     private void look() throws IOException {
         LogSettings settings = node.settings().log;
-        log = files.list();
+        listing = files.list();
         hasSeed = node.disk().list().contains(seedName());
-        if (!log.snapshots().isEmpty()) {
-            requireUsableLog(log.snapshots().last());
+        if (!listing.snapshots().isEmpty()) {
+            requireUsableLog(listing.snapshots().last());
         } else if (locked) {
-            for (long number : log.segments()) {
+            for (long number : listing.segments()) {
                 requireNoSnapshotWasWritten(number);
             }
             // What Redis left is older than any log that was kept here since.
@@ -89,7 +89,7 @@ final class Recovery {
                     + " CONFIG SET. Or delete " + files.prefix() + ".* to start from "
                     + node.settings().snapshotName.get());
         }
-        if (!log.segments().contains(number)) {
+        if (!listing.segments().contains(number)) {
             throw new DamagedFile(node.disk().describe(files.segment(number)) + " is missing");
         }
     }
@@ -105,8 +105,8 @@ final class Recovery {
     }
 
     private void load() {
-        if (!log.snapshots().isEmpty()) {
-            loadSnapshot(files.snapshot(log.snapshots().last()), this::replay);
+        if (!listing.snapshots().isEmpty()) {
+            loadSnapshot(files.snapshot(listing.snapshots().last()), this::replay);
         } else if (!redisFiles.isEmpty()) {
             new RedisLogLoad(node, () -> new Replay(replication, host, false), redisFiles, unlessFailed(this::finish))
                     .start();
@@ -162,7 +162,8 @@ final class Recovery {
     }
 
     private void replay(long snapshotBytes) {
-        NavigableSet<Long> numbers = log.segments().tailSet(log.snapshots().last(), true);
+        NavigableSet<Long> numbers =
+                listing.segments().tailSet(listing.snapshots().last(), true);
         new LogLoad(node, replication, host, numbers, snapshotBytes, this::finish, done).start();
     }
 
@@ -175,7 +176,7 @@ final class Recovery {
         replication.proofFile().consume(unlessFailed(() -> {
             Member.Proof stopProof = replication.proofFile().proofOf(replication.stream());
             replication.member().restore(stopProof == null && loaded != null ? loaded.proof() : stopProof);
-            replication.log().open(log.lastNumber(), loaded);
+            replication.log().open(listing.lastNumber(), loaded);
             // With a disk that takes no writes, the node still serves reads and says why it refuses the rest.
             replication.log().whenComplete(complete -> {
                 if (hasSeed && complete) {

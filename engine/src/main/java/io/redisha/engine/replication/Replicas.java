@@ -42,12 +42,12 @@ public final class Replicas {
             Supplier<Map<String, String>> aux,
             LongSupplier neededByLog,
             Runnable onChange) {
-        this.neededByLog = neededByLog;
         this.node = node;
         this.settings = node.settings();
         this.stream = stream;
         this.member = member;
         this.aux = aux;
+        this.neededByLog = neededByLog;
         this.onChange = onChange;
     }
 
@@ -59,16 +59,29 @@ public final class Replicas {
     public int countAt(long offset) {
         int count = 0;
         for (int i = 0; i < attached.size(); i++) {
-            count += attached.get(i).isOnline() && attached.get(i).ackedOffset >= offset ? 1 : 0;
+            Replica replica = attached.get(i);
+            if (replica.isOnline() && replica.ackedOffset >= offset) {
+                count++;
+            }
         }
         return count;
+    }
+
+    /** How many have an offset in their logs on disk. */
+    public long countDurableAt(long offset) {
+        return attached.stream()
+                .filter(replica -> replica.isOnline() && replica.durableOffset >= offset)
+                .count();
     }
 
     /** How many are within {@code min-replicas-max-lag}. */
     public int countGood() {
         int count = 0;
         for (int i = 0; i < attached.size(); i++) {
-            count += attached.get(i).isOnline() && lagSeconds(attached.get(i)) <= settings.maxLagSeconds.get() ? 1 : 0;
+            Replica replica = attached.get(i);
+            if (replica.isOnline() && lagSeconds(replica) <= settings.maxLagSeconds.get()) {
+                count++;
+            }
         }
         return count;
     }
@@ -115,13 +128,6 @@ public final class Replicas {
                 ? "it is " + (stream.offset() - offset) + " bytes behind, and repl-backlog-size is "
                         + settings.backlogBytes.get()
                 : "its history is not part of this one";
-    }
-
-    /** How many have an offset in their logs on disk. */
-    public long countDurableAt(long offset) {
-        return attached.stream()
-                .filter(replica -> replica.isOnline() && replica.durableOffset >= offset)
-                .count();
     }
 
     /** @param durableOffset -1 for a replica that keeps no log */

@@ -201,7 +201,7 @@ public final class Replication {
     }
 
     /** False while a received snapshot replaces the data, which cannot be interrupted. */
-    public boolean canChangeRole() {
+    boolean canChangeRole() {
         return upstream.state() != MasterLink.State.LOADING;
     }
 

@@ -28,7 +28,7 @@ public record ReplicationReport(Settings settings, Replication replication) {
                         .bulk(replica.ackedOffset);
             }
         } else {
-            Address address = Objects.requireNonNullElse(replication.masterAddress(), new Address("?", 0));
+            Address address = Objects.requireNonNullElse(replication.masterAddress(), Address.UNKNOWN);
             reply.array(5).bulk("slave").bulk(address.host()).integer(address.port());
             reply.bulk(replication.upstream().state().publicName).integer(replication.isLinkUp() ? offset : -1);
         }

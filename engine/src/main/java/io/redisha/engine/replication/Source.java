@@ -89,20 +89,20 @@ public final class Source {
             state = State.REFUSED;
         }
         // More memory is worth another try at once.
-        List<?> terms = List.of(
+        List<?> conditions = List.of(
                 address,
                 node.sourceAuthentication(),
                 settings.tls.get(),
                 settings.drain.get(),
                 node.settings().maxMemory.get());
-        if (state != State.REFUSED && !terms.equals(followedWith)) {
-            follow(address, terms);
+        if (state != State.REFUSED && !conditions.equals(followedWith)) {
+            follow(address, conditions);
         }
     }
 
-    private void follow(Address address, List<?> terms) {
+    private void follow(Address address, List<?> conditions) {
         boolean sameSource = state == State.FOLLOWING && address.equals(replication.masterAddress());
-        followedWith = terms;
+        followedWith = conditions;
         state = State.FOLLOWING;
         drainFromMillis = settings.drain.get() ? node.nowMillis() : Long.MAX_VALUE;
         drainedAt = null;
@@ -208,8 +208,11 @@ public final class Source {
         if (state == State.REFUSED) {
             return refusal();
         }
-        if (upstream.isUp() || gauge == null) {
-            return gauge == null ? "" : gauge.failure();
+        if (gauge == null) {
+            return "";
+        }
+        if (upstream.isUp()) {
+            return gauge.failure();
         }
         if (!upstream.syncFailure().isEmpty()) {
             return upstream.syncFailure();

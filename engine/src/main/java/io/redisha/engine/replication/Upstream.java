@@ -19,6 +19,7 @@ import org.slf4j.LoggerFactory;
 /** The replica's side: keeps a {@link MasterLink} to the chosen master, and connects again when it breaks. */
 final class Upstream {
     private static final Logger LOG = LoggerFactory.getLogger(Upstream.class);
+    private static final long STILL_UP = -1;
     private static final long FIRST_RETRY_MILLIS = 10;
     private static final long LAST_RETRY_MILLIS = 500;
 
@@ -41,7 +42,7 @@ final class Upstream {
     private @Nullable MasterLink link;
     private EventLoop.@Nullable Timer retry;
     private long retryMillis = FIRST_RETRY_MILLIS;
-    private @Nullable Address failedSource;
+    private @Nullable Address syncFailedWith;
     private long syncRetryMillis = FIRST_RETRY_MILLIS;
     private long nextSyncAtMillis;
     private String lastFailure = "";
@@ -50,7 +51,10 @@ final class Upstream {
     private boolean dataDropped;
     private boolean synced;
     private boolean wasUp;
+
+    /** {@link #STILL_UP} from the start of a stream until its end is noted. */
     private long downSinceMillis;
+
     private long followedAtMillis;
     private long lastContactMillis;
     private long takeoverMillis = -1;
@@ -63,12 +67,12 @@ final class Upstream {
             Supplier<AppendLog> log,
             BooleanSupplier hasSource,
             Replication.Host host) {
-        this.hasSource = hasSource;
-        this.log = log;
-        this.member = member;
         this.node = node;
         this.stream = stream;
         this.replicas = replicas;
+        this.member = member;
+        this.log = log;
+        this.hasSource = hasSource;
         this.host = host;
     }
 
@@ -108,14 +112,10 @@ final class Upstream {
         return synced;
     }
 
-    void markSynced() {
-        synced = true;
-        dataDropped = false;
-    }
-
     void onPromoted() {
         stop();
-        markSynced();
+        synced = true;
+        dataDropped = false;
         takeoverMillis = wasUp ? node.nowMillis() - lastContactMillis : -1;
     }
 
@@ -144,7 +144,7 @@ final class Upstream {
     }
 
     void forgetSyncFailures() {
-        failedSource = null;
+        syncFailedWith = null;
         syncFailure = "";
         syncRetryMillis = FIRST_RETRY_MILLIS;
     }
@@ -172,7 +172,7 @@ final class Upstream {
     }
 
     private void connect() {
-        long waitMillis = requireNonNull(master).equals(failedSource) ? nextSyncAtMillis - node.nowMillis() : 0;
+        long waitMillis = requireNonNull(master).equals(syncFailedWith) ? nextSyncAtMillis - node.nowMillis() : 0;
         if (waitMillis > 0) {
             retry = node.loop().schedule(Duration.ofMillis(waitMillis), this::connect);
         } else {
@@ -182,7 +182,7 @@ final class Upstream {
 
     /** The delay outlasts {@link #stop}, since a master keeps inviting a voter that is not attached. */
     void onSyncFailed(String reason) {
-        failedSource = master;
+        syncFailedWith = master;
         syncFailure = reason;
         if (followsSource()) {
             syncRetryMillis = Math.max(syncRetryMillis, FIRST_SOURCE_RETRY_MILLIS);
@@ -263,7 +263,7 @@ final class Upstream {
         if (node.nowMillis() - nextSyncAtMillis > lastSyncRetryMillis()) {
             syncRetryMillis = FIRST_RETRY_MILLIS;
         }
-        downSinceMillis = -1;
+        downSinceMillis = STILL_UP;
         retryMillis = FIRST_RETRY_MILLIS;
         lastFailure = "";
         host.onSynced();
@@ -287,7 +287,7 @@ final class Upstream {
     }
 
     private void noteDown() {
-        if (downSinceMillis == -1) {
+        if (downSinceMillis == STILL_UP) {
             downSinceMillis = node.nowMillis();
             lastContactMillis = heardAtMillis();
         }
@@ -306,11 +306,8 @@ final class Upstream {
             info.field("master_link_down_since_seconds", wasUp ? (now - downSinceMillis) / 1000 : -1);
         }
         // Sentinels must not choose a node that cannot write its promise down, nor one that follows a source.
-        info.field(
-                        "slave_priority",
-                        log.get().failure() == null && !followsSource()
-                                ? node.settings().priority.get()
-                                : 0)
+        boolean eligible = log.get().failure() == null && !followsSource();
+        info.field("slave_priority", eligible ? node.settings().priority.get() : 0)
                 .field("slave_read_only", node.settings().replicaReadOnly.get())
                 .field("replica_announced", node.settings().announced.get());
     }

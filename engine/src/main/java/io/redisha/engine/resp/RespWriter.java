@@ -30,7 +30,7 @@ public final class RespWriter {
     private @Nullable String lastError;
 
     public RespWriter(ByteSink sink) {
-        this(sink, error -> {});
+        this(sink, _ -> {});
     }
 
     public RespWriter(ByteSink sink, Consumer<String> onError) {

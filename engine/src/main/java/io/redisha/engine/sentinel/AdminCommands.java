@@ -54,9 +54,9 @@ final class AdminCommands {
         GroupState state;
         try {
             state = GroupState.initial(
-                    GroupSettings.masterName(call.text(2)),
+                    Values.masterName(call.text(2)),
                     defaults().with("quorum", call.text(5)),
-                    GroupSettings.dialable(Address.of(call.text(3), call.text(4))));
+                    Values.dialable(Address.of(call.text(3), call.text(4))));
         } catch (IllegalArgumentException e) {
             throw CommandException.error(requireNonNull(e.getMessage()));
         }

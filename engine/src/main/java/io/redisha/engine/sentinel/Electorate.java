@@ -84,7 +84,7 @@ final class Electorate {
         return peers.stream().filter(peer -> peer.id().equals(id)).findFirst();
     }
 
-    int size() {
+    private int size() {
         return declared().isEmpty() ? others().size() + 1 : declared().size();
     }
 

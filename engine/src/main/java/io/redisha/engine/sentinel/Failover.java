@@ -181,9 +181,10 @@ final class Failover {
             enter(new Watching());
         } else {
             long epoch = choosing.candidacy().epoch();
-            Survey.since(choosing.surveyMark(), group)
-                    .ifPresent(survey -> choose(survey)
-                            .ifPresentOrElse(node -> promote(node, epoch), () -> giveUp(Event.NO_GOOD_REPLICA)));
+            Optional<Survey> survey = Survey.since(choosing.surveyMark(), group);
+            if (survey.isPresent()) {
+                choose(survey.get()).ifPresentOrElse(node -> promote(node, epoch), () -> giveUp(Event.NO_GOOD_REPLICA));
+            }
         }
     }
 
@@ -212,14 +213,19 @@ final class Failover {
             return;
         }
         group.publish(Event.PROMOTING, chosen.describe());
-        Promotion promotion = !group.master().isDown()
-                ? new Handover(group.master(), chosen)
-                : chosen.info().needsElection()
-                        ? new Takeover(chosen, epoch, group.masterTerm())
-                        : new DirectPromotion(chosen);
+        Promotion promotion = startPromotion(chosen, epoch);
         group.publish(Event.AWAITING_PROMOTION, chosen.describe());
-        enter(new Promoting(
-                epoch, chosen, promotion, context.now() + group.settings().failoverTimeoutMillis()));
+        long deadline = context.now() + group.settings().failoverTimeoutMillis();
+        enter(new Promoting(epoch, chosen, promotion, deadline));
+    }
+
+    private Promotion startPromotion(Node chosen, long epoch) {
+        if (!group.master().isDown()) {
+            return new Handover(group.master(), chosen);
+        }
+        return chosen.info().needsElection()
+                ? new Takeover(chosen, epoch, group.masterTerm())
+                : new DirectPromotion(chosen);
     }
 
     private void awaitPromotion(Promoting promoting) {

@@ -39,7 +39,7 @@ final class GlobalSettings {
     GlobalSettings with(String option, String value) {
         String checked = switch (option) {
             case "announce-ip" -> value.isEmpty() ? value : new Address(value, 0).host();
-            case "announce-port" -> Long.toString(Numbers.parse(value, 0, Address.MAX_PORT));
+            case "announce-port" -> Long.toString(Values.number(value, 0, Address.MAX_PORT));
             case "sentinel-user", "sentinel-pass" -> value;
             default -> yesOrNo(value);
         };

@@ -70,21 +70,22 @@ final class GroupSettings {
             case "parallel-syncs" -> parallelSyncs = positive(values);
             // A master that restarts is always down at once, which covers every period.
             case "master-reboot-down-after-period", "primary-reboot-down-after-period" ->
-                Numbers.parse(only(values), 0, Long.MAX_VALUE);
-            case "auth-user" -> credentials = new Credentials(only(values), credentials.password());
+                Values.number(Values.only(values), 0, Long.MAX_VALUE);
+            case "auth-user" -> credentials = new Credentials(Values.only(values), credentials.password());
             case "auth-pass", "auth-pass-file" -> {
-                String password =
-                        option.equals("auth-pass") ? only(values) : ConfigFile.readSecret(Path.of(only(values)));
+                String password = option.equals("auth-pass")
+                        ? Values.only(values)
+                        : ConfigFile.readSecret(Path.of(Values.only(values)));
                 credentials = new Credentials(credentials.user(), password);
                 key = "auth-pass";
             }
-            case "notification-script" -> notificationScript = script(only(values));
-            case "client-reconfig-script" -> clientReconfigScript = script(only(values));
-            case "group-name" -> groupName = only(values);
+            case "notification-script" -> notificationScript = script(Values.only(values));
+            case "client-reconfig-script" -> clientReconfigScript = script(Values.only(values));
+            case "group-name" -> groupName = Values.only(values);
             case "members" -> members = addresses(values);
             case "peers" -> peers = addresses(values);
             case "rename-command" -> {
-                String command = counted(values, 2).getFirst().toUpperCase(Locale.ROOT);
+                String command = Values.counted(values, 2).getFirst().toUpperCase(Locale.ROOT);
                 if (values.contains("")) {
                     throw new IllegalArgumentException("a command's name must not be empty");
                 }
@@ -119,34 +120,8 @@ final class GroupSettings {
         return copy;
     }
 
-    /** @throws IllegalArgumentException if the name could not travel in a hello or an event */
-    static String masterName(String name) {
-        if (name.isEmpty() || name.chars().anyMatch(c -> c <= ' ' || c == ',')) {
-            throw new IllegalArgumentException("A master's name must not be empty, nor hold spaces or commas");
-        }
-        return name;
-    }
-
-    static List<String> counted(List<String> values, int count) {
-        if (values.size() != count) {
-            throw new IllegalArgumentException("wrong number of arguments");
-        }
-        return values;
-    }
-
-    static String only(List<String> values) {
-        return counted(values, 1).getFirst();
-    }
-
-    static Address dialable(Address address) {
-        if (address.port() == 0) {
-            throw new IllegalArgumentException("Invalid port");
-        }
-        return address;
-    }
-
     private static int positive(List<String> values) {
-        return (int) Numbers.parse(only(values), 1, Integer.MAX_VALUE);
+        return (int) Values.number(Values.only(values), 1, Integer.MAX_VALUE);
     }
 
     private String script(String path) {
@@ -164,7 +139,7 @@ final class GroupSettings {
         return values.stream()
                 .flatMap(Pattern.compile("\\s+")::splitAsStream)
                 .filter(word -> !word.isEmpty())
-                .map(word -> dialable(Address.parse(word)))
+                .map(word -> Values.dialable(Address.parse(word)))
                 .distinct()
                 .toList();
     }

@@ -23,4 +23,8 @@ record GroupState(
     static GroupState initial(String name, GroupSettings settings, Address master) {
         return new GroupState(name, settings, master, 0, 0, List.of(), Map.of());
     }
+
+    GroupState withoutDiscoveries() {
+        return new GroupState(name, settings, master, configEpoch, voteEpoch, List.of(), Map.of());
+    }
 }

@@ -15,11 +15,11 @@ record Hello(Address sender, String id, long currentEpoch, String masterName, Ad
         }
         try {
             return Optional.of(new Hello(
-                    GroupSettings.dialable(Address.of(fields[0], fields[1])),
+                    Values.dialable(Address.of(fields[0], fields[1])),
                     fields[2],
                     Vote.parseEpoch(fields[3]),
                     fields[4],
-                    GroupSettings.dialable(Address.of(fields[5], fields[6])),
+                    Values.dialable(Address.of(fields[5], fields[6])),
                     Vote.parseEpoch(fields[7])));
         } catch (IllegalArgumentException malformed) {
             return Optional.empty();

@@ -51,8 +51,8 @@ final class Machine {
         boolean tilted = groups.values().stream().anyMatch(group -> group.tilt.isOn());
         if (tilted != (tiltedSince != Context.NEVER)) {
             tiltedSince = tilted ? context.now() : Context.NEVER;
-            context.effects()
-                    .publish(tilted ? Event.TILT : Event.TILT_END, tilted ? "#tilt mode entered" : "#tilt mode exited");
+            String text = tilted ? "#tilt mode entered" : "#tilt mode exited";
+            context.effects().publish(tilted ? Event.TILT : Event.TILT_END, text);
         }
     }
 
@@ -144,16 +144,7 @@ final class Machine {
         GroupState old = group.state();
         setTime(now);
         group.disconnect();
-        Group fresh = install(
-                new GroupState(
-                        old.name(),
-                        old.settings(),
-                        old.master(),
-                        old.configEpoch(),
-                        old.voteEpoch(),
-                        List.of(),
-                        Map.of()),
-                now);
+        Group fresh = install(old.withoutDiscoveries(), now);
         fresh.master().connection.dialNoSoonerThan(now + RESET_REST_MILLIS);
         change(fresh, now, () -> fresh.publish(Event.RESET, fresh.master().describe()));
     }

@@ -74,7 +74,7 @@ final class NodeInfo {
     }
 
     /** A member that has started and not yet been told whom to follow. */
-    boolean isAwaitingMaster() {
+    private boolean isAwaitingMaster() {
         return number("awaiting_master", 0) == 1;
     }
 
@@ -83,11 +83,12 @@ final class NodeInfo {
         return number("has_synced", 1) == 1;
     }
 
-    /** Whether it is in the middle of the FAILOVER command. */
+    /** Whether it has handed over, and still passes its clients' commands on to its successor. */
     boolean isForwarding() {
-        return fields.getOrDefault("forwarding_clients", "0").equals("1");
+        return text("forwarding_clients").equals("1");
     }
 
+    /** Whether it is in the middle of the FAILOVER command. */
     boolean isHandingOver() {
         return !fields.getOrDefault("master_failover_state", "no-failover").equals("no-failover");
     }
@@ -169,7 +170,7 @@ final class NodeInfo {
         return isInQuorumWith(other) && term() > other.term();
     }
 
-    boolean isInQuorumWith(NodeInfo other) {
+    private boolean isInQuorumWith(NodeInfo other) {
         return text("quorum_group").equals(other.text("quorum_group"));
     }
 

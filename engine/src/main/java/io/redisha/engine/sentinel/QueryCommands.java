@@ -7,6 +7,7 @@ import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.net.Address;
+import io.redisha.engine.resp.RespWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,43 +15,6 @@ import java.util.stream.Stream;
 
 /** The commands through which clients and other sentinels ask and tell a sentinel things. */
 final class QueryCommands {
-    private static final List<String> HELP = List.of(
-            "SENTINEL <subcommand> [<argument> ...]. The subcommands are:",
-            "GET-MASTER-ADDR-BY-NAME <name>",
-            "    The host and port of the master.",
-            "MASTER <name> | MASTERS",
-            "    The state and settings of one master, or of all.",
-            "REPLICAS <name> | SENTINELS <name>",
-            "    The state of a master's replicas, or of its other sentinels.",
-            "CKQUORUM <name>",
-            "    Whether enough sentinels are reachable for a failover.",
-            "IS-MASTER-DOWN-BY-ADDR <host> <port> <epoch> <id|*>",
-            "    Whether this sentinel sees a master down. With an ID, also asks for its vote.",
-            "MYID",
-            "    This sentinel's ID.",
-            "FAILOVER <name>",
-            "    Moves the master's role to a replica, with no agreement from other sentinels.",
-            "MONITOR <name> <host> <port> <quorum> | REMOVE <name>",
-            "    Starts or stops watching a master.",
-            "SET <name> <option> <value> [<option> <value> ...]",
-            "    Changes a master's settings.",
-            "RESET <pattern>",
-            "    Forgets the discovered replicas and sentinels of the matching masters.",
-            "FLUSHCONFIG",
-            "    Rewrites the configuration file now.",
-            "CONFIG GET <pattern> [<pattern> ...] | CONFIG SET <option> <value> [<option> <value> ...]",
-            "    Shows or changes the settings of the whole sentinel.",
-            "DEBUG [<timing> <milliseconds> ...]",
-            "    Shows or changes the built-in periods and timeouts, until the next restart.",
-            "INFO-CACHE <name> [<name> ...]",
-            "    What each node last answered to INFO, and how long ago.",
-            "PENDING-SCRIPTS",
-            "    The scripts that are running, or waiting to.",
-            "SIMULATE-FAILURE [CRASH-AFTER-ELECTION] [CRASH-AFTER-PROMOTION] [HELP]",
-            "    Makes this sentinel exit at that point of the next failover that it leads.",
-            "HELP",
-            "    This text.");
-
     private final Driver driver;
     private final Machine machine;
     private final String id;
@@ -133,15 +97,13 @@ final class QueryCommands {
             throw CommandException.error(requireNonNull(e.getMessage()));
         }
         LaterReply reply = new LaterReply(call);
-        driver.feed(now -> machine.onQuestion(
-                master,
-                request,
-                now,
-                verdict -> reply.send(out -> out.array(3)
-                        .flag(verdict.isDown())
-                        .bulk(verdict.vote().leader())
-                        .integer(verdict.vote().epoch()))));
+        driver.feed(now -> machine.onQuestion(master, request, now, verdict -> reply.send(out -> write(out, verdict))));
         reply.suspendUnlessSent(driver.loop);
+    }
+
+    private static void write(RespWriter out, Machine.Verdict verdict) {
+        Vote vote = verdict.vote();
+        out.array(3).flag(verdict.isDown()).bulk(vote.leader()).integer(vote.epoch());
     }
 
     private void role(Call call) {
@@ -158,8 +120,39 @@ final class QueryCommands {
     }
 
     private static void help(Call call) {
-        call.reply().array(HELP.size());
-        HELP.forEach(call.reply()::status);
+        call.help(
+                "GET-MASTER-ADDR-BY-NAME <name>",
+                "    The host and port of the master.",
+                "MASTER <name> | MASTERS",
+                "    The state and settings of one master, or of all.",
+                "REPLICAS <name> | SENTINELS <name>",
+                "    The state of a master's replicas, or of its other sentinels.",
+                "CKQUORUM <name>",
+                "    Whether enough sentinels are reachable for a failover.",
+                "IS-MASTER-DOWN-BY-ADDR <host> <port> <epoch> <id|*>",
+                "    Whether this sentinel sees a master down. With an ID, also asks for its vote.",
+                "MYID",
+                "    This sentinel's ID.",
+                "FAILOVER <name>",
+                "    Moves the master's role to a replica, with no agreement from other sentinels.",
+                "MONITOR <name> <host> <port> <quorum> | REMOVE <name>",
+                "    Starts or stops watching a master.",
+                "SET <name> <option> <value> [<option> <value> ...]",
+                "    Changes a master's settings.",
+                "RESET <pattern>",
+                "    Forgets the discovered replicas and sentinels of the matching masters.",
+                "FLUSHCONFIG",
+                "    Rewrites the configuration file now.",
+                "CONFIG GET <pattern> [<pattern> ...] | CONFIG SET <option> <value> [<option> <value> ...]",
+                "    Shows or changes the settings of the whole sentinel.",
+                "DEBUG [<timing> <milliseconds> ...]",
+                "    Shows or changes the built-in periods and timeouts, until the next restart.",
+                "INFO-CACHE <name> [<name> ...]",
+                "    What each node last answered to INFO, and how long ago.",
+                "PENDING-SCRIPTS",
+                "    The scripts that are running, or waiting to.",
+                "SIMULATE-FAILURE [CRASH-AFTER-ELECTION] [CRASH-AFTER-PROMOTION] [HELP]",
+                "    Makes this sentinel exit at that point of the next failover that it leads.");
     }
 
     private static void write(Call call, Stream<Map<String, Object>> views) {

@@ -62,11 +62,11 @@ final class SentinelConfig {
 
     private void read(String option, List<String> values, String origin) {
         switch (option) {
-            case "monitor" -> monitor(GroupSettings.counted(values, 4), origin);
-            case "myid" -> id = id(GroupSettings.only(values));
+            case "monitor" -> monitor(Values.counted(values, 4), origin);
+            case "myid" -> id = id(Values.only(values));
             case "current-epoch" -> currentEpoch = Math.max(currentEpoch, epoch(values));
             case String global
-            when GlobalSettings.isOption(global) -> globals = globals.with(global, GroupSettings.only(values));
+            when GlobalSettings.isOption(global) -> globals = globals.with(global, Values.only(values));
             default -> readOfMaster(option, values);
         }
     }
@@ -80,11 +80,11 @@ final class SentinelConfig {
         switch (option) {
             case "config-epoch" -> draft.configEpoch = epoch(values);
             case "leader-epoch" -> draft.voteEpoch = epoch(values);
-            case "known-replica", "known-slave" -> draft.replicas.add(address(GroupSettings.counted(values, 2)));
+            case "known-replica", "known-slave" -> draft.replicas.add(address(Values.counted(values, 2)));
             case "known-sentinel" -> {
                 // Old files also list sentinels with no ID, which Redis skips too.
                 if (values.size() != 2) {
-                    draft.sentinels.put(address(GroupSettings.counted(values, 3)), id(values.getLast()));
+                    draft.sentinels.put(address(Values.counted(values, 3)), id(values.getLast()));
                 }
             }
             default -> draft.settings = draft.settings.with(option, values);
@@ -96,7 +96,7 @@ final class SentinelConfig {
     private void monitor(List<String> values, String origin) {
         Address master = address(rest(values));
         Draft draft = drafts.computeIfAbsent(
-                GroupSettings.masterName(values.getFirst()), _ -> new Draft(master, new GroupSettings(directory)));
+                Values.masterName(values.getFirst()), _ -> new Draft(master, new GroupSettings(directory)));
         if (!draft.sources.add(origin.replaceFirst(", line \\d+$", ""))) {
             throw new IllegalArgumentException("Duplicate master name");
         }
@@ -197,11 +197,11 @@ final class SentinelConfig {
     }
 
     private static Address address(List<String> values) {
-        return GroupSettings.dialable(Address.of(values.get(0), values.get(1)));
+        return Values.dialable(Address.of(values.get(0), values.get(1)));
     }
 
     private static long epoch(List<String> values) {
-        return Vote.parseStoredEpoch(GroupSettings.only(values));
+        return Vote.parseStoredEpoch(Values.only(values));
     }
 
     private static String id(String text) {

@@ -10,11 +10,11 @@ record Vote(String leader, long epoch) {
 
     /** @throws IllegalArgumentException if the text is not an epoch */
     static long parseEpoch(String text) {
-        return Numbers.parse(text, 0, MAX_EPOCH);
+        return Values.number(text, 0, MAX_EPOCH);
     }
 
     /** As {@link #parseEpoch}, for the sentinel's own file, which may have counted upwards. */
     static long parseStoredEpoch(String text) {
-        return Numbers.parse(text, 0, MAX_EPOCH + MAX_EPOCH / 2);
+        return Values.number(text, 0, MAX_EPOCH + MAX_EPOCH / 2);
     }
 }

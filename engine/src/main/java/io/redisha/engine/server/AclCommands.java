@@ -129,7 +129,7 @@ final class AclCommands {
         if (user == null) {
             throw CommandException.error("User '" + call.text(2) + "' not found");
         }
-        Request request = IntrospectionCommands.requestFrom(call, 3);
+        Request request = Arguments.requestFrom(call, 3);
         Command command = server.commands.find(request);
         if (command == null) {
             throw CommandException.error("Command '" + call.text(3) + "' not found");

@@ -101,14 +101,15 @@ final class Admission {
     }
 
     private boolean waitsForRoom(Client client, Command command) {
-        boolean usesKeys = client.hasFlag(command, Flag.WRITE) || client.hasFlag(command, Flag.READONLY);
-        // With too few replicas no room is coming, so a refusal is better. A sentinel's hello must pass in any case,
-        // or its pings would wait behind it and the master would look dead.
-        return client.holdsReplies()
-                || (usesKeys
-                        ? !replication.member().isLeading()
-                                || replication.member().isWritable()
-                        : client.usesData && client.hasFlag(command, Flag.MAY_REPLICATE));
+        if (client.holdsReplies()) {
+            return true;
+        }
+        if (client.hasFlag(command, Flag.WRITE) || client.hasFlag(command, Flag.READONLY)) {
+            // With too few replicas no room is coming, so a refusal is better.
+            return !replication.member().isLeading() || replication.member().isWritable();
+        }
+        // A sentinel's hello must pass, or its pings would wait behind it and the master would look dead.
+        return client.usesData && client.hasFlag(command, Flag.MAY_REPLICATE);
     }
 
     @Nullable
@@ -182,9 +183,10 @@ final class Admission {
 
     private @Nullable String diskRefusal() {
         String failure = replication.log().failure();
-        return failure != null
-                ? "MISCONF Errors writing to the AOF file: " + failure
-                : cannotSave() ? SAVE_FAILED : null;
+        if (failure != null) {
+            return "MISCONF Errors writing to the AOF file: " + failure;
+        }
+        return cannotSave() ? SAVE_FAILED : null;
     }
 
     /** Whether writes are refused until a save works. */

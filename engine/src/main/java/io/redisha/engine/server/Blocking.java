@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.command.Block;
+import io.redisha.engine.command.InfoWriter;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Records;
@@ -180,18 +181,18 @@ final class Blocking implements Feature {
 
     @Override
     public void describe(Info info) {
-        info.add(
-                "clients",
-                out -> out.field(
-                                "clients_in_timeout_table",
-                                waiters.values().stream()
-                                        .filter(waiter -> waiter.timer() != null)
-                                        .count())
-                        .field("total_blocking_keys", lines.size())
-                        .field(
-                                "total_blocking_keys_on_nokey",
-                                lines.values().stream()
-                                        .filter(line -> line.watchingDeletion > 0)
-                                        .count()));
+        info.add("clients", this::describeWaiters);
+    }
+
+    private void describeWaiters(InfoWriter info) {
+        long timed = waiters.values().stream()
+                .filter(waiter -> waiter.timer() != null)
+                .count();
+        long watched = lines.values().stream()
+                .filter(line -> line.watchingDeletion > 0)
+                .count();
+        info.field("clients_in_timeout_table", timed)
+                .field("total_blocking_keys", lines.size())
+                .field("total_blocking_keys_on_nokey", watched);
     }
 }

@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.bytes.Slice;
@@ -19,7 +20,11 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
+/** {@code CLIENT}, but for the subcommands of {@link TrackingCommands} and {@link NodeCommands}. */
 final class ClientCommands {
+    private static final Flag[] FOR_ANYONE = {NO_SCRIPT, LOADING, STALE};
+    private static final Flag[] FOR_ADMINS = {ADMIN, NO_SCRIPT, LOADING, STALE};
+
     private final Server server;
 
     ClientCommands(Server server) {
@@ -28,22 +33,16 @@ final class ClientCommands {
 
     void register(CommandTable table) {
         table.family("connection")
-                .add("client|id", 2, call -> call.reply().integer(Client.of(call).id), Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|getname", 2, ClientCommands::getName, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|setname", 3, ClientCommands::setName, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|setinfo", 4, ClientCommands::setInfo, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|reply", 3, ClientCommands::reply, Flag.NO_SCRIPT, LOADING, STALE)
-                .add(
-                        "client|info",
-                        2,
-                        call -> call.reply().verbatim(describe(Client.of(call))),
-                        Flag.NO_SCRIPT,
-                        LOADING,
-                        STALE)
-                .add("client|list", -2, this::list, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|kill", -3, this::kill, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|unblock", -3, this::unblock, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|no-evict", 3, ClientCommands::noEvict, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("client|id", 2, call -> call.reply().integer(Client.of(call).id), FOR_ANYONE)
+                .add("client|getname", 2, ClientCommands::getName, FOR_ANYONE)
+                .add("client|setname", 3, ClientCommands::setName, FOR_ANYONE)
+                .add("client|setinfo", 4, ClientCommands::setInfo, FOR_ANYONE)
+                .add("client|reply", 3, ClientCommands::reply, FOR_ANYONE)
+                .add("client|info", 2, this::info, FOR_ANYONE)
+                .add("client|list", -2, this::list, FOR_ADMINS)
+                .add("client|kill", -3, this::kill, FOR_ADMINS)
+                .add("client|unblock", -3, this::unblock, FOR_ADMINS)
+                .add("client|no-evict", 3, ClientCommands::noEvict, FOR_ADMINS)
                 .add("client|help", 2, ClientCommands::help, LOADING, STALE);
     }
 
@@ -88,6 +87,10 @@ final class ClientCommands {
         } else if (client.replyMode != Client.ReplyMode.OFF) {
             client.setReplyMode(Client.ReplyMode.SKIP_NEXT);
         }
+    }
+
+    private void info(Call call) {
+        call.reply().verbatim(describe(Client.of(call)));
     }
 
     private void list(Call call) {
@@ -183,15 +186,8 @@ final class ClientCommands {
     }
 
     private static void noEvict(Call call) {
-        Client.of(call).evictable = !isOn(call);
+        Client.of(call).evictable = !Arguments.isOn(call, 2);
         call.reply().ok();
-    }
-
-    static boolean isOn(Call call) {
-        if (!call.arg(2).is("on") && !call.arg(2).is("off")) {
-            throw CommandException.SYNTAX;
-        }
-        return call.arg(2).is("on");
     }
 
     private void unblock(Call call) {
@@ -203,10 +199,8 @@ final class ClientCommands {
             throw CommandException.error("CLIENT UNBLOCK reason should be TIMEOUT or ERROR");
         }
         Client client = server.clients.find(call.integer(2));
-        call.reply()
-                .flag(client != null
-                        && server.mode()
-                                .interrupt(client, fails ? "UNBLOCKED client unblocked via CLIENT UNBLOCK" : null));
+        String error = fails ? "UNBLOCKED client unblocked via CLIENT UNBLOCK" : null;
+        call.reply().flag(client != null && server.mode().interrupt(client, error));
     }
 
     private static void help(Call call) {

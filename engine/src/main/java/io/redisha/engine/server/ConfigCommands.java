@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
+/** {@code CONFIG} on a data node. */
 final class ConfigCommands {
     private final DataNode node;
     private final Settings settings;

@@ -16,7 +16,9 @@ import io.redisha.engine.command.Call;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
+import io.redisha.engine.resp.RespWriter;
 
+/** The commands that open, test, reset and end a connection. */
 final class ConnectionCommands {
     private static final Flag[] OPENING = {NO_AUTH, NO_SCRIPT, ALLOW_BUSY, LOADING, STALE, FAST};
     private static final Flag[] ENDING = {
@@ -72,9 +74,8 @@ final class ConnectionCommands {
 
     private void hello(Call call) {
         Client client = Client.of(call);
-        long version = call.count() > 1
-                ? call.integer(1, Long.MIN_VALUE, Long.MAX_VALUE, BAD_VERSION)
-                : call.reply().isResp3() ? 3 : 2;
+        long current = call.reply().isResp3() ? 3 : 2;
+        long version = call.count() > 1 ? call.integer(1, Long.MIN_VALUE, Long.MAX_VALUE, BAD_VERSION) : current;
         if (version != 2 && version != 3) {
             throw new CommandException("NOPROTO unsupported protocol version");
         }
@@ -103,14 +104,18 @@ final class ConnectionCommands {
         }
         client.name = name;
         call.reply().setResp3(version == 3);
-        call.reply().map(7).bulk("server").bulk("redis").bulk("version").bulk(Server.REDIS_VERSION);
-        call.reply().bulk("proto").integer(version).bulk("id").integer(client.id);
-        call.reply()
-                .bulk("mode")
-                .bulk(server.mode().name())
-                .bulk("role")
-                .bulk(server.mode().role());
-        call.reply().bulk("modules").array(0);
+        introduce(client, version);
+    }
+
+    private void introduce(Client client, long version) {
+        RespWriter reply = client.reply.map(7);
+        reply.bulk("server").bulk("redis");
+        reply.bulk("version").bulk(Server.REDIS_VERSION);
+        reply.bulk("proto").integer(version);
+        reply.bulk("id").integer(client.id);
+        reply.bulk("mode").bulk(server.mode().name());
+        reply.bulk("role").bulk(server.mode().role());
+        reply.bulk("modules").array(0);
     }
 
     private void quit(Call call) {

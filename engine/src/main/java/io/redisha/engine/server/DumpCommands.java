@@ -1,5 +1,6 @@
 package io.redisha.engine.server;
 
+import static io.redisha.engine.command.Flag.ASKING;
 import static io.redisha.engine.command.Flag.DENY_OOM;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.WRITE;
@@ -10,7 +11,6 @@ import io.redisha.engine.command.Call;
 import io.redisha.engine.command.Category;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
-import io.redisha.engine.command.Flag;
 import io.redisha.engine.command.KeyEvent;
 import io.redisha.engine.command.KeyUse;
 import io.redisha.engine.command.Keys;
@@ -48,7 +48,7 @@ final class DumpCommands implements Feature {
                 .add("dump", 2, this::dump, Keys.FIRST, READONLY)
                 .add("restore", -4, this::restore, target, WRITE, DENY_OOM)
                 .also(Category.DANGEROUS)
-                .add("restore-asking", -4, this::restore, target, WRITE, DENY_OOM, Flag.ASKING)
+                .add("restore-asking", -4, this::restore, target, WRITE, DENY_OOM, ASKING)
                 .also(Category.DANGEROUS);
     }
 

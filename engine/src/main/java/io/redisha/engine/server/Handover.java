@@ -67,7 +67,10 @@ final class Handover {
     }
 
     String state() {
-        return attempt == null ? "no-failover" : attempt.promoting ? "failover-in-progress" : "waiting-for-sync";
+        if (attempt == null) {
+            return "no-failover";
+        }
+        return attempt.promoting ? "failover-in-progress" : "waiting-for-sync";
     }
 
     boolean canTakeOver(Replica replica) {
@@ -79,7 +82,6 @@ final class Handover {
      * @param target null for the first to catch up of the replicas with the best priority
      * @param timeoutMillis how long to wait for that, or 0 for ever
      * @param force whether to promote the target at the deadline even though it is behind
-     *
      */
     void start(@Nullable Address target, long timeoutMillis, boolean force) {
         Attempt started = new Attempt(target, replication.stream().offset());
@@ -87,20 +89,22 @@ final class Handover {
         node.pauses.holdWrites(Pauses.Reason.HANDOVER);
         replication.requestAcks();
         if (timeoutMillis > 0) {
-            started.deadline = node.server.loop.schedule(Duration.ofMillis(timeoutMillis), () -> {
-                started.deadline = null;
-                if (started.promoting) {
-                    started.failed.addAll(replication.replicas().all().stream()
-                            .map(Replica::address)
-                            .toList());
-                } else if (force && target != null) {
-                    promote(started, target);
-                } else {
-                    abort("no replica caught up in time");
-                }
-            });
+            started.deadline =
+                    node.server.loop.schedule(Duration.ofMillis(timeoutMillis), () -> onDeadline(started, force));
         }
         check();
+    }
+
+    private void onDeadline(Attempt current, boolean force) {
+        current.deadline = null;
+        if (current.promoting) {
+            // Should this successor fail, no other is tried.
+            replication.replicas().all().forEach(replica -> current.failed.add(replica.address()));
+        } else if (force && current.target != null) {
+            promote(current, current.target);
+        } else {
+            abort("no replica caught up in time");
+        }
     }
 
     void check() {

@@ -189,7 +189,7 @@ final class HeldReplies {
         return database.hash(key) + database.id();
     }
 
-    long streamOffset() {
+    private long streamOffset() {
         return server.node().replication.stream().offset();
     }
 }

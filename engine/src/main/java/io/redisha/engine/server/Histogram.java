@@ -23,8 +23,10 @@ final class Histogram {
     long nanosAt(double percentile) {
         long wanted = Math.max(1, (long) Math.ceil(total * percentile / 100));
         int bucket = 0;
-        for (long seen = counts[0]; seen < wanted && bucket + 1 < counts.length; seen += counts[bucket]) {
+        long seen = counts[0];
+        while (seen < wanted && bucket + 1 < counts.length) {
             bucket++;
+            seen += counts[bucket];
         }
         return startOf(bucket + 1) - 1;
     }

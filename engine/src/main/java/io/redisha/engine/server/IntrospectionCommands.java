@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_MANDATORY_KEYS;
 import static io.redisha.engine.command.Flag.READONLY;
 import static io.redisha.engine.command.Flag.STALE;
 
@@ -14,7 +15,6 @@ import io.redisha.engine.command.CommandDocs;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandInfo;
 import io.redisha.engine.command.CommandTable;
-import io.redisha.engine.command.Flag;
 import io.redisha.engine.command.KeyUse;
 import io.redisha.engine.resp.Request;
 import io.redisha.engine.resp.RespWriter;
@@ -24,7 +24,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +56,7 @@ final class IntrospectionCommands {
     }
 
     private void info(Call call) {
-        Set<String> sections = IntStream.range(1, call.count())
-                .mapToObj(i -> call.text(i).toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+        Set<String> sections = Arguments.wordsFrom(call, 1);
         call.reply().verbatim(server.info.describe(sections));
     }
 
@@ -137,17 +134,8 @@ final class IntrospectionCommands {
                 .toList();
     }
 
-    /** The request that the arguments from this position on make up. */
-    static Request requestFrom(Call call, int first) {
-        Request request = new Request();
-        for (int i = first; i < call.count(); i++) {
-            request.add(call.arg(i).array(), call.arg(i).offset(), call.arg(i).length());
-        }
-        return request;
-    }
-
     private void findKeys(Call call, boolean withFlags) {
-        Request request = requestFrom(call, 2);
+        Request request = Arguments.requestFrom(call, 2);
         Command command = server.commands.find(request);
         if (command == null || !command.isListed()) {
             throw CommandException.error("Invalid command specified");
@@ -161,7 +149,7 @@ final class IntrospectionCommands {
         record Found(Slice key, KeyUse use) {}
         List<Found> keys = new ArrayList<>();
         command.keys().walk(request, (_, position, use) -> keys.add(new Found(request.argument(position), use)));
-        if (keys.isEmpty() && !command.has(Flag.NO_MANDATORY_KEYS)) {
+        if (keys.isEmpty() && !command.has(NO_MANDATORY_KEYS)) {
             throw CommandException.error("Invalid arguments specified for command");
         }
         RespWriter reply = call.reply().array(keys.size());

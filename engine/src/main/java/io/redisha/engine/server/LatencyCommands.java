@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.command.Call;
@@ -10,15 +11,14 @@ import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
 import io.redisha.engine.resp.RespWriter;
 import java.util.Collection;
-import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
+/** {@code LATENCY} */
 final class LatencyCommands implements Feature {
+    private static final Flag[] FOR_ADMINS = {ADMIN, NO_SCRIPT, LOADING, STALE};
     private static final int GRAPH_ROWS = 4;
 
     /** The first bucket of a histogram, as near to a microsecond as a power of two gets. */
@@ -35,12 +35,12 @@ final class LatencyCommands implements Feature {
     @Override
     public void register(CommandTable table) {
         table.family("admin")
-                .add("latency|latest", 2, this::latest, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("latency|history", 3, this::history, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("latency|reset", -2, this::reset, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("latency|graph", 3, this::graph, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("latency|doctor", 2, this::doctor, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("latency|histogram", -2, this::histogram, ADMIN, Flag.NO_SCRIPT, LOADING, STALE)
+                .add("latency|latest", 2, this::latest, FOR_ADMINS)
+                .add("latency|history", 3, this::history, FOR_ADMINS)
+                .add("latency|reset", -2, this::reset, FOR_ADMINS)
+                .add("latency|graph", 3, this::graph, FOR_ADMINS)
+                .add("latency|doctor", 2, this::doctor, FOR_ADMINS)
+                .add("latency|histogram", -2, this::histogram, FOR_ADMINS)
                 .add("latency|help", 2, LatencyCommands::help, LOADING, STALE);
     }
 
@@ -113,9 +113,7 @@ final class LatencyCommands implements Feature {
     }
 
     private void histogram(Call call) {
-        Set<String> wanted = IntStream.range(2, call.count())
-                .mapToObj(i -> call.text(i).toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+        Set<String> wanted = Arguments.wordsFrom(call, 2);
         Map<String, Statistics.Row> rows = server.statistics.rows();
         rows.values().removeIf(row -> row.histogram.total() == 0);
         if (!wanted.isEmpty()) {

@@ -80,7 +80,7 @@ final class MemoryFigures implements Feature {
         return power == 0 ? bytes + "B" : ratio(bytes, Math.powExact((long) KIB, power)) + UNITS.charAt(power - 1);
     }
 
-    static String ratio(long part, long whole) {
+    private static String ratio(long part, long whole) {
         return String.format(Locale.ROOT, "%.2f", (double) part / whole);
     }
 

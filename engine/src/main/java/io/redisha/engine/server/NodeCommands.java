@@ -1,20 +1,19 @@
 package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
+import static io.redisha.engine.command.Flag.ALLOW_BUSY;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_ASYNC_LOADING;
 import static io.redisha.engine.command.Flag.NO_MULTI;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
 
 import io.redisha.engine.command.Call;
 import io.redisha.engine.command.Category;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
-import io.redisha.engine.command.Flag;
-import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Saving, pausing and stopping a data node. */
 final class NodeCommands {
@@ -26,15 +25,15 @@ final class NodeCommands {
 
     void register(CommandTable table) {
         table.family("admin")
-                .add("save", 1, this::save, Flag.NO_ASYNC_LOADING, Flag.NO_SCRIPT, ADMIN, NO_MULTI)
-                .add("bgsave", -1, this::saveInBackground, Flag.NO_ASYNC_LOADING, Flag.NO_SCRIPT, ADMIN)
+                .add("save", 1, this::save, NO_ASYNC_LOADING, NO_SCRIPT, ADMIN, NO_MULTI)
+                .add("bgsave", -1, this::saveInBackground, NO_ASYNC_LOADING, NO_SCRIPT, ADMIN)
                 .add("lastsave", 1, call -> call.reply().integer(node.saves.savedAtUnixSeconds()), LOADING, STALE, FAST)
                 .also(Category.ADMIN, Category.DANGEROUS)
-                .add("shutdown", -1, this::shutdown, Flag.ALLOW_BUSY, Flag.NO_SCRIPT, ADMIN, LOADING, STALE, NO_MULTI);
+                .add("shutdown", -1, this::shutdown, ALLOW_BUSY, NO_SCRIPT, ADMIN, LOADING, STALE, NO_MULTI);
         table.family("connection")
-                .add("client|pause", -3, this::pause, Flag.NO_SCRIPT, ADMIN, LOADING, STALE)
-                .add("client|no-touch", 3, this::noTouch, Flag.NO_SCRIPT, LOADING, STALE)
-                .add("client|unpause", 2, this::unpause, Flag.NO_SCRIPT, ADMIN, LOADING, STALE);
+                .add("client|pause", -3, this::pause, NO_SCRIPT, ADMIN, LOADING, STALE)
+                .add("client|no-touch", 3, this::noTouch, NO_SCRIPT, LOADING, STALE)
+                .add("client|unpause", 2, this::unpause, NO_SCRIPT, ADMIN, LOADING, STALE);
     }
 
     private void save(Call call) {
@@ -55,7 +54,7 @@ final class NodeCommands {
             throw CommandException.SYNTAX;
         }
         requireNoSave();
-        node.saves.save(failure -> {});
+        node.saves.save(_ -> {});
         call.reply().status("Background saving started");
     }
 
@@ -66,9 +65,7 @@ final class NodeCommands {
     }
 
     private void shutdown(Call call) {
-        Set<String> options = IntStream.range(1, call.count())
-                .mapToObj(i -> call.text(i).toLowerCase(Locale.ROOT))
-                .collect(Collectors.toSet());
+        Set<String> options = Arguments.wordsFrom(call, 1);
         if (options.equals(Set.of("abort"))) {
             if (!node.shutdown.abort()) {
                 throw CommandException.error("No shutdown in progress.");
@@ -108,7 +105,7 @@ final class NodeCommands {
 
     private void noTouch(Call call) {
         Client client = Client.of(call);
-        client.touchesKeys = !ClientCommands.isOn(call);
+        client.touchesKeys = !Arguments.isOn(call, 2);
         node.server.keyspace.setTouching(client.touchesKeys);
         call.reply().ok();
     }

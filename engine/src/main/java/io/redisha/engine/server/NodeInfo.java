@@ -26,7 +26,7 @@ final class NodeInfo implements Feature {
                         .field("mem_total_replication_buffers", report.bufferBytes()));
         info.add("persistence", this::persistence);
         info.add("replication", this::replication);
-        info.add("modules", out -> {});
+        info.add("modules", _ -> {});
         info.add("cluster", out -> out.field("cluster_enabled", false));
         info.add("keyspace", this::keyspace);
     }

@@ -21,6 +21,9 @@ final class PubSub implements Feature {
     private final Map<Slice, Set<Client>> shardChannels = new LinkedHashMap<>();
     private final PushBuffer head = new PushBuffer();
 
+    /** Set while the log is loaded, whose messages were delivered long ago. */
+    boolean replaying;
+
     /** The head is encoded once. The message, which may be huge, is copied from where it lies. */
     private record Delivery(int elements, Slice head, Slice message) implements Consumer<RespWriter> {
         @Override
@@ -41,9 +44,6 @@ final class PubSub implements Feature {
                         .field("pubsub_patterns", patterns.size())
                         .field("pubsubshard_channels", shardChannels.size()));
     }
-
-    /** Set while the log is loaded, whose messages were delivered long ago. */
-    boolean replaying;
 
     Map<Slice, Set<Client>> subscribers(Kind kind) {
         return switch (kind) {
@@ -67,7 +67,7 @@ final class PubSub implements Feature {
     void unsubscribe(Client client, Kind kind, Slice name) {
         client.subscriptions.of(kind).remove(name);
         subscribers(kind)
-                .computeIfPresent(name, (key, others) -> others.remove(client) && others.isEmpty() ? null : others);
+                .computeIfPresent(name, (_, others) -> others.remove(client) && others.isEmpty() ? null : others);
     }
 
     @Override

@@ -1,8 +1,10 @@
 package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
+import static io.redisha.engine.command.Flag.BETWEEN_NODES;
 import static io.redisha.engine.command.Flag.BLOCKING;
 import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.NO_AUTH;
 import static io.redisha.engine.command.Flag.NO_MULTI;
 import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.STALE;
@@ -30,11 +32,11 @@ final class QuorumCommands {
     }
 
     void register(CommandTable table) {
-        Flag[] takeOver = {ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, BLOCKING, Flag.BETWEEN_NODES};
+        Flag[] takeOver = {ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, BLOCKING, BETWEEN_NODES};
         table.family("admin")
-                .add("quorum|peer", 8, this::peer, ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, Flag.BETWEEN_NODES)
+                .add("quorum|peer", 8, this::peer, ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, BETWEEN_NODES)
                 .add("quorum|takeover", 4, this::takeOver, takeOver)
-                .add("quorum|forwarded", 2, this::markForwarded, Flag.NO_AUTH, NO_SCRIPT, LOADING, STALE, NO_MULTI)
+                .add("quorum|forwarded", 2, this::markForwarded, NO_AUTH, NO_SCRIPT, LOADING, STALE, NO_MULTI)
                 .add("quorum|force", 2, this::force, ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI, BLOCKING)
                 .add("quorum|leave", 2, this::leave, ADMIN, NO_SCRIPT, LOADING, STALE, NO_MULTI);
     }
@@ -110,7 +112,7 @@ final class QuorumCommands {
             throw CommandException.error("this node is shutting down");
         }
         if (!call.caller().maySuspend()) {
-            node.server.loop.execute(() -> member.stand(candidacy, outcome -> {}));
+            node.server.loop.execute(() -> member.stand(candidacy, _ -> {}));
             call.reply().ok();
             return;
         }

@@ -2,6 +2,7 @@ package io.redisha.engine.server;
 
 import static io.redisha.engine.command.Flag.ADMIN;
 import static io.redisha.engine.command.Flag.ALLOW_BUSY;
+import static io.redisha.engine.command.Flag.BETWEEN_NODES;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.NO_ASYNC_LOADING;
@@ -23,6 +24,7 @@ import io.redisha.engine.replication.ReplicationReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
+/** Redis' commands for replication: those that set a node's role, and those that a replica sends its master. */
 final class ReplicationCommands {
 
     private final DataNode node;
@@ -30,8 +32,8 @@ final class ReplicationCommands {
     private final QuorumCommands quorum;
 
     ReplicationCommands(DataNode node, QuorumCommands quorum) {
-        this.quorum = quorum;
         this.node = node;
+        this.quorum = quorum;
         replication = node.replication;
     }
 
@@ -40,7 +42,7 @@ final class ReplicationCommands {
         table.family("admin")
                 .add("replicaof", 3, this::replicaOf, changesMaster)
                 .add("slaveof", 3, this::replicaOf, changesMaster)
-                .add("replconf", -1, this::configure, ADMIN, NO_SCRIPT, ALLOW_BUSY, LOADING, STALE, Flag.BETWEEN_NODES)
+                .add("replconf", -1, this::configure, ADMIN, NO_SCRIPT, ALLOW_BUSY, LOADING, STALE, BETWEEN_NODES)
                 .add("psync", -3, this::resync, ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, STALE, NO_MULTI)
                 .add("sync", 1, call -> sync(call, null, -1), ADMIN, NO_SCRIPT, NO_ASYNC_LOADING, NO_MULTI)
                 .add("failover", -1, this::failover, ADMIN, NO_SCRIPT, STALE, NO_MULTI)
@@ -102,12 +104,9 @@ final class ReplicationCommands {
         }
         if (call.count() > 1 && call.arg(1).is("ack")) {
             if (client.replica != null) {
-                replication
-                        .replicas()
-                        .acknowledge(
-                                client.replica,
-                                call.integer(2),
-                                call.count() > 4 && call.arg(3).is("fack") ? call.integer(4) : -1);
+                long offset = call.integer(2);
+                long durableOffset = call.count() > 4 && call.arg(3).is("fack") ? call.integer(4) : -1;
+                replication.replicas().acknowledge(client.replica, offset, durableOffset);
             }
         } else if (call.count() > 1 && call.arg(1).is("getack")) {
             if (client.master != null) {
@@ -154,14 +153,7 @@ final class ReplicationCommands {
 
     private void failover(Call call) {
         if (call.count() == 2 && call.arg(1).is("abort")) {
-            if (!node.handover.isUnderWay()) {
-                throw CommandException.error("No failover in progress.");
-            }
-            if (node.handover.isPromoting()) {
-                throw CommandException.error("The replica is already taking over.");
-            }
-            node.handover.abort("FAILOVER ABORT");
-            call.reply().ok();
+            abortFailover(call);
             return;
         }
         Address target = null;
@@ -188,6 +180,17 @@ final class ReplicationCommands {
         checkFailover(target, timeoutMillis, force);
         node.handover.start(target, timeoutMillis, force);
         node.prepareKeyspace();
+        call.reply().ok();
+    }
+
+    private void abortFailover(Call call) {
+        if (!node.handover.isUnderWay()) {
+            throw CommandException.error("No failover in progress.");
+        }
+        if (node.handover.isPromoting()) {
+            throw CommandException.error("The replica is already taking over.");
+        }
+        node.handover.abort("FAILOVER ABORT");
         call.reply().ok();
     }
 

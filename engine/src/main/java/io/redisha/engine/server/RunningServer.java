@@ -21,7 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A {@link Server} on real sockets and a real disk. Its methods are for other threads than the loop's. */
-public final class RunningServer implements AutoCloseable {
+final class RunningServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunningServer.class);
     private static final Duration TRIM_PERIOD = Duration.ofSeconds(10);
     private static final Duration LOOKUP_PERIOD = Duration.ofSeconds(5);
@@ -40,7 +40,7 @@ public final class RunningServer implements AutoCloseable {
     }
 
     /** @throws IOException if a port cannot be opened, TLS cannot be set up, or files cannot be set aside */
-    public static RunningServer start(Configuration configuration) throws IOException {
+    static RunningServer start(Configuration configuration) throws IOException {
         if (!configuration.sentinel()) {
             SetAside.beforeLoad(configuration.settings());
         }
@@ -121,12 +121,12 @@ public final class RunningServer implements AutoCloseable {
     }
 
     /** Asks for a shutdown in good order, as SIGTERM does. */
-    public void terminate() {
+    void terminate() {
         loop.execute(server::terminate);
     }
 
     /** Waits until the server has decided to stop, and returns the status to exit with. */
-    public int awaitExit() {
+    int awaitExit() {
         int status = exitStatus.join();
         for (String name : List.of(settings.pidFile.get(), settings.unixSocket.get())) {
             if (!name.isEmpty() && !folder.resolve(name).toFile().delete()) {

@@ -7,7 +7,6 @@ import static io.redisha.engine.command.Flag.STALE;
 import static io.redisha.engine.command.Flag.WRITE;
 
 import io.redisha.engine.bytes.Slice;
-import io.redisha.engine.command.Category;
 import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
@@ -97,7 +96,7 @@ final class Scripting implements Feature {
 
     /** The command by whose flags a request is paused, forwarded or refused. */
     Command admittedAs(Command command, Request request) {
-        Entrance entrance = command.isIn(Category.SCRIPTING) ? entrances.get(command) : null;
+        Entrance entrance = entrances.get(command);
         return entrance == null
                 ? command
                 : entrance.twins().getOrDefault(intentOf(entrance.declaration().apply(request)), command);

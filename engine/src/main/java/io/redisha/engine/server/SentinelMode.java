@@ -8,6 +8,7 @@ import io.redisha.engine.sentinel.Sentinel;
 import java.nio.file.Path;
 import java.util.random.RandomGenerator;
 
+/** The mode that holds no data, and runs a {@link Sentinel}. */
 final class SentinelMode implements Mode, Sentinel.Host {
     private final Server server;
     private final Sentinel sentinel;

@@ -102,7 +102,7 @@ public final class Server implements AutoCloseable {
         return clients.accept(link);
     }
 
-    public boolean isReady() {
+    boolean isReady() {
         return mode.isReady();
     }
 

@@ -1,5 +1,9 @@
 package io.redisha.engine.server;
 
+import static io.redisha.engine.command.Flag.ADMIN;
+import static io.redisha.engine.command.Flag.LOADING;
+import static io.redisha.engine.command.Flag.SKIP_SLOWLOG;
+import static io.redisha.engine.command.Flag.STALE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.redisha.engine.bytes.Slice;
@@ -19,6 +23,7 @@ import java.util.List;
 
 /** The latest commands that took longer than {@code slowlog-log-slower-than}. */
 final class SlowLog implements Feature {
+    private static final Flag[] FOR_ADMINS = {ADMIN, LOADING, STALE};
     private static final int MAX_ARGUMENTS = 32;
     private static final int MAX_ARGUMENT_BYTES = 128;
     private static final int USUAL_ENTRIES = 10;
@@ -37,7 +42,7 @@ final class SlowLog implements Feature {
 
     void consider(Client client, Command command, Request request, long micros) {
         long threshold = settings.slowMicros.get();
-        if (micros >= threshold && threshold >= 0 && !command.has(Flag.SKIP_SLOWLOG)) {
+        if (micros >= threshold && threshold >= 0 && !command.has(SKIP_SLOWLOG)) {
             add(client.principal(), shorten(Secrets.redact(command, request)), micros);
         }
     }
@@ -70,16 +75,10 @@ final class SlowLog implements Feature {
     @Override
     public void register(CommandTable table) {
         table.family("admin")
-                .add("slowlog|get", -2, this::get, Flag.ADMIN, Flag.LOADING, Flag.STALE)
-                .add(
-                        "slowlog|len",
-                        2,
-                        call -> call.reply().integer(newestFirst.size()),
-                        Flag.ADMIN,
-                        Flag.LOADING,
-                        Flag.STALE)
-                .add("slowlog|reset", 2, this::reset, Flag.ADMIN, Flag.LOADING, Flag.STALE)
-                .add("slowlog|help", 2, SlowLog::help, Flag.LOADING, Flag.STALE);
+                .add("slowlog|get", -2, this::get, FOR_ADMINS)
+                .add("slowlog|len", 2, call -> call.reply().integer(newestFirst.size()), FOR_ADMINS)
+                .add("slowlog|reset", 2, this::reset, FOR_ADMINS)
+                .add("slowlog|help", 2, SlowLog::help, LOADING, STALE);
     }
 
     private void get(Call call) {

@@ -42,7 +42,7 @@ final class Statistics implements Feature {
     private boolean failing;
     private boolean relaying;
     private long ticks;
-    long commandCount;
+    private long commandCount;
     long inputBytes;
     long outputBytes;
 

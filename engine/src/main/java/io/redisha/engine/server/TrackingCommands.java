@@ -45,16 +45,14 @@ final class TrackingCommands {
     private void tracking(Call call) {
         Client client = Client.of(call);
         Options options = parse(call);
-        if (call.arg(2).is("on")) {
+        if (Arguments.isOn(call, 2)) {
             Mode mode = chooseMode(client.tracking.mode, options);
             requireNoOverlap(client.tracking.prefixes, options.prefixes());
             tracking.turnOn(client, mode, options.prefixes());
             client.tracking.skipsOwnWrites = options.skipsOwnWrites();
             client.tracking.redirectId = options.redirectId();
-        } else if (call.arg(2).is("off")) {
-            tracking.turnOff(client);
         } else {
-            throw CommandException.SYNTAX;
+            tracking.turnOff(client);
         }
         call.reply().ok();
     }

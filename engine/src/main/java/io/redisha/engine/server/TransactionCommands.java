@@ -1,14 +1,18 @@
 package io.redisha.engine.server;
 
+import static io.redisha.engine.command.Flag.ALLOW_BUSY;
 import static io.redisha.engine.command.Flag.FAST;
 import static io.redisha.engine.command.Flag.LOADING;
 import static io.redisha.engine.command.Flag.MAY_REPLICATE;
+import static io.redisha.engine.command.Flag.NO_SCRIPT;
 import static io.redisha.engine.command.Flag.READONLY;
+import static io.redisha.engine.command.Flag.SKIP_SLOWLOG;
 import static io.redisha.engine.command.Flag.STALE;
 import static io.redisha.engine.command.Flag.TRANSACTION_CONTROL;
 import static io.redisha.engine.command.Flag.WRITE;
 
 import io.redisha.engine.command.Call;
+import io.redisha.engine.command.Command;
 import io.redisha.engine.command.CommandException;
 import io.redisha.engine.command.CommandTable;
 import io.redisha.engine.command.Flag;
@@ -17,8 +21,10 @@ import io.redisha.engine.command.Keys;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
+/** {@code MULTI}, {@code EXEC} and {@code WATCH}, and the commands that undo them. */
 final class TransactionCommands {
     private static final Logger LOG = LoggerFactory.getLogger(TransactionCommands.class);
+    private static final Flag[] CONTROL = {NO_SCRIPT, ALLOW_BUSY, TRANSACTION_CONTROL, LOADING, STALE, FAST};
 
     private final Server server;
 
@@ -28,39 +34,11 @@ final class TransactionCommands {
 
     void register(CommandTable table) {
         table.family("transaction")
-                .add(
-                        "multi",
-                        1,
-                        this::multi,
-                        Flag.NO_SCRIPT,
-                        Flag.ALLOW_BUSY,
-                        TRANSACTION_CONTROL,
-                        LOADING,
-                        STALE,
-                        FAST)
-                .add("exec", 1, this::exec, Flag.NO_SCRIPT, Flag.SKIP_SLOWLOG, TRANSACTION_CONTROL, LOADING, STALE)
-                .add(
-                        "discard",
-                        1,
-                        this::discard,
-                        Flag.NO_SCRIPT,
-                        Flag.ALLOW_BUSY,
-                        TRANSACTION_CONTROL,
-                        LOADING,
-                        STALE,
-                        FAST)
-                .add(
-                        "watch",
-                        -2,
-                        this::watch,
-                        Keys.ALL.as(KeyUse.INSPECT),
-                        Flag.NO_SCRIPT,
-                        Flag.ALLOW_BUSY,
-                        TRANSACTION_CONTROL,
-                        LOADING,
-                        STALE,
-                        FAST)
-                .add("unwatch", 1, this::unwatch, Flag.NO_SCRIPT, Flag.ALLOW_BUSY, LOADING, STALE, FAST);
+                .add("multi", 1, this::multi, CONTROL)
+                .add("exec", 1, this::exec, NO_SCRIPT, SKIP_SLOWLOG, TRANSACTION_CONTROL, LOADING, STALE)
+                .add("discard", 1, this::discard, CONTROL)
+                .add("watch", -2, this::watch, Keys.ALL.as(KeyUse.INSPECT), CONTROL)
+                .add("unwatch", 1, this::unwatch, NO_SCRIPT, ALLOW_BUSY, LOADING, STALE, FAST);
     }
 
     private void multi(Call call) {
@@ -97,19 +75,18 @@ final class TransactionCommands {
     }
 
     private void run(Client client, Transaction.Queued queued) {
-        String denial = server.access.refusalAtExec(client, queued.command(), queued.request());
+        Command command = queued.command();
+        String denial = server.access.refusalAtExec(client, command, queued.request());
         if (denial != null) {
             client.reply.error(denial);
-            server.statistics.onRejected(queued.command());
-        } else if (queued.command().has(WRITE)
-                && client.master == null
-                && !server.node().acceptsWrites()) {
+            server.statistics.onRejected(command);
+        } else if (command.has(WRITE) && client.master == null && !server.node().acceptsWrites()) {
             // An earlier command of this transaction has made the node a replica.
             client.reply.error(Admission.READ_ONLY);
-        } else if (queued.command().has(READONLY) && !queued.command().has(MAY_REPLICATE)) {
+        } else if (command.has(READONLY) && !command.has(MAY_REPLICATE)) {
             runRead(client, queued);
         } else {
-            server.dispatcher.runNested(client, queued.command(), queued.request());
+            server.dispatcher.runNested(client, command, queued.request());
         }
     }
 
@@ -128,19 +105,21 @@ final class TransactionCommands {
     }
 
     private void discard(Call call) {
-        if (!Client.of(call).transaction.isOpen()) {
+        Client client = Client.of(call);
+        if (!client.transaction.isOpen()) {
             throw CommandException.error("DISCARD without MULTI");
         }
-        server.watches.endTransaction(Client.of(call));
+        server.watches.endTransaction(client);
         call.reply().ok();
     }
 
     private void watch(Call call) {
-        if (Client.of(call).transaction.isOpen()) {
+        Client client = Client.of(call);
+        if (client.transaction.isOpen()) {
             throw CommandException.error("WATCH inside MULTI is not allowed");
         }
         for (int i = 1; i < call.count(); i++) {
-            server.watches.watch(Client.of(call), call.db(), call.arg(i));
+            server.watches.watch(client, call.db(), call.arg(i));
         }
         call.reply().ok();
     }

@@ -31,7 +31,7 @@ final class Watches {
         for (Watch watch : client.transaction.watches) {
             Map<Slice, Set<Client>> byKey = requireNonNull(watchers.get(watch.database()));
             byKey.computeIfPresent(
-                    watch.key(), (key, clients) -> clients.remove(client) && clients.isEmpty() ? null : clients);
+                    watch.key(), (_, clients) -> clients.remove(client) && clients.isEmpty() ? null : clients);
             if (byKey.isEmpty()) {
                 watchers.remove(watch.database());
             }

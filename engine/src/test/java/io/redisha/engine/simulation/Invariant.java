@@ -21,11 +21,8 @@ enum Invariant {
 
     /** An error, so that no handler in a server takes it for its own. */
     static final class Violation extends AssertionError {
-        final Invariant invariant;
-
         Violation(Invariant invariant, String detail, Throwable cause) {
             super(invariant + ": " + detail, cause);
-            this.invariant = invariant;
         }
     }
 }
