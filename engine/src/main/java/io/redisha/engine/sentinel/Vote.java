@@ -5,16 +5,16 @@ record Vote(String leader, long epoch) {
     static final String NOBODY = "*";
     static final Vote NONE = new Vote(NOBODY, 0);
 
-    /** Leaves room to count upwards from any epoch that is accepted. */
+    /** A larger one is malformed. {@link Context#approachEpoch} keeps other sentinels from leading this one here. */
     static final long MAX_EPOCH = 1L << 62;
 
     /** @throws IllegalArgumentException if the text is not an epoch */
     static long parseEpoch(String text) {
-        return Numbers.parse(text, 0, MAX_EPOCH);
+        return Values.number(text, 0, MAX_EPOCH);
     }
 
     /** As {@link #parseEpoch}, for the sentinel's own file, which may have counted upwards. */
     static long parseStoredEpoch(String text) {
-        return Numbers.parse(text, 0, MAX_EPOCH + MAX_EPOCH / 2);
+        return Values.number(text, 0, MAX_EPOCH + MAX_EPOCH / 2);
     }
 }
