@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.util.List;
 
+/** A blocking connection that sends steps, and counts the replies that it has yet to read. */
 final class Connection implements Closeable {
     private static final int STEPS_IN_BATCH = 256;
 

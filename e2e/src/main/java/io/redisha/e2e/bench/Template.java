@@ -76,7 +76,7 @@ record Template(List<List<Part>> words) {
     private static Part placeholder(String name, int repetition) {
         Matcher size = SIZE.matcher(name);
         if (size.matches()) {
-            int shift = size.group(2).isEmpty() ? 0 : size.group(2).equals("K") ? 10 : 20;
+            int shift = switch (size.group(2)) { case "K" -> 10; case "M" -> 20; default -> 0; };
             return letters(Integer.parseInt(size.group(1)) << shift);
         }
         if (name.matches("<[1-9]\\d*")) {

@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import org.awaitility.core.ConditionFactory;
 import redis.clients.jedis.exceptions.JedisException;
 
+/** Polls a condition on the calling thread. An error from Jedis counts as "not yet". */
 final class Wait {
     static final Duration PATIENCE = Duration.ofMinutes(2);
 

@@ -6,7 +6,7 @@ import java.util.List;
 /** One row of one run. The first server is compared with the best of the others. */
 public record Result(Measure measure, List<String> servers, List<Double> values) {
     /** Above 1 where the first server is ahead, whatever the unit. */
-    public double ratio() {
+    double ratio() {
         double own = values.getFirst();
         DoubleSummaryStatistics peers =
                 values.stream().skip(1).mapToDouble(Double::doubleValue).summaryStatistics();
