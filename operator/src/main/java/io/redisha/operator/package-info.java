@@ -1,2 +1,2 @@
-/** The operator's entry point. */
+/** The operator's entry point: its options, its client and its Lease. Uses {@code reconcile} and {@code resources}. */
 package io.redisha.operator;

@@ -29,7 +29,7 @@ record Account(List<String> rules, List<String> hashes, List<Former> former) {
 
     record Former(String hash, long sinceEpochSecond) {}
 
-    /** Clients open a connection with some of the first, and check the node with the last two. */
+    /** Beside its own commands, a user gets those with which clients open a connection and check the node. */
     static List<String> rulesOf(UserSpec user) {
         if (!user.commands().stream().allMatch(command -> command.matches(UserSpec.COMMAND))) {
             throw new Unusable("UserRefused", "The commands of user " + user.name() + " must each be +name or -name");
@@ -72,7 +72,7 @@ record Account(List<String> rules, List<String> hashes, List<Former> former) {
                         .toList());
     }
 
-    Account after(Duration overlap, Instant now) {
+    Account withoutExpired(Duration overlap, Instant now) {
         return new Account(
                 rules,
                 hashes,

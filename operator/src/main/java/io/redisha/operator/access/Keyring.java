@@ -40,6 +40,7 @@ public record Keyring(
         try {
             byte[] json = Base64.getDecoder().decode(secret.getData().get(STATE_KEY));
             Keyring keyring = JSON.unmarshal(new String(json, UTF_8), Keyring.class);
+            // This throws if a part is missing.
             keyring.internalData();
             return keyring;
         } catch (RuntimeException _) {

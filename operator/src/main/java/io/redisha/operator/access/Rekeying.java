@@ -81,7 +81,7 @@ public final class Rekeying {
         accounts.put(
                 DEFAULT,
                 password.map(next -> application.withPassword(next.text, now)).orElse(application));
-        accounts.replaceAll((_, account) -> account.after(spec.auth().overlapTime(), now));
+        accounts.replaceAll((_, account) -> account.withoutExpired(spec.auth().overlapTime(), now));
         boolean delivered = new Delivery(keyring, topology).isComplete();
         return new Keyring(
                 keyring.internalPasswords(),

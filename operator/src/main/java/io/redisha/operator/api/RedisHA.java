@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Plural;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 @Group("redisha.io")
@@ -37,8 +38,10 @@ import org.jspecify.annotations.Nullable;
         message = "volumes never shrink",
         messageExpression = "'volumes never shrink, and these have ' + oldSelf.status.volumeSize")
 @ValidationRule(
-        value =
-                "!has(self.spec.auth.passwordSecret) || !self.spec.auth.passwordSecret.name.startsWith(self.metadata.name) || !(self.spec.auth.passwordSecret.name.substring(size(self.metadata.name)) in ['-auth', '-internal'])",
+        value = "!has(self.spec.auth.passwordSecret)"
+                + " || !self.spec.auth.passwordSecret.name.startsWith(self.metadata.name)"
+                + " || !(self.spec.auth.passwordSecret.name.substring(size(self.metadata.name))"
+                + " in ['-auth', '-internal'])",
         message = "spec.auth.passwordSecret must not be NAME-auth or NAME-internal, which the operator writes")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = ".status.conditions[?(@.type==\"Ready\")].status")
 @AdditionalPrinterColumn(name = "Master", jsonPath = ".status.master")
@@ -60,6 +63,10 @@ import org.jspecify.annotations.Nullable;
 public final class RedisHA extends CustomResource<RedisHASpec, RedisHAStatus> implements Namespaced {
     /** The API server gives a new resource this, so that GitOps tools do not take the lack of a status for health. */
     static final long UNOBSERVED = -1;
+
+    public Optional<RedisHAStatus.Condition> condition(String type) {
+        return Optional.ofNullable(getStatus()).flatMap(known -> known.condition(type));
+    }
 
     /** Null until the operator has written one. */
     @Override

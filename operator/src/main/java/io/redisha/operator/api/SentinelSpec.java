@@ -48,10 +48,6 @@ public record SentinelSpec(
         pod = Objects.requireNonNullElse(pod, PodOptions.NONE);
     }
 
-    public int effectiveQuorum() {
-        return quorumAmong(replicas);
-    }
-
     /** @param peers the sentinels that vote, which during a scaling are not {@link #replicas} */
     public int quorumAmong(int peers) {
         return quorum == null ? majority(peers) : Math.min(quorum, peers);

@@ -1,2 +1,2 @@
-/** The RedisHA resource, from whose classes the CRD is generated. Uses no other package of the operator. */
+/** The RedisHA and RedisHABackup resources, from whose classes the CRDs are generated. Uses no other package. */
 package io.redisha.operator.api;

@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.LocalPortForward;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHAStatus;
 import io.redisha.operator.resources.Component;
+import io.redisha.operator.resources.InternalSecret;
 import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.OperatorLogin;
 import io.redisha.operator.topology.Console;
@@ -59,7 +60,7 @@ record Group(KubernetesClient client, String namespace, String name) implements 
     }
 
     OperatorLogin operatorLogin() {
-        return OperatorLogin.of(secret(OperatorLogin.secretName(names())));
+        return OperatorLogin.of(secret(InternalSecret.name(names())));
     }
 
     Secret applicationSecret() {

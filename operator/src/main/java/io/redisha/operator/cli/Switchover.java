@@ -3,6 +3,7 @@ package io.redisha.operator.cli;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHAStatus;
 import io.redisha.operator.resources.Component;
+import io.redisha.operator.resources.Names;
 import io.redisha.operator.topology.Console;
 import io.redisha.operator.topology.Dialer;
 import io.redisha.operator.topology.NodeReport;
@@ -21,9 +22,7 @@ final class Switchover {
         String successor = successor(
                 group.status().members(),
                 wanted == null ? null : group.member(wanted),
-                pod -> resource.getSpec()
-                        .replication()
-                        .priority(Integer.parseInt(pod.substring(pod.lastIndexOf('-') + 1))));
+                pod -> resource.getSpec().replication().priority(Names.ordinal(pod)));
         progress.say("Asking " + master + " to hand over to " + successor);
         NodeReport outcome = group.ask(master, new Dialer(group.operatorLogin()), console -> {
             console.handOverTo(hostOf(successor, console), Component.DATA.port());

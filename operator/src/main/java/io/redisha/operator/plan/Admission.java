@@ -16,7 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Decides how much of an edited spec can take effect now. */
-public record Admission(RedisHASpec spec, Names names, Topology topology, ConfigLedger ledger) {
+public record Admission(RedisHASpec spec, Names names, Topology topology, Ledger ledger) {
 
     public InForce next(InForce previous) {
         if (!topology.current() || spec.paused()) {

@@ -53,8 +53,7 @@ public record Backups(RedisHA group, List<RedisHABackup> all, Instant now) {
 
     /** After a possible loss the older backups may be the good ones, so none expires until the loss is accepted. */
     public List<RedisHABackup> expired() {
-        boolean lossPending = Optional.ofNullable(group.getStatus())
-                .flatMap(status -> status.condition(Losses.CONDITION))
+        boolean lossPending = group.condition(Losses.CONDITION)
                 .filter(condition -> condition.status().equals("True"))
                 .isPresent();
         return spec().stream()

@@ -18,12 +18,12 @@ import java.util.stream.Stream;
  * Changes the data pods' memory. To grow, every pod gets the memory and only then any engine the higher limits. To
  * shrink, the limits fall, the data and its logs follow, and only then is any pod made smaller.
  */
-public record MemoryPlan(RedisHASpec spec, Topology topology, ConfigLedger ledger) {
+record MemoryPlan(RedisHASpec spec, Topology topology, Ledger ledger) {
     /** A node that evicts hovers around its limit. A pod has room for twice this share. */
     private static final int SLACK_FRACTION = 16;
 
     /** A compaction counts only for the process that ran it, under the limit that it had then. */
-    public static String occasion(NodeReport report) {
+    static String occasion(NodeReport report) {
         return report.runId() + "/" + limitOf(report);
     }
 

@@ -30,7 +30,7 @@ record Migration(Situation situation) {
         return topology().master().isEmpty() && (isWanted() || topology().followsSource());
     }
 
-    /** From the edit on it is false, so that whoever waits for it waits for a master. */
+    /** False once spec.source is removed, so that whoever waits for Ready waits for a master. */
     Finding ready() {
         if (!isWanted()) {
             return new Finding(false, "CuttingOver", "The pods are taking the source's last writes");

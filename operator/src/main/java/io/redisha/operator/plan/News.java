@@ -45,7 +45,7 @@ public record News(List<Cause> good, List<Cause> bad) {
         return news;
     }
 
-    /** What needs a person is news even on top of an earlier case. That a new group is not whole yet is none. */
+    /** Another stall, loss or backup is news even if the condition stays the same. Other conditions must flip. */
     private static boolean isNews(Optional<Condition> previous, Condition condition) {
         boolean holds = condition.status().equals("True");
         if (holds && condition.type().equals("Stalled")) {

@@ -94,7 +94,7 @@ public final class Planner {
                         : Optional.of(new Step.ApplyConfig(pod, report.runId(), config)));
     }
 
-    /** Such a master has every acknowledged write, so the member holds nothing that the group needs. */
+    /** A master that commits without the member has every acknowledged write, so nothing is lost with it. */
     private Optional<Step> replaceLostMember() {
         return Stream.concat(topology.nodes().stream(), topology.sentinels().stream())
                 .filter(topology::commitsWithout)
@@ -130,7 +130,9 @@ public final class Planner {
     private Optional<Step> rollOut() {
         List<PodState> outdated = situation.outdatedPods();
         // Until both revisions are known, a data pod could go ahead of the sentinels.
-        if (outdated.isEmpty() || !knowsRevisions() || situation.precedence().isPresent()) {
+        if (outdated.isEmpty()
+                || !knowsRevisions()
+                || situation.changeBeforeRollout().isPresent()) {
             return Optional.empty();
         }
         SortedMap<String, String> ailing = situation.ailing();

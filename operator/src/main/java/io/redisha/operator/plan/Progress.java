@@ -14,7 +14,7 @@ public final class Progress {
     /** One pod's turn may hold a load and a full sync. */
     private static final long SLOW_BYTES_PER_SECOND = 8 * Units.MI;
 
-    private int workLeft;
+    private int workLeftHash;
     private Instant since = Instant.MAX;
 
     /** @param step what the operator is doing or awaiting */
@@ -25,9 +25,9 @@ public final class Progress {
         }
         List<String> outdated =
                 situation.outdatedPods().stream().map(PodState::uid).toList();
-        int left = Objects.hash(situation.spec(), situation.inForce(), outdated);
-        if (left != workLeft || now.isBefore(since)) {
-            workLeft = left;
+        int hash = Objects.hash(situation.spec(), situation.inForce(), outdated);
+        if (hash != workLeftHash || now.isBefore(since)) {
+            workLeftHash = hash;
             since = now;
         }
         Duration patience = PATIENCE.plusSeconds(situation.inForce().sizing().data() / SLOW_BYTES_PER_SECOND);

@@ -66,7 +66,7 @@ record Resizing(Situation situation) {
                 && !(memory.denied() && memory.askedLimit() == wanted.limit());
     }
 
-    /** So it is under a stated limit that stays, even where the kubelet does not say what it has granted. */
+    /** A pod whose limit stays the same has the room, even if the kubelet does not say what it has granted. */
     private boolean hasRoom(PodState pod) {
         Sizing present = pod.memory().sizing();
         return present != null

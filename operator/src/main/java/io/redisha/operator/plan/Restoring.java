@@ -44,8 +44,7 @@ public record Restoring(
     /** Whether that group's restore has yet to end, and names this backup or its snapshot. */
     public static boolean needs(RedisHA group, RedisHABackup backup) {
         RestoreSpec spec = group.getSpec().restore();
-        boolean ended = Optional.ofNullable(group.getStatus())
-                .flatMap(status -> status.condition(CONDITION))
+        boolean ended = group.condition(CONDITION)
                 .filter(condition -> !condition.status().equals("Unknown"))
                 .isPresent();
         if (spec == null || ended || backup.phase() != Phase.COMPLETED) {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 public record Situation(
         Settings settings,
         Topology topology,
-        ConfigLedger ledger,
+        Ledger ledger,
         Map<Component, String> revisions,
         Surroundings surroundings) {
     RedisHASpec spec() {
@@ -56,7 +56,7 @@ public record Situation(
     }
 
     /** What a rollout lets finish first: it would change the template again, or the sentinels' majority. */
-    Optional<Cause> precedence() {
+    Optional<Cause> changeBeforeRollout() {
         if (memory().isShrinking(inForce())) {
             return Optional.of(
                     new Cause("Shrinking", "Smaller pods wait until the data and its logs fit in spec.maxMemory"));
@@ -70,7 +70,7 @@ public record Situation(
 
     /** What is under way with nothing left for the operator to do. */
     Optional<Cause> awaited() {
-        return precedence()
+        return changeBeforeRollout()
                 .or(() -> new Resizing(this)
                         .pods().stream()
                                 .findFirst()

@@ -144,8 +144,7 @@ public record StatusReport(
     }
 
     private Condition condition(String type, Finding finding) {
-        String since = Optional.ofNullable(resource.getStatus())
-                .flatMap(status -> status.condition(type))
+        String since = resource.condition(type)
                 .filter(previous -> previous.status().equals(finding.status()))
                 .map(Condition::lastTransitionTime)
                 .orElse(timestamp());

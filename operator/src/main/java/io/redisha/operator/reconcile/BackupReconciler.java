@@ -1,7 +1,6 @@
 package io.redisha.operator.reconcile;
 
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
-import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -35,7 +34,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Has Jobs do the work, so that no snapshot and no bucket's key passes through the operator, and none ends with it. */
+/** Runs backups as Jobs, which outlive the operator and keep snapshots and the buckets' credentials out of it. */
 @ControllerConfiguration(
         name = "redisha-backups",
         triggerReconcilerOnAllEvents = true,
@@ -174,14 +173,13 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
             if (e.getCode() == HTTP_CONFLICT) {
                 return;
             }
-            if (e.getCode() != HTTP_FORBIDDEN && e.getCode() != GroupApi.HTTP_INVALID) {
+            if (!ApiErrors.isRefusal(e)) {
                 throw e;
             }
             if (!backup.phase().isFinished()) {
                 context.resourceOperations()
-                        .serverSideApplyPrimaryStatus(withStatus(
-                                backup,
-                                BackupProgress.refused(backup, e.getStatus().getMessage(), Instant.now())));
+                        .serverSideApplyPrimaryStatus(
+                                withStatus(backup, BackupProgress.refused(backup, ApiErrors.reason(e), Instant.now())));
             } else if (isNamespaceEnding(e)) {
                 // No pod can run there any more, and a snapshot is better kept than a namespace held up.
                 context.resourceOperations().removeFinalizer(BackupProgress.FINALIZER);

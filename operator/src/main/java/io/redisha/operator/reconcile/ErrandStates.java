@@ -1,8 +1,6 @@
 package io.redisha.operator.reconcile;
 
-import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
-import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
@@ -52,16 +50,9 @@ final class ErrandStates {
                         pod.getStatus().getContainerStatuses().stream())
                 .filter(status -> status.getName().equals(container))
                 .findFirst()
-                .flatMap(status -> lastEnd(status)
+                .flatMap(status -> PodStates.lastEnd(status)
                         .map(ErrandStates::result)
                         .or(() -> PodStates.cannotStart(status).map(why -> new Result(CANNOT_RUN, "Its pod " + why))));
-    }
-
-    private static Optional<ContainerStateTerminated> lastEnd(ContainerStatus status) {
-        return Stream.of(status.getState(), status.getLastState())
-                .filter(state -> state != null && state.getTerminated() != null)
-                .map(ContainerState::getTerminated)
-                .findFirst();
     }
 
     private static Result result(ContainerStateTerminated end) {

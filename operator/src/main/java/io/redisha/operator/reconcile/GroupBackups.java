@@ -5,10 +5,7 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
-import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
@@ -22,7 +19,6 @@ import io.redisha.operator.plan.Backups;
 import io.redisha.operator.plan.Recovery;
 import io.redisha.operator.plan.Restoring;
 import io.redisha.operator.resources.Errand;
-import io.redisha.operator.resources.Names;
 import io.redisha.operator.resources.RestoreObjects;
 import io.redisha.operator.topology.Topology;
 import java.time.Instant;
@@ -37,7 +33,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One group's schedule, retention and restore in the Kubernetes API, for the length of one reconcile. */
-record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
+record GroupBackups(GroupApi api) {
     private static final Logger LOG = LoggerFactory.getLogger(GroupBackups.class);
     /** A lower {@code keep} can expire a thousand, and the same reconcile has Services to move in a failover. */
     private static final int CHANGES_AT_ONCE = 4;
@@ -52,30 +48,28 @@ record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
 
     Recovery observe(Topology topology, Instant now) {
         return new Recovery(
-                new Backups(resource, List.copyOf(context.getSecondaryResources(RedisHABackup.class)), now),
+                new Backups(api.resource(), List.copyOf(api.context().getSecondaryResources(RedisHABackup.class)), now),
                 restoring(topology));
     }
 
     /** A request that fails is made again by the next reconcile, and must not end this one. */
     void tend(Backups backups) {
         try {
-            backups.due()
-                    .ifPresent(backup -> context.getClient().resource(backup).create());
+            backups.due().ifPresent(backup -> api.client().resource(backup).create());
             backups.expired().stream()
                     .filter(backup -> !isBeingRestored(backup))
                     .limit(CHANGES_AT_ONCE)
                     .forEach(this::expire);
             backups.wronglyOwned().stream().limit(CHANGES_AT_ONCE).forEach(backup -> own(backup, backups.areOwned()));
         } catch (KubernetesClientException e) {
-            LOG.warn("{}: cannot tend the backups: {}", names.group(), e.getMessage());
+            LOG.warn("{}: cannot tend the backups: {}", api.names().group(), e.getMessage());
         }
     }
 
     private Optional<Restoring> restoring(Topology topology) {
+        RedisHA resource = api.resource();
         RestoreSpec spec = resource.getSpec().restore();
-        Errand.Restore recorded = context.getSecondaryResourcesAsStream(ConfigMap.class)
-                .filter(map -> map.getMetadata().getName().equals(RestoreObjects.configMapName(names)))
-                .findFirst()
+        Errand.Restore recorded = api.cached(ConfigMap.class, RestoreObjects.configMapName(api.names()))
                 .flatMap(map ->
                         RestoreObjects.recordedIn(map, resource.getMetadata().getUid()))
                 .orElse(null);
@@ -84,13 +78,13 @@ record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
         }
         RedisHABackup named = recorded != null || spec == null || spec.backup() == null
                 ? null
-                : context.getClient()
+                : api.client()
                         .resources(RedisHABackup.class)
-                        .inNamespace(names.namespace())
+                        .inNamespace(api.names().namespace())
                         .withName(spec.backup())
                         .get();
         var results = new TreeMap<String, Errand.Result>();
-        context.getSecondaryResourcesAsStream(Pod.class)
+        api.cached(Pod.class)
                 .filter(pod -> !pod.isMarkedForDeletion())
                 .forEach(pod -> ErrandStates.result(pod, RestoreObjects.RESTORE)
                         .ifPresent(result -> results.put(pod.getMetadata().getName(), result)));
@@ -98,25 +92,26 @@ record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
     }
 
     private boolean isBeingRestored(RedisHABackup backup) {
-        return context.getPrimaryCache().list().anyMatch(group -> Restoring.needs(group, backup));
+        return api.context().getPrimaryCache().list().anyMatch(group -> Restoring.needs(group, backup));
     }
 
     private void expire(RedisHABackup backup) {
-        LOG.info("{}: {} has expired", names.group(), backup.getMetadata().getName());
+        LOG.info("{}: {} has expired", api.names().group(), backup.getMetadata().getName());
         var finalizers = new LinkedHashSet<>(backup.getFinalizers());
         finalizers.add(BackupProgress.FINALIZER);
         patch(backup, "finalizers", finalizers, Map.of("whenDeleted", WhenDeleted.DELETE));
-        context.getClient().resource(backup).delete();
+        api.client().resource(backup).delete();
     }
 
     private void own(RedisHABackup backup, boolean owned) {
+        RedisHA resource = api.resource();
         List<OwnerReference> owners = new ArrayList<>(backup.getMetadata().getOwnerReferences());
         owners.removeIf(owner -> owner.getKind().equals(resource.getKind()));
         if (owned) {
             owners.add(new OwnerReferenceBuilder()
                     .withApiVersion(resource.getApiVersion())
                     .withKind(resource.getKind())
-                    .withName(names.name())
+                    .withName(api.names().name())
                     .withUid(resource.getMetadata().getUid())
                     .build());
         }
@@ -126,12 +121,6 @@ record GroupBackups(RedisHA resource, Names names, Context<RedisHA> context) {
     /** Fails if the backup has changed since it was read, as it has if somebody has just taken it out of retention. */
     private void patch(RedisHABackup backup, String field, Object value, Map<String, Object> spec) {
         var metadata = Map.of("resourceVersion", backup.getMetadata().getResourceVersion(), field, value);
-        context.getClient()
-                .resource(backup)
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
-                        context.getClient()
-                                .getKubernetesSerialization()
-                                .asJson(Map.of("metadata", metadata, "spec", spec)));
+        api.mergePatch(backup, Map.of("metadata", metadata, "spec", spec));
     }
 }

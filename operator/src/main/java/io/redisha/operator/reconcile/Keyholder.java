@@ -123,7 +123,7 @@ final class Keyholder {
     private void nudge(GroupApi api, Stream<? extends Member<?>> members, Instant now) {
         members.map(member -> member.pod()).filter(pod -> pod.ip() != null).forEach(pod -> {
             nudgedAt = now;
-            api.annotate(pod, NUDGE_ANNOTATION, now.toString());
+            api.pods().annotate(pod, NUDGE_ANNOTATION, now.toString());
         });
     }
 

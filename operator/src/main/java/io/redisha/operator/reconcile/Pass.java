@@ -1,14 +1,13 @@
 package io.redisha.operator.reconcile;
 
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.redisha.operator.api.RedisHA;
 import io.redisha.operator.api.RedisHASpec;
 import io.redisha.operator.api.RedisHAStatus;
 import io.redisha.operator.plan.Admission;
 import io.redisha.operator.plan.Cause;
-import io.redisha.operator.plan.ConfigLedger;
+import io.redisha.operator.plan.Ledger;
 import io.redisha.operator.plan.News;
 import io.redisha.operator.plan.Obstacles;
 import io.redisha.operator.plan.Planner;
@@ -29,7 +28,6 @@ import io.redisha.operator.topology.Report;
 import io.redisha.operator.topology.Topology;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +35,6 @@ import java.util.stream.Stream;
 
 /** One reconcile of one group: route, make the objects, take one step, report. It never waits for the group. */
 final class Pass {
-
     private final RedisHA resource;
     private final RedisHASpec spec;
     private final Platform platform;
@@ -54,9 +51,9 @@ final class Pass {
         this.platform = platform;
         this.names = Names.of(resource, platform);
         this.api = new GroupApi(resource, names, context);
-        this.backups = new GroupBackups(resource, names, context);
-        this.nodes = api.pods(Component.DATA, now);
-        this.sentinels = api.pods(Component.SENTINEL, now);
+        this.backups = new GroupBackups(api);
+        this.nodes = api.pods().states(Component.DATA, now);
+        this.sentinels = api.pods().states(Component.SENTINEL, now);
     }
 
     GroupLink connect(OperatorMetrics.Figures figures, Runnable onChange) {
@@ -69,7 +66,7 @@ final class Pass {
     Optional<RedisHAStatus> run(GroupLink link) {
         Topology topology = link.observe(spec, nodes, sentinels);
         // First, since clients are waiting for it.
-        link.router().route(nodes, sentinels, api::relabel, now);
+        link.router().route(nodes, sentinels, api.pods()::relabel, now);
 
         InForce inForce = new Admission(spec, names, topology, link.ledger()).next(inForce());
         Recovery recovery = backups.observe(topology, now);
@@ -81,7 +78,7 @@ final class Pass {
             // Only a new group can have too little memory in force, and its pods are then not made.
             if (!spec.paused() && inForce.sizing().shortfall().isEmpty() && recovery.mayMakePods()) {
                 access = link.tendAccess(api, blueprint, topology, now);
-                revisions = makeObjects(blueprint, link);
+                revisions = link.applier().applyAll(api, blueprint);
             }
         } catch (Blocked e) {
             blocked = Optional.of(e.obstacle());
@@ -103,7 +100,8 @@ final class Pass {
         Optional<Cause> named = blocked.or(recovery::obstacle)
                 .or(() -> Obstacles.first(situation, recovery.awaitsDownloads() ? Duration.ZERO : unreadyFor()))
                 .or(access::obstacle);
-        Step outcome = link.take(step, api, now).<Step>map(Step.Wait::new).orElse(step);
+        Step outcome =
+                link.steps().take(step, api, now).<Step>map(Step.Wait::new).orElse(step);
         Optional<Cause> overdue = link.progress().overdue(situation, outcome, now);
         Optional<Cause> obstacle = named.or(() -> overdue);
         return announce(new StatusReport(
@@ -114,7 +112,7 @@ final class Pass {
     Optional<RedisHAStatus> report(Cause obstacle) {
         var topology = new Topology(unasked(nodes), unasked(sentinels), true);
         var situation = new Situation(
-                new Settings(spec, names, inForce()), topology, ConfigLedger.empty(), Map.of(), Surroundings.UNKNOWN);
+                new Settings(spec, names, inForce()), topology, Ledger.empty(), Map.of(), Surroundings.UNKNOWN);
         return announce(new StatusReport(
                 resource,
                 situation,
@@ -132,51 +130,24 @@ final class Pass {
     }
 
     private Duration unreadyFor() {
-        return Optional.ofNullable(resource.getStatus())
-                .flatMap(status -> status.condition("Ready"))
+        return resource.condition("Ready")
                 .filter(ready -> ready.status().equals("False"))
                 .map(ready -> Duration.between(Instant.parse(ready.lastTransitionTime()), now))
                 .orElse(Duration.ZERO);
     }
 
     private InForce inForce() {
-        return dataSet().flatMap(InForce::recordedOn).orElseGet(() -> InForce.atCreation(spec));
-    }
-
-    private Optional<StatefulSet> dataSet() {
-        return api.cached(StatefulSet.class, names.statefulSet(Component.DATA));
-    }
-
-    /** Returns the newest pod revision of each StatefulSet whose controller has caught up with it. */
-    private Map<Component, String> makeObjects(Blueprint blueprint, GroupLink link) {
-        blueprint
-                .networkPolicy(api.client().getNamespace())
-                .ifPresentOrElse(
-                        policy -> api.apply(policy, link.settledObjects()),
-                        () -> api.cached(NetworkPolicy.class, names.name()).ifPresent(api::remove));
-        blueprint.supportingObjects().forEach(object -> api.apply(object, link.settledObjects()));
-        var revisions = new HashMap<Component, String>();
-        for (Component component : Component.values()) {
-            StatefulSet desired = blueprint.statefulSet(component);
-            StatefulSet set = api.apply(
-                    api.cached(StatefulSet.class, names.statefulSet(component))
-                            .map(actual -> Blueprint.keepingClaimSize(desired, actual))
-                            .orElse(desired),
-                    link.settledObjects());
-            if (set.getStatus() != null
-                    && set.getMetadata().getGeneration().equals(set.getStatus().getObservedGeneration())) {
-                revisions.put(component, set.getStatus().getUpdateRevision());
-            }
-        }
-        return revisions;
+        return api.cached(StatefulSet.class, names.statefulSet(Component.DATA))
+                .flatMap(InForce::recordedOn)
+                .orElseGet(() -> InForce.atCreation(spec));
     }
 
     private Optional<RedisHAStatus> announce(StatusReport report) {
         Optional<RedisHAStatus> update = report.update();
         update.ifPresent(status -> {
             News news = News.between(resource.getStatus(), status);
-            news.good().forEach(api::note);
-            news.bad().forEach(api::warn);
+            news.good().forEach(api.events()::note);
+            news.bad().forEach(api.events()::warn);
         });
         return update;
     }

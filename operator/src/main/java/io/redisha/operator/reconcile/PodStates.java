@@ -89,7 +89,7 @@ final class PodStates {
 
     /** The exit's time, in a form that can name a folder. */
     private static Optional<String> damageFound(ContainerStatus engine) {
-        return lastEnd(engine)
+        return endWhileUnready(engine)
                 .filter(end -> engine.getState().getRunning() == null && end.getExitCode() == EXIT_DAMAGED)
                 .map(end -> String.valueOf(end.getFinishedAt()).replaceAll("[-:]", ""));
     }
@@ -117,14 +117,19 @@ final class PodStates {
     /** One kill is a fault that the group rides out. A refusal to start, or ending again and again, is not. */
     private static Optional<String> crash(ContainerStatus engine) {
         boolean backingOff = engine.getState().getWaiting() != null && engine.getRestartCount() > 1;
-        return lastEnd(engine)
+        return endWhileUnready(engine)
                 .filter(end -> backingOff || REFUSALS.contains(end.getExitCode()))
                 .map(end -> "exited with code " + end.getExitCode() + ": " + lastWords(end));
     }
 
-    private static Optional<ContainerStateTerminated> lastEnd(ContainerStatus engine) {
-        return Stream.of(engine.getState(), engine.getLastState())
-                .filter(state -> !engine.getReady() && state != null && state.getTerminated() != null)
+    /** An engine that is ready again has got over its last end. */
+    private static Optional<ContainerStateTerminated> endWhileUnready(ContainerStatus engine) {
+        return lastEnd(engine).filter(_ -> !engine.getReady());
+    }
+
+    static Optional<ContainerStateTerminated> lastEnd(ContainerStatus container) {
+        return Stream.of(container.getState(), container.getLastState())
+                .filter(state -> state != null && state.getTerminated() != null)
                 .map(ContainerState::getTerminated)
                 .findFirst();
     }

@@ -56,7 +56,7 @@ final class SecretStore {
             return;
         }
         known.remove(name);
-        Secret written = GroupApi.write(() -> actual == null
+        Secret written = ApiErrors.blockIfRefused(() -> actual == null
                 ? api.client().resource(desired).create()
                 : api.client()
                         .resource(new SecretBuilder(actual)

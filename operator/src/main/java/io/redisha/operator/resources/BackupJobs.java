@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The Jobs that store and remove one backup's snapshot.
  *
- * @param like a data pod of the group, whose user, nodes and pull secrets suit these pods too
+ * @param dataPod the group's template, whose user, nodes and pull secrets suit these pods too
  */
 public record BackupJobs(
-        RedisHABackup backup, Platform platform, @Nullable PodSpec like) {
+        RedisHABackup backup, Platform platform, @Nullable PodSpec dataPod) {
     public static final String COMPONENT = "backup";
 
     private static final int RETRIES = 3;
@@ -88,12 +88,12 @@ public record BackupJobs(
                 .withRestartPolicy("Never")
                 .withContainers(container)
                 .withVolumes(ErrandContainer.secretVolume(errand), PodTemplates.emptyDir("tmp"));
-        if (like != null) {
-            pod.withSecurityContext(like.getSecurityContext())
-                    .withImagePullSecrets(like.getImagePullSecrets())
-                    .withNodeSelector(like.getNodeSelector())
-                    .withTolerations(like.getTolerations())
-                    .withPriorityClassName(like.getPriorityClassName());
+        if (dataPod != null) {
+            pod.withSecurityContext(dataPod.getSecurityContext())
+                    .withImagePullSecrets(dataPod.getImagePullSecrets())
+                    .withNodeSelector(dataPod.getNodeSelector())
+                    .withTolerations(dataPod.getTolerations())
+                    .withPriorityClassName(dataPod.getPriorityClassName());
         }
         return pod;
     }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * that no change of these touches a pod's template. A pod mounts only its own.
  */
 public final class InternalSecret {
-    public static final String FOLDER = "/etc/redisha/auth";
+    static final String FOLDER = "/etc/redisha/auth";
 
     public static final String CERTIFICATE = "tls.crt";
     public static final String KEY = "tls.key";

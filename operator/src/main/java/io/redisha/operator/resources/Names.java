@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 /** The names, addresses and labels of one group's objects. */
 public record Names(String namespace, String name, String clusterDomain) {
     public static final String INSTANCE_LABEL = "app.kubernetes.io/instance";
-    public static final String COMPONENT_LABEL = "app.kubernetes.io/component";
+    static final String COMPONENT_LABEL = "app.kubernetes.io/component";
     public static final String MANAGED_BY_LABEL = "app.kubernetes.io/managed-by";
     public static final String MANAGER = "redisha-operator";
     /** Set on running pods and never in a template, so a new pod is in neither data Service. */
@@ -42,6 +42,10 @@ public record Names(String namespace, String name, String clusterDomain) {
         return IntStream.range(0, count)
                 .mapToObj(ordinal -> statefulSet(component) + "-" + ordinal)
                 .toList();
+    }
+
+    public static int ordinal(String pod) {
+        return Integer.parseInt(pod.substring(pod.lastIndexOf('-') + 1));
     }
 
     public String podHost(Component component, String pod) {

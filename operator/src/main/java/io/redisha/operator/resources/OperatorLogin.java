@@ -16,11 +16,7 @@ import java.util.List;
  * @param trusted the certificates that a member may show, as PEM; empty if members are dialled in clear text
  */
 public record OperatorLogin(String user, String password, String trusted) {
-    public static String secretName(Names names) {
-        return InternalSecret.name(names);
-    }
-
-    /** @param secret the one that {@link #secretName} names */
+    /** @param secret the group's {@link InternalSecret} */
     public static OperatorLogin of(Secret secret) {
         InternalUser user = InternalUser.OPERATOR;
         return new OperatorLogin(
@@ -36,7 +32,7 @@ public record OperatorLogin(String user, String password, String trusted) {
     }
 
     /** For a backup's pod, which has no API token. It holds a login that may only ask for INFO and snapshots. */
-    public static Volume backupVolume(String volumeName, Names names) {
+    static Volume backupVolume(String volumeName, Names names) {
         return InternalSecret.volume(
                 volumeName, names, List.of(InternalUser.BACKUP.passwordKey(), InternalSecret.DIAL_WITH));
     }

@@ -27,21 +27,18 @@ public record PodControls(RedisHASpec spec, PodOptions options) {
                 spec, component == Component.DATA ? spec.pod() : spec.sentinel().pod());
     }
 
-    /** What any pod needs in order to run on the nodes of these. */
-    public PodSpecBuilder admit(PodSpecBuilder pod) {
-        return pod.withImagePullSecrets(spec.imagePullSecrets())
-                .withNodeSelector(options.nodeSelector())
-                .withTolerations(options.tolerations())
-                .withPriorityClassName(options.priorityClassName());
-    }
-
     /** The request that goes with this limit. */
     public long memoryRequest(long limit) {
         return Math.min(limit, options.resources().requests().memoryBytes().orElse(limit));
     }
 
     PodTemplateSpec applyTo(PodTemplateSpec template, long memoryLimit) {
-        PodSpec pod = admit(new PodSpecBuilder(template.getSpec())).build();
+        PodSpec pod = new PodSpecBuilder(template.getSpec())
+                .withImagePullSecrets(spec.imagePullSecrets())
+                .withNodeSelector(options.nodeSelector())
+                .withTolerations(options.tolerations())
+                .withPriorityClassName(options.priorityClassName())
+                .build();
         if (options.affinity() != null) {
             pod.setAffinity(new AffinityBuilder(options.affinity())
                     .withPodAntiAffinity(Objects.requireNonNullElse(

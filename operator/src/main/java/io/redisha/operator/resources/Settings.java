@@ -122,7 +122,7 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
         return file;
     }
 
-    static List<String> words(String text) {
+    private static List<String> words(String text) {
         return List.of(text.split(" "));
     }
 }

@@ -23,7 +23,7 @@ public record Console(Dialer dialer, int localPort) {
 
     public NodeReport report() {
         try (Jedis jedis = connect(ANSWER_PATIENCE)) {
-            return NodeReport.parse(NodeReport.fields(jedis.info().lines(), ':'), Map.of());
+            return NodeReport.parse(NodeReport.infoFields(jedis.info()), Map.of());
         }
     }
 

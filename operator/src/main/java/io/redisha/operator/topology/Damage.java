@@ -8,6 +8,4 @@ import org.jspecify.annotations.Nullable;
  * @param found names the exit, if the engine is down because its files are damaged
  * @param setAside the folder that its next start is to move the files to, if it has been given one
  */
-public record Damage(@Nullable String found, @Nullable String setAside) {
-    public static final Damage NONE = new Damage(null, null);
-}
+public record Damage(@Nullable String found, @Nullable String setAside) {}

@@ -45,12 +45,12 @@ public final class Dialer {
         this.tls = login.trusted().isEmpty() ? null : trusting(login.trusted());
     }
 
-    public OperatorLogin login() {
+    OperatorLogin login() {
         return login;
     }
 
     /** A connection that has logged in. Its replies may take as long as {@code patience}, or for ever if that is zero. */
-    public Jedis connect(String host, int port, Duration patience) {
+    Jedis connect(String host, int port, Duration patience) {
         return new Jedis(
                 () -> {
                     try {
@@ -79,7 +79,7 @@ public final class Dialer {
     }
 
     /** For what Jedis cannot read, such as a snapshot. The caller sends AUTH. */
-    public Socket socket(String host, int port, Duration patience) throws IOException {
+    Socket socket(String host, int port, Duration patience) throws IOException {
         var socket = new Socket();
         try {
             socket.setTcpNoDelay(true);

@@ -7,7 +7,6 @@ package io.redisha.operator.topology;
  * @param refusesWrites false if only a compaction has failed, and the log still grows
  */
 public record DiskReport(String error, boolean refusesWrites) {
-    public static final DiskReport SOUND = new DiskReport("", false);
 
     public boolean isFull() {
         return error.contains("No space left") || error.contains("quota exceeded");

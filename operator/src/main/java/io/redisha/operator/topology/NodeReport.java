@@ -113,7 +113,12 @@ public record NodeReport(
                 info.getOrDefault("quorum_blocked", ""));
     }
 
-    static Map<String, String> fields(Stream<String> pairs, char separator) {
+    /** The fields of a reply to INFO. */
+    static Map<String, String> infoFields(String reply) {
+        return fields(reply.lines(), ':');
+    }
+
+    private static Map<String, String> fields(Stream<String> pairs, char separator) {
         var fields = new HashMap<String, String>();
         pairs.forEach(pair -> {
             int at = pair.indexOf(separator);

@@ -1,5 +1,6 @@
 package io.redisha.operator.topology;
 
+import io.redisha.operator.resources.Names;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,6 @@ public record PodState(
     }
 
     public int ordinal() {
-        return Integer.parseInt(name.substring(name.lastIndexOf('-') + 1));
+        return Names.ordinal(name);
     }
 }

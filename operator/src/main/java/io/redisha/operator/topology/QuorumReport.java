@@ -29,7 +29,7 @@ public record QuorumReport(
         return !group.isEmpty();
     }
 
-    public boolean isSettledVoter() {
+    boolean isSettledVoter() {
         return voter && settled;
     }
 

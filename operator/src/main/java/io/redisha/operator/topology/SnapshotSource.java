@@ -33,7 +33,7 @@ public final class SnapshotSource implements Closeable {
     private SnapshotSource(Dialer dialer, String host) throws IOException {
         socket = dialer.socket(host, Component.DATA.port(), SILENCE);
         jedis = dialer.logIn(socket);
-        info = NodeReport.fields(jedis.info().lines(), ':');
+        info = NodeReport.infoFields(jedis.info());
     }
 
     /** A replica, or the master if there is none that has caught up. */

@@ -42,7 +42,7 @@ public record Topology(List<Member<NodeReport>> nodes, List<Member<SentinelRepor
                         .says(report -> report.hearsFrom(member.pod().host()));
     }
 
-    /** Whether the node and the master agree that it votes, with no change pending. So it is where nobody votes. */
+    /** Whether the node and the master agree that it votes, with no change pending. True if there is no quorum. */
     public boolean hasJoined(Member<NodeReport> node) {
         return masterQuorum()
                 .map(master -> master.settled()

@@ -39,11 +39,6 @@ public final class Wire {
         return former.trusted().isEmpty() != login.trusted().isEmpty();
     }
 
-    /** Ask for it anew for each connection, since it changes with the group's TLS. */
-    public Dialer dialer() {
-        return dialer;
-    }
-
     /** Returns the node's reason if it refuses the setting. */
     public Optional<String> trySetting(PodState node, String name, String value) {
         try (Jedis jedis = connect(node, Component.DATA)) {
@@ -104,7 +99,7 @@ public final class Wire {
     }
 
     NodeReport askNode(Jedis jedis, PodState pod) {
-        Map<String, String> info = NodeReport.fields(jedis.info().lines(), ':');
+        Map<String, String> info = NodeReport.infoFields(jedis.info());
         String address = pod.host() + ":" + Component.DATA.port();
         if (!group.equals(info.get("group_name")) || !address.equals(info.get("announced_address"))) {
             throw new JedisException("another node answers at its address");
@@ -115,8 +110,6 @@ public final class Wire {
     }
 
     SentinelReport askSentinel(Jedis jedis) {
-        return SentinelReport.parse(
-                jedis.sentinelMaster(masterName),
-                NodeReport.fields(jedis.info("server").lines(), ':'));
+        return SentinelReport.parse(jedis.sentinelMaster(masterName), NodeReport.infoFields(jedis.info("server")));
     }
 }

@@ -44,7 +44,7 @@ class CrdTest {
 
         assertThat(spec.replicas()).isEqualTo(3);
         assertThat(spec.minReplicasToWrite()).isEqualTo(1);
-        assertThat(spec.sentinel().effectiveQuorum()).isEqualTo(2);
+        assertThat(spec.sentinel().quorumAmong(spec.sentinel().replicas())).isEqualTo(2);
         assertThat(spec.storage().ephemeral()).isFalse();
         assertThat(spec.storage().fsync()).isEqualTo(StorageSpec.Fsync.ALWAYS);
         assertThat(spec.storage().whenDeleted()).isEqualTo(WhenDeleted.RETAIN);

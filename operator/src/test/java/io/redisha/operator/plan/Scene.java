@@ -53,8 +53,8 @@ final class Scene {
         String revision = NEW;
         String label;
         String trouble;
-        Damage damage = Damage.NONE;
-        DiskReport disk = DiskReport.SOUND;
+        Damage damage = new Damage(null, null);
+        DiskReport disk = new DiskReport("", false);
         Activity activity = Activity.FOLLOWING;
         int master;
         long epoch = 1;
@@ -97,7 +97,7 @@ final class Scene {
 
     final List<Actor> nodes;
     final List<Actor> sentinels;
-    final ConfigLedger ledger = ConfigLedger.empty();
+    final Ledger ledger = Ledger.empty();
     final List<Surroundings.Claim> claims = new ArrayList<>();
     final Map<String, Surroundings.NodeLoss> losses = new HashMap<>();
     RedisHA resource;

@@ -91,7 +91,7 @@ class NodeReportTest {
 
     private static NodeReport parse(String... info) {
         return NodeReport.parse(
-                NodeReport.fields(Stream.of(info), ':'),
+                NodeReport.infoFields(String.join("\r\n", info)),
                 Map.of(
                         "min-replicas-max-lag",
                         "4",
