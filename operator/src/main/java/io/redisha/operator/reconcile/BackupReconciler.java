@@ -3,7 +3,6 @@ package io.redisha.operator.reconcile;
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -65,7 +64,7 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
                     backup.getMetadata().getName(),
                     status.reason(),
                     status.message());
-            return UpdateControl.patchStatus(withStatus(backup, status)).rescheduleAfter(Duration.ZERO);
+            return UpdateControl.patchStatus(StatusPatches.of(backup, status)).rescheduleAfter(Duration.ZERO);
         }
         BackupProgress.Action action = progress.action();
         perform(action, progress, context);
@@ -179,7 +178,7 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
             if (!backup.phase().isFinished()) {
                 context.resourceOperations()
                         .serverSideApplyPrimaryStatus(
-                                withStatus(backup, BackupProgress.refused(backup, ApiErrors.reason(e), Instant.now())));
+                                StatusPatches.of(backup, BackupProgress.refused(backup, ApiErrors.reason(e), Instant.now())));
             } else if (isNamespaceEnding(e)) {
                 // No pod can run there any more, and a snapshot is better kept than a namespace held up.
                 context.resourceOperations().removeFinalizer(BackupProgress.FINALIZER);
@@ -193,18 +192,6 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
         var details = refusal.getStatus().getDetails();
         return details != null
                 && details.getCauses().stream().anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
-    }
-
-    /** With its version, so that what was decided from a stale copy cannot undo a later status. */
-    private static RedisHABackup withStatus(RedisHABackup backup, RedisHABackupStatus status) {
-        var patch = new RedisHABackup();
-        patch.setMetadata(new ObjectMetaBuilder()
-                .withNamespace(namespace(backup))
-                .withName(backup.getMetadata().getName())
-                .withResourceVersion(backup.getMetadata().getResourceVersion())
-                .build());
-        patch.setStatus(status);
-        return patch;
     }
 
     private static String namespace(RedisHABackup backup) {

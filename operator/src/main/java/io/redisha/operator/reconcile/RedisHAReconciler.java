@@ -2,7 +2,6 @@ package io.redisha.operator.reconcile;
 
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
@@ -83,7 +82,7 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
             status = pass.report(e.obstacle());
         }
         status.or(() -> Optional.ofNullable(resource.getStatus())).ifPresent(metrics.of(id)::onStatus);
-        return status.map(changed -> UpdateControl.patchStatus(withStatus(resource, changed)))
+        return status.map(changed -> UpdateControl.patchStatus(StatusPatches.of(resource, changed)))
                 .orElseGet(UpdateControl::noUpdate)
                 .rescheduleAfter(PERIOD);
     }
@@ -112,16 +111,5 @@ public final class RedisHAReconciler implements Reconciler<RedisHA> {
                         object.getMetadata().getNamespace())))
                 .build();
         return new InformerEventSource<>(configuration, context);
-    }
-
-    /** Server-side apply takes only the fields that are ours. */
-    private static RedisHA withStatus(RedisHA resource, RedisHAStatus status) {
-        var patch = new RedisHA();
-        patch.setMetadata(new ObjectMetaBuilder()
-                .withNamespace(resource.getMetadata().getNamespace())
-                .withName(resource.getMetadata().getName())
-                .build());
-        patch.setStatus(status);
-        return patch;
     }
 }
