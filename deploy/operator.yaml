@@ -191,6 +191,8 @@ spec:
         app.kubernetes.io/instance: redisha
         app.kubernetes.io/name: redisha-operator
         app.kubernetes.io/version: 0.1.0
+      annotations:
+        cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: tmp
     spec:
       serviceAccountName: redisha-operator
       # A standby on the leader's node would be lost with it.

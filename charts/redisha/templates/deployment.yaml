@@ -13,9 +13,8 @@ spec:
   template:
     metadata:
       labels: {{- merge (include "redisha.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
-      {{- with .Values.podAnnotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
+      {{- $defaults := dict "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes" "tmp" }}
+      annotations: {{- merge (dict) (.Values.podAnnotations | default dict) $defaults | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "redisha.name" . }}
       {{- range list "imagePullSecrets" "nodeSelector" "affinity" "tolerations" "priorityClassName" }}

@@ -87,7 +87,7 @@ public record BackupJobs(
         PodSpecBuilder pod = PodTemplates.restrictedPod()
                 .withRestartPolicy("Never")
                 .withContainers(container)
-                .withVolumes(ErrandContainer.secretVolume(errand), PodTemplates.emptyDir("tmp"));
+                .withVolumes(ErrandContainer.secretVolume(errand), PodTemplates.emptyDir(PodTemplates.TMP_VOLUME));
         if (dataPod != null) {
             pod.withSecurityContext(dataPod.getSecurityContext())
                     .withImagePullSecrets(dataPod.getImagePullSecrets())

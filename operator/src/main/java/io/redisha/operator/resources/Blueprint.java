@@ -232,7 +232,7 @@ public final class Blueprint {
     private ServiceFluent<ServiceBuilder>.SpecNested<ServiceBuilder> service(
             String name, Component component, ServiceOptions options) {
         return new ServiceBuilder()
-                .withMetadata(metadata(name, PodControls.over(options.labels(), names.selector(component))))
+                .withMetadata(metadata(name, PodControls.merge(options.labels(), names.selector(component))))
                 .editMetadata()
                 .withAnnotations(options.annotations())
                 .endMetadata()
@@ -256,6 +256,8 @@ public final class Blueprint {
                 .withNewSpec()
                 .withSelector(templates.selector(component))
                 .withNewMaxUnavailable(maxUnavailable)
+// An unready data pod may hold the only copy of a write, so it keeps the default. A sentinel holds none.
+.withUnhealthyPodEvictionPolicy(component == SENTINEL ? "AlwaysAllow" : null)
                 .endSpec()
                 .build();
     }

@@ -42,7 +42,7 @@ final class ErrandContainer {
                 .withSecurityContext(PodTemplates.restrictedContainer())
                 .withVolumeMounts(
                         PodTemplates.mount(SECRET_VOLUME, Errand.BUCKET_SECRET_FOLDER),
-                        PodTemplates.mount("tmp", "/tmp"));
+                        PodTemplates.mount(PodTemplates.TMP_VOLUME, "/tmp"));
     }
 
     /** Optional, so that a pod without its Secret starts and says so, and one that needs it no longer starts at all. */

@@ -22,7 +22,10 @@ import java.util.function.BinaryOperator;
 /** Lays what the user has said about one kind of pod over the operator's template. */
 public record PodControls(RedisHASpec spec, PodOptions options) {
 
-    public static PodControls of(RedisHASpec spec, Component component) {
+    /** The cluster autoscaler keeps a node for any emptyDir that this does not list, such as an ephemeral pod's data. */
+private static final Map<String, String> DEFAULT_ANNOTATIONS = Map.of("cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes", PodTemplates.TMP_VOLUME);
+
+public static PodControls of(RedisHASpec spec, Component component) {
         return new PodControls(
                 spec, component == Component.DATA ? spec.pod() : spec.sentinel().pod());
     }
@@ -54,17 +57,16 @@ public record PodControls(RedisHASpec spec, PodOptions options) {
         engine.setImagePullPolicy(Objects.requireNonNullElse(spec.imagePullPolicy(), engine.getImagePullPolicy()));
         setResources(engine.getResources(), memoryLimit);
         ObjectMeta own = template.getMetadata();
+Map<String, String> annotations = merge(DEFAULT_ANNOTATIONS, options.annotations());
         return new PodTemplateSpec(
                 new ObjectMetaBuilder()
-                        .withLabels(over(options.labels(), own.getLabels()))
-                        .withAnnotations(over(options.annotations(), own.getAnnotations()))
+                        .withLabels(merge(options.labels(), own.getLabels()))
+                        .withAnnotations(merge(annotations, own.getAnnotations()))
                         .build(),
                 pod);
     }
 
-    static Map<String, String> over(Map<String, String> stated, Map<String, String> own) {
-        var merged = new TreeMap<>(stated);
-        merged.putAll(own);
+    static Map<String, String> merge(Map<String, String> base, Map<String, String> overrides) { var merged = new TreeMap<>(base); merged.putAll(overrides);
         return merged;
     }
 

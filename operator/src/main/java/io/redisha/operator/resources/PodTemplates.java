@@ -38,6 +38,7 @@ import java.util.stream.Stream;
 public record PodTemplates(Names names, Platform platform) {
     static final int HTTP_PORT = 8080;
     static final String DATA_VOLUME = "data";
+    static final String TMP_VOLUME = "tmp";
     static final String DATA_FOLDER = "/data";
     static final String PORT_NAME = "redis";
     /** What a stopping master may spend on handing over and on its 7 s of forwarding. */
@@ -134,7 +135,7 @@ public record PodTemplates(Names names, Platform platform) {
                                 .endConfigMap()
                                 .build(),
                         InternalSecret.volume("auth", names, component),
-                        emptyDir("tmp"));
+                        emptyDir(TMP_VOLUME));
     }
 
     /** A preference, so that a group also runs on fewer nodes or zones than it has pods. */
@@ -194,7 +195,7 @@ public record PodTemplates(Names names, Platform platform) {
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .withSecurityContext(restrictedContainer())
                 .withVolumeMounts(
-                        mount("config", CONFIG_FOLDER), mount("auth", InternalSecret.FOLDER), mount("tmp", "/tmp"));
+                        mount("config", CONFIG_FOLDER), mount("auth", InternalSecret.FOLDER), mount(TMP_VOLUME, "/tmp"));
     }
 
     static PodSpecBuilder restrictedPod() {

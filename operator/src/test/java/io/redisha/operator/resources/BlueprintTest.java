@@ -48,7 +48,26 @@ class BlueprintTest {
     }
 
     @Test
-    void liveSettingsChangeNoPodTemplate() {
+void onlySentinelsMayBeEvictedWhileUnreadyWhateverTheirBudget() {
+Function<String, String> policy = name -> find(blueprint("{}"), PodDisruptionBudget.class, name).getSpec().getUnhealthyPodEvictionPolicy();
+
+assertThat(policy.apply("cache-sentinel")).isEqualTo("AlwaysAllow");
+assertThat(policy.apply("cache")).isNull();
+}
+
+@Test
+void theAutoscalerMayDiscardTmpButNoDataUnlessTheSpecSaysSo() {
+String key = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
+Blueprint ephemeral = blueprint("storage: {ephemeral: true}");
+Blueprint stated = blueprint("pod: {annotations: {%s: 'tmp,data'}}".formatted(key));
+
+assertThat(template(ephemeral, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp");
+assertThat(template(ephemeral, SENTINEL).getMetadata().getAnnotations()).containsEntry(key, "tmp");
+assertThat(template(stated, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp,data");
+}
+
+@Test
+void liveSettingsChangeNoPodTemplate() {
         Blueprint edited = blueprint("{replicas: 5, replication: {maxLag: 9s, acknowledge: Async},"
                 + " sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5},"
                 + " storage: {fsync: EverySecond, whenDeleted: Delete}}");
