@@ -35,7 +35,7 @@ public record Sizing(long data, long backlog, long replicaBuffer, long largestVa
     public static final Set<String> SETTINGS =
             Set.copyOf(new Sizing(0, 0, 0, 0, 0, 0).settings().keySet());
 
-    static final String SCRIPT_MEMORY = "script-max-memory";
+    public static final String SCRIPT_MEMORY = "script-max-memory";
 
     private static final Pattern ENGINE_BYTES = Pattern.compile("(\\d{1,10})([kmg]?)(b?)");
     private static final long SMALLEST_BACKLOG = 16 * KI;
@@ -87,7 +87,10 @@ public record Sizing(long data, long backlog, long replicaBuffer, long largestVa
         return bytes > Units.GI ? 0 : Units.roundUp((long) bytes, MI);
     }
 
-    /** What fits in a pod of either size. */
+    /** Whether a pod of this size has room for the spec's {@code script-max-memory}. */
+public boolean holdsScriptsOf(RedisHASpec spec) { return statedForScripts(spec) <= scripts(); }
+
+/** What fits in a pod of either size. */
     public Sizing within(Sizing other) {
         return new Sizing(
                 Math.min(data, other.data),
