@@ -19,10 +19,13 @@ import java.util.Optional;
  */
 public record Ledger(
         Map<Map.Entry<String, String>, Verdict> verdicts,
-        Map<String, Map<String, String>> applied,
+        Map<String, Applied> applied,
         Map<String, Long> compactions,
         Map<String, String> claimRefusals) {
-    public static Ledger empty() {
+    /** @param reported what CONFIG GET gave for {@code config} just after it was set */
+public record Applied(Map<String, String> config, Map<String, String> reported) {}
+
+public static Ledger empty() {
         return new Ledger(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
     }
 
@@ -30,7 +33,13 @@ public record Ledger(
         return Optional.ofNullable(verdicts.get(Map.entry(name, value)));
     }
 
-    /** Drops what concerns an entry that the spec no longer has, or a process that no longer answers. */
+    /** Whether this process has been given the config, and nobody has changed an entry since. */
+boolean hasConfig(NodeReport report, Map<String, String> config) {
+Applied given = applied.get(report.runId());
+return given != null && given.config().equals(config) && report.settings().entrySet().containsAll(given.reported().entrySet());
+}
+
+/** Drops what concerns an entry that the spec no longer has, or a process that no longer answers. */
     public void forgetStale(RedisHASpec spec, Topology topology) {
         List<NodeReport> reports = topology.nodes().stream()
                 .flatMap(node -> node.answer().stream())

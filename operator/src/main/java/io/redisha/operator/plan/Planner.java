@@ -89,7 +89,7 @@ public final class Planner {
                 topology.nodes(),
                 (pod, report) -> config.isEmpty()
                                 || !report.steady()
-                                || config.equals(situation.ledger().applied().get(report.runId()))
+                                || situation.ledger().hasConfig(report, config)
                         ? Optional.empty()
                         : Optional.of(new Step.ApplyConfig(pod, report.runId(), config)));
     }

@@ -53,7 +53,7 @@ public sealed interface Step {
         }
     }
 
-    /** Gives spec.config to a process that may have started from an older file. */
+    /** Gives spec.config to a process that may have started from an older file, or in which a client has changed it. */
     record ApplyConfig(PodState node, String runId, Map<String, String> config) implements Step {
         @Override
         public Cause cause() {

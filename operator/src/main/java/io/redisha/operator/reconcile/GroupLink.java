@@ -11,6 +11,7 @@ import io.redisha.operator.plan.Progress;
 import io.redisha.operator.plan.WriteRate;
 import io.redisha.operator.resources.Blueprint;
 import io.redisha.operator.resources.Names;
+import io.redisha.operator.resources.Settings;
 import io.redisha.operator.topology.Member;
 import io.redisha.operator.topology.Monitor;
 import io.redisha.operator.topology.PodState;
@@ -96,7 +97,8 @@ final class GroupLink implements AutoCloseable {
         if (wire.logInWith(keyholder.login())) {
             monitor.close();
         }
-        Topology topology = monitor.observe(nodes, sentinels);
+        wire.watchConfig(Settings.guardedConfig(spec));
+Topology topology = monitor.observe(nodes, sentinels);
         ledger.forgetStale(spec, topology);
         steps.expireClaimRefusals(spec.volumeBytes(), Instant.now());
         return topology;

@@ -11,7 +11,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** What the engine is told, in its files at start-up and over the wire afterwards. */
 public record Settings(RedisHASpec spec, Names names, InForce inForce) {
@@ -28,7 +30,14 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
 
     private static final Duration SHORTEST_FAILOVER_TIMEOUT = Duration.ofSeconds(10);
 
-    /** For CONFIG SET. */
+    /** The entries of spec.config that are put back if a client changes them. Applications may choose their events. */
+public static Set<String> guardedConfig(RedisHASpec spec) {
+var names = new TreeSet<>(spec.settings().keySet());
+names.remove("notify-keyspace-events");
+return names;
+}
+
+/** For CONFIG SET. */
     public Map<String, String> liveOnNode(int ordinal) {
         var settings = new TreeMap<>(sharedByNodes());
         settings.put(REPLICA_PRIORITY, Integer.toString(priority(ordinal)));

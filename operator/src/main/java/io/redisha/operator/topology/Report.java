@@ -4,7 +4,7 @@ import java.util.Map;
 
 /** One answer of a node or a sentinel. */
 public sealed interface Report permits NodeReport, SentinelReport {
-    /** The live settings that the operator owns, in the form in which it sets them. */
+    /** The live settings that the operator owns, in the form in which it sets them, and those that it watches. */
     Map<String, String> settings();
 
     LiveFileReport liveFile();

@@ -8,6 +8,7 @@ import io.redisha.operator.resources.Sizing;
 import io.redisha.operator.topology.PodMemory;
 import io.redisha.operator.topology.PodState.Phase;
 import io.redisha.operator.topology.Tally;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MemoryPlanTest {
@@ -122,7 +123,7 @@ void memoryThatIsAskedForIsAwaitedAndIfDeniedComesByARestart() {
         cache.nodes.forEach(node -> {
             node.usedMemory = 200 * MI;
             node.revision = Scene.OLD;
-            cache.ledger.applied().put(node.name, cache.inForce.config());
+            cache.ledger.applied().put(node.name, new Ledger.Applied(cache.inForce.config(), Map.of()));
         });
         cache.edit("{maxMemory: 64Mi, config: {maxmemory-policy: allkeys-lru}}");
         assertThat(cache.inForce.maxMemoryBytes()).isEqualTo(64 * MI);

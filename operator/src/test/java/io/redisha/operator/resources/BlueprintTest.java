@@ -205,7 +205,14 @@ void liveSettingsChangeNoPodTemplate() {
     }
 
     @Test
-    void aSettingWithSpacesAndQuotesStaysOneArgument() {
+void anApplicationsChoiceOfEventsIsNotPutBack() {
+var spec = Crd.resource("config: {Timeout: 5, Notify-Keyspace-Events: Ex}").getSpec();
+
+assertThat(Settings.guardedConfig(spec)).containsExactly("timeout");
+}
+
+@Test
+void aSettingWithSpacesAndQuotesStaysOneArgument() {
         assertThat(blueprint("config: {Proc-Title-Template: 'a \"b\" #c'}")
                         .settings()
                         .dataFile())
