@@ -134,7 +134,7 @@ final class Lookout {
                             .withLabelSelector(labelSelector(term))
                             .withLimit(MOST_NODES)
                             .build());
-            if (page.getItems().size() >= MOST_NODES) {
+            if (!isWhole(page)) {
                 return Optional.empty();
             }
             nodes.addAll(page.getItems());
@@ -142,7 +142,13 @@ final class Lookout {
         return terms.isEmpty() ? Optional.empty() : Optional.of(nodes);
     }
 
-    /** It leaves out other kinds of requirement, and so errs towards more nodes and a volume that is kept. */
+    /** A page can be short, or even empty, with more to come. */
+static boolean isWhole(NodeList page) {
+String next = page.getMetadata().getContinue();
+return page.getItems().size() < MOST_NODES && (next == null || next.isEmpty());
+}
+
+/** It leaves out other kinds of requirement, and so errs towards more nodes and a volume that is kept. */
     static String labelSelector(NodeSelectorTerm term) {
         return term.getMatchExpressions().stream()
                 .filter(requirement -> requirement.getOperator().equals("In"))

@@ -3,6 +3,7 @@ package io.redisha.operator.reconcile;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeList;
 import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
@@ -38,4 +39,12 @@ class LookoutTest {
 
         assertThat(Lookout.labelSelector(term)).isEqualTo("zone in (a,b),region in (r)");
     }
+
+@ParameterizedTest
+@CsvSource({"'{}', true", "'{continue: more}', false"})
+void anEmptyPageShowsThatAVolumesNodesAreGoneOnlyIfItIsTheLast(String metadata, boolean whole) {
+NodeList page = YAML.unmarshal("items: []\nmetadata: " + metadata, NodeList.class);
+
+assertThat(Lookout.isWhole(page)).isEqualTo(whole);
+}
 }
