@@ -76,7 +76,11 @@ record Template(List<List<Part>> words) {
     private static Part placeholder(String name, int repetition) {
         Matcher size = SIZE.matcher(name);
         if (size.matches()) {
-            int shift = switch (size.group(2)) { case "K" -> 10; case "M" -> 20; default -> 0; };
+            int shift = switch (size.group(2)) {
+                case "K" -> 10;
+                case "M" -> 20;
+                default -> 0;
+            };
             return letters(Integer.parseInt(size.group(1)) << shift);
         }
         if (name.matches("<[1-9]\\d*")) {

@@ -23,9 +23,9 @@ public record Ledger(
         Map<String, Long> compactions,
         Map<String, String> claimRefusals) {
     /** @param reported what CONFIG GET gave for {@code config} just after it was set */
-public record Applied(Map<String, String> config, Map<String, String> reported) {}
+    public record Applied(Map<String, String> config, Map<String, String> reported) {}
 
-public static Ledger empty() {
+    public static Ledger empty() {
         return new Ledger(new HashMap<>(), new HashMap<>(), new HashMap<>(), new HashMap<>());
     }
 
@@ -34,12 +34,14 @@ public static Ledger empty() {
     }
 
     /** Whether this process has been given the config, and nobody has changed an entry since. */
-boolean hasConfig(NodeReport report, Map<String, String> config) {
-Applied given = applied.get(report.runId());
-return given != null && given.config().equals(config) && report.settings().entrySet().containsAll(given.reported().entrySet());
-}
+    boolean hasConfig(NodeReport report, Map<String, String> config) {
+        Applied given = applied.get(report.runId());
+        return given != null
+                && given.config().equals(config)
+                && report.settings().entrySet().containsAll(given.reported().entrySet());
+    }
 
-/** Drops what concerns an entry that the spec no longer has, or a process that no longer answers. */
+    /** Drops what concerns an entry that the spec no longer has, or a process that no longer answers. */
     public void forgetStale(RedisHASpec spec, Topology topology) {
         List<NodeReport> reports = topology.nodes().stream()
                 .flatMap(node -> node.answer().stream())

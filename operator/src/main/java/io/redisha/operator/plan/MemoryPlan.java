@@ -46,14 +46,17 @@ record MemoryPlan(RedisHASpec spec, Topology topology, Ledger ledger) {
     }
 
     /** A replica takes whatever its master sends, so every engine is held to what the smallest pod has room for. */
-    Map<String, String> liveSettings(InForce inForce) { return smallest(inForce).settings(); }
+    Map<String, String> liveSettings(InForce inForce) {
+        return smallest(inForce).settings();
+    }
 
-/** Whether this entry of spec.config would let an engine use memory that a pod does not have yet. */
-boolean lacksRoomFor(String setting, InForce inForce) {
-return setting.equals(Sizing.SCRIPT_MEMORY) && !smallest(inForce).holdsScriptsOf(spec);
-}
+    /** Whether this entry of spec.config would let an engine use memory that a pod does not have yet. */
+    boolean lacksRoomFor(String setting, InForce inForce) {
+        return setting.equals(Sizing.SCRIPT_MEMORY) && !smallest(inForce).holdsScriptsOf(spec);
+    }
 
-private Sizing smallest(InForce inForce) { return topology.nodes().stream()
+    private Sizing smallest(InForce inForce) {
+        return topology.nodes().stream()
                 .map(node -> node.pod().memory().sizing())
                 .filter(Objects::nonNull)
                 .reduce(inForce.sizing().withData(inForce.maxMemoryBytes()), Sizing::within);

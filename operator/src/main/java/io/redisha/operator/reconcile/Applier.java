@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 final class Applier {
     private static final Logger LOG = LoggerFactory.getLogger(Applier.class);
 
-    /** Each object's content and version when it last matched. Values that the API server rewrites never compare equal. */
+    /** Each object's content and version at its last match. What the API server rewrites never compares equal. */
     private final Map<String, String> settled = new HashMap<>();
 
     /**

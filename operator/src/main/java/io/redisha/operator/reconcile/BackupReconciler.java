@@ -177,8 +177,8 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
             }
             if (!backup.phase().isFinished()) {
                 context.resourceOperations()
-                        .serverSideApplyPrimaryStatus(
-                                StatusPatches.of(backup, BackupProgress.refused(backup, ApiErrors.reason(e), Instant.now())));
+                        .serverSideApplyPrimaryStatus(StatusPatches.of(
+                                backup, BackupProgress.refused(backup, ApiErrors.reason(e), Instant.now())));
             } else if (isNamespaceEnding(e)) {
                 // No pod can run there any more, and a snapshot is better kept than a namespace held up.
                 context.resourceOperations().removeFinalizer(BackupProgress.FINALIZER);

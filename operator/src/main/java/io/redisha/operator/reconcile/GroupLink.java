@@ -98,7 +98,7 @@ final class GroupLink implements AutoCloseable {
             monitor.close();
         }
         wire.watchConfig(Settings.guardedConfig(spec));
-Topology topology = monitor.observe(nodes, sentinels);
+        Topology topology = monitor.observe(nodes, sentinels);
         ledger.forgetStale(spec, topology);
         steps.expireClaimRefusals(spec.volumeBytes(), Instant.now());
         return topology;

@@ -143,12 +143,12 @@ final class Lookout {
     }
 
     /** A page can be short, or even empty, with more to come. */
-static boolean isWhole(NodeList page) {
-String next = page.getMetadata().getContinue();
-return page.getItems().size() < MOST_NODES && (next == null || next.isEmpty());
-}
+    static boolean isWhole(NodeList page) {
+        String next = page.getMetadata().getContinue();
+        return page.getItems().size() < MOST_NODES && (next == null || next.isEmpty());
+    }
 
-/** It leaves out other kinds of requirement, and so errs towards more nodes and a volume that is kept. */
+    /** It leaves out other kinds of requirement, and so errs towards more nodes and a volume that is kept. */
     static String labelSelector(NodeSelectorTerm term) {
         return term.getMatchExpressions().stream()
                 .filter(requirement -> requirement.getOperator().equals("In"))

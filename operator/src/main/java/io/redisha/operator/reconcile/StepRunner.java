@@ -80,8 +80,9 @@ final class StepRunner {
             case Step.Configure(var node, var settings) -> wire.configure(node, settings);
             case Step.Tune(var sentinel, var settings) -> wire.tune(sentinel, settings);
             case Step.TrySetting(var node, var name, var value) -> trySetting(node, name, value);
-            case Step.ApplyConfig(var node, var runId, var config) -> ledger.applied().put(runId, new Ledger.Applied(config, wire.applyConfig(node, config)));
-case Step.Resize resize -> pods.resize(resize);
+            case Step.ApplyConfig(var node, var runId, var config) ->
+                ledger.applied().put(runId, new Ledger.Applied(config, wire.applyConfig(node, config)));
+            case Step.Resize resize -> pods.resize(resize);
             case Step.Resized resized -> pods.markResized(resized);
             case Step.Compact(var node, var occasion, var finished) -> {
                 wire.compact(node);

@@ -256,8 +256,8 @@ public final class Blueprint {
                 .withNewSpec()
                 .withSelector(templates.selector(component))
                 .withNewMaxUnavailable(maxUnavailable)
-// An unready data pod may hold the only copy of a write, so it keeps the default. A sentinel holds none.
-.withUnhealthyPodEvictionPolicy(component == SENTINEL ? "AlwaysAllow" : null)
+                // Not for data pods: an unready one may hold the only copy of a write.
+                .withUnhealthyPodEvictionPolicy(component == SENTINEL ? "AlwaysAllow" : null)
                 .endSpec()
                 .build();
     }

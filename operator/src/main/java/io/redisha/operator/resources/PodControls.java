@@ -21,11 +21,11 @@ import java.util.function.BinaryOperator;
 
 /** Lays what the user has said about one kind of pod over the operator's template. */
 public record PodControls(RedisHASpec spec, PodOptions options) {
+    /** The cluster autoscaler keeps a node for any emptyDir that is not listed, such as an ephemeral pod's data. */
+    private static final Map<String, String> DEFAULT_ANNOTATIONS =
+            Map.of("cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes", PodTemplates.TMP_VOLUME);
 
-    /** The cluster autoscaler keeps a node for any emptyDir that this does not list, such as an ephemeral pod's data. */
-private static final Map<String, String> DEFAULT_ANNOTATIONS = Map.of("cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes", PodTemplates.TMP_VOLUME);
-
-public static PodControls of(RedisHASpec spec, Component component) {
+    public static PodControls of(RedisHASpec spec, Component component) {
         return new PodControls(
                 spec, component == Component.DATA ? spec.pod() : spec.sentinel().pod());
     }
@@ -57,7 +57,7 @@ public static PodControls of(RedisHASpec spec, Component component) {
         engine.setImagePullPolicy(Objects.requireNonNullElse(spec.imagePullPolicy(), engine.getImagePullPolicy()));
         setResources(engine.getResources(), memoryLimit);
         ObjectMeta own = template.getMetadata();
-Map<String, String> annotations = merge(DEFAULT_ANNOTATIONS, options.annotations());
+        Map<String, String> annotations = merge(DEFAULT_ANNOTATIONS, options.annotations());
         return new PodTemplateSpec(
                 new ObjectMetaBuilder()
                         .withLabels(merge(options.labels(), own.getLabels()))
@@ -66,7 +66,9 @@ Map<String, String> annotations = merge(DEFAULT_ANNOTATIONS, options.annotations
                 pod);
     }
 
-    static Map<String, String> merge(Map<String, String> base, Map<String, String> overrides) { var merged = new TreeMap<>(base); merged.putAll(overrides);
+    static Map<String, String> merge(Map<String, String> base, Map<String, String> overrides) {
+        var merged = new TreeMap<>(base);
+        merged.putAll(overrides);
         return merged;
     }
 

@@ -195,7 +195,9 @@ public record PodTemplates(Names names, Platform platform) {
                 .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .withSecurityContext(restrictedContainer())
                 .withVolumeMounts(
-                        mount("config", CONFIG_FOLDER), mount("auth", InternalSecret.FOLDER), mount(TMP_VOLUME, "/tmp"));
+                        mount("config", CONFIG_FOLDER),
+                        mount("auth", InternalSecret.FOLDER),
+                        mount(TMP_VOLUME, "/tmp"));
     }
 
     static PodSpecBuilder restrictedPod() {

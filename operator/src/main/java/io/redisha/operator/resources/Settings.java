@@ -31,13 +31,13 @@ public record Settings(RedisHASpec spec, Names names, InForce inForce) {
     private static final Duration SHORTEST_FAILOVER_TIMEOUT = Duration.ofSeconds(10);
 
     /** The entries of spec.config that are put back if a client changes them. Applications may choose their events. */
-public static Set<String> guardedConfig(RedisHASpec spec) {
-var names = new TreeSet<>(spec.settings().keySet());
-names.remove("notify-keyspace-events");
-return names;
-}
+    public static Set<String> guardedConfig(RedisHASpec spec) {
+        var names = new TreeSet<>(spec.settings().keySet());
+        names.remove("notify-keyspace-events");
+        return names;
+    }
 
-/** For CONFIG SET. */
+    /** For CONFIG SET. */
     public Map<String, String> liveOnNode(int ordinal) {
         var settings = new TreeMap<>(sharedByNodes());
         settings.put(REPLICA_PRIORITY, Integer.toString(priority(ordinal)));

@@ -88,9 +88,11 @@ public record Sizing(long data, long backlog, long replicaBuffer, long largestVa
     }
 
     /** Whether a pod of this size has room for the spec's {@code script-max-memory}. */
-public boolean holdsScriptsOf(RedisHASpec spec) { return statedForScripts(spec) <= scripts(); }
+    public boolean holdsScriptsOf(RedisHASpec spec) {
+        return statedForScripts(spec) <= scripts();
+    }
 
-/** What fits in a pod of either size. */
+    /** What fits in a pod of either size. */
     public Sizing within(Sizing other) {
         return new Sizing(
                 Math.min(data, other.data),

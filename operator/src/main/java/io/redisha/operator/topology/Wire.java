@@ -26,7 +26,7 @@ public final class Wire {
     private final String group;
     private final String masterName;
     private volatile Dialer dialer;
-private volatile Set<String> watchedConfig = Set.of();
+    private volatile Set<String> watchedConfig = Set.of();
 
     public Wire(String group, String masterName, OperatorLogin login) {
         this.group = group;
@@ -44,44 +44,55 @@ private volatile Set<String> watchedConfig = Set.of();
     }
 
     /** From now on, nodes report these settings beside those that the operator owns. */
-public void watchConfig(Set<String> names) { watchedConfig = Set.copyOf(names); }
+    public void watchConfig(Set<String> names) {
+        watchedConfig = Set.copyOf(names);
+    }
 
-/** Returns the node's reason if it refuses the setting. */
-public Optional<String> trySetting(PodState node, String name, String value) {
-try (Jedis jedis = connect(node, Component.DATA)) { return objection(() -> jedis.configSet(name, value)); }
-}
+    /** Returns the node's reason if it refuses the setting. */
+    public Optional<String> trySetting(PodState node, String name, String value) {
+        try (Jedis jedis = connect(node, Component.DATA)) {
+            return objection(() -> jedis.configSet(name, value));
+        }
+    }
 
-/** Sets the entries that the node accepts, and returns the watched ones in the form in which it now reports them. */
-public Map<String, String> applyConfig(PodState node, Map<String, String> config) {
-try (Jedis jedis = connect(node, Component.DATA)) {
-// What a node refuses here needs a restart, which the rollout sees to.
-config.forEach((name, value) -> objection(() -> jedis.configSet(name, value)));
-var reported = new HashMap<>(settings(jedis));
-reported.keySet().retainAll(config.keySet());
-return reported;
-}
-}
+    /** Sets the entries that the node accepts, and returns the watched ones in the form in which it now reports them. */
+    public Map<String, String> applyConfig(PodState node, Map<String, String> config) {
+        try (Jedis jedis = connect(node, Component.DATA)) {
+            // What a node refuses here needs a restart, which the rollout sees to.
+            config.forEach((name, value) -> objection(() -> jedis.configSet(name, value)));
+            var reported = new HashMap<>(settings(jedis));
+            reported.keySet().retainAll(config.keySet());
+            return reported;
+        }
+    }
 
-/** Returns the node's reason if it refuses the ACL rules. The user that they are tried on cannot log in. */
-public Optional<String> tryRules(PodState node, List<String> rules) {
-String[] fresh = Stream.concat(Stream.of("reset"), rules.stream()).toArray(String[]::new);
-try (Jedis jedis = connect(node, Component.DATA)) {
-Optional<String> objection = objection(() -> jedis.aclSetUser(TRIAL_USER, fresh));
-if (objection.isEmpty()) { jedis.aclDelUser(TRIAL_USER); }
-return objection;
-}
-}
+    /** Returns the node's reason if it refuses the ACL rules. The user that they are tried on cannot log in. */
+    public Optional<String> tryRules(PodState node, List<String> rules) {
+        String[] fresh = Stream.concat(Stream.of("reset"), rules.stream()).toArray(String[]::new);
+        try (Jedis jedis = connect(node, Component.DATA)) {
+            Optional<String> objection = objection(() -> jedis.aclSetUser(TRIAL_USER, fresh));
+            if (objection.isEmpty()) {
+                jedis.aclDelUser(TRIAL_USER);
+            }
+            return objection;
+        }
+    }
 
-/** A node's ERR reply. Any other error, such as BUSY, says nothing about the command's arguments, and is thrown. */
-static Optional<String> objection(Runnable command) {
-try { command.run(); return Optional.empty(); } catch (JedisDataException refusal) {
-String message = String.valueOf(refusal.getMessage());
-if (!message.startsWith("ERR")) { throw refusal; }
-return Optional.of(message);
-}
-}
+    /** A node's ERR reply. Any other error, such as BUSY, says nothing about the command's arguments, and is thrown. */
+    static Optional<String> objection(Runnable command) {
+        try {
+            command.run();
+            return Optional.empty();
+        } catch (JedisDataException refusal) {
+            String message = String.valueOf(refusal.getMessage());
+            if (!message.startsWith("ERR")) {
+                throw refusal;
+            }
+            return Optional.of(message);
+        }
+    }
 
-public void configure(PodState node, Map<String, String> settings) {
+    public void configure(PodState node, Map<String, String> settings) {
         try (Jedis jedis = connect(node, Component.DATA)) {
             settings.forEach(jedis::configSet);
         }
@@ -116,11 +127,13 @@ public void configure(PodState node, Map<String, String> settings) {
             throw new JedisException("another node answers at its address");
         }
         return NodeReport.parse(info, settings(jedis));
-}
+    }
 
-private Map<String, String> settings(Jedis jedis) {
-return jedis.configGet(Stream.of(Settings.LIVE_ON_NODE, Sizing.SETTINGS, watchedConfig).flatMap(Collection::stream).toArray(String[]::new));
-}
+    private Map<String, String> settings(Jedis jedis) {
+        return jedis.configGet(Stream.of(Settings.LIVE_ON_NODE, Sizing.SETTINGS, watchedConfig)
+                .flatMap(Collection::stream)
+                .toArray(String[]::new));
+    }
 
     SentinelReport askSentinel(Jedis jedis) {
         return SentinelReport.parse(jedis.sentinelMaster(masterName), NodeReport.infoFields(jedis.info("server")));

@@ -33,38 +33,38 @@ class MemoryPlanTest {
     }
 
     @Test
-void scriptsGetMoreMemoryOnlyOnceEveryPodHasGrown() {
-scene.edit("config: {script-max-memory: 64mb}");
-scene.nodes.forEach(node -> node.revision = Scene.OLD);
+    void scriptsGetMoreMemoryOnlyOnceEveryPodHasGrown() {
+        scene.edit("config: {script-max-memory: 64mb}");
+        scene.nodes.forEach(node -> node.revision = Scene.OLD);
 
-for (Scene.Actor node : scene.nodes) {
-assertThat(scene.next()).isEqualTo(new Step.Resize(node.pod(), 800 * MI, 800 * MI));
-node.sizeFor(scene.inForce.sizing());
-node.revision = Scene.NEW;
-}
+        for (Scene.Actor node : scene.nodes) {
+            assertThat(scene.next()).isEqualTo(new Step.Resize(node.pod(), 800 * MI, 800 * MI));
+            node.sizeFor(scene.inForce.sizing());
+            node.revision = Scene.NEW;
+        }
 
-assertThat(scene.next()).isEqualTo(new Step.TrySetting(scene.node(0).pod(), "script-max-memory", "64mb"));
-}
+        assertThat(scene.next()).isEqualTo(new Step.TrySetting(scene.node(0).pod(), "script-max-memory", "64mb"));
+    }
 
-@Test
-void scriptsGetNoMoreMemoryThanAStatedLimitHolds() {
-scene.edit("{config: {script-max-memory: 64mb}, pod: {resources: {limits: {memory: 768Mi}}}}");
+    @Test
+    void scriptsGetNoMoreMemoryThanAStatedLimitHolds() {
+        scene.edit("{config: {script-max-memory: 64mb}, pod: {resources: {limits: {memory: 768Mi}}}}");
 
-assertThat(scene.next()).isEqualTo(new Step.Idle());
-assertThat(scene.obstacle().map(Cause::reason)).contains("MemoryTooSmall");
-}
+        assertThat(scene.next()).isEqualTo(new Step.Idle());
+        assertThat(scene.obstacle().map(Cause::reason)).contains("MemoryTooSmall");
+    }
 
-@Test
-void scriptsAreGivenLessMemoryBeforeThePodsShrink() {
-var large = new Scene("config: {script-max-memory: 64mb}");
-large.edit("config: {script-max-memory: 40mb}");
-large.nodes.forEach(node -> node.revision = Scene.OLD);
+    @Test
+    void scriptsAreGivenLessMemoryBeforeThePodsShrink() {
+        var large = new Scene("config: {script-max-memory: 64mb}");
+        large.edit("config: {script-max-memory: 40mb}");
+        large.nodes.forEach(node -> node.revision = Scene.OLD);
 
-assertThat(large.next()).isEqualTo(new Step.TrySetting(large.node(0).pod(), "script-max-memory", "40mb"));
-}
+        assertThat(large.next()).isEqualTo(new Step.TrySetting(large.node(0).pod(), "script-max-memory", "40mb"));
+    }
 
-@Test
-void memoryThatIsAskedForIsAwaitedAndIfDeniedComesByARestart() {
+    @Test
+    void memoryThatIsAskedForIsAwaitedAndIfDeniedComesByARestart() {
         grow();
         scene.nodes.forEach(node -> ask(node, false));
         assertThat(scene.next()).isInstanceOf(Step.Wait.class);

@@ -39,22 +39,22 @@ class PlannerTest {
     }
 
     @Test
-void configThatAClientChangesIsPutBackButNotWhatTheEngineMerelyRewrites() {
-var group = new Scene("config: {maxmemory-clients: 1kb}");
-Map<String, String> config = group.inForce.config();
-var reported = Map.of("maxmemory-clients", "1024");
-group.nodes.forEach(node -> {
-node.drift.putAll(reported);
-group.ledger.applied().put(node.name, new Ledger.Applied(config, reported));
-});
-assertThat(group.next()).isEqualTo(new Step.Idle());
+    void configThatAClientChangesIsPutBackButNotWhatTheEngineMerelyRewrites() {
+        var group = new Scene("config: {maxmemory-clients: 1kb}");
+        Map<String, String> config = group.inForce.config();
+        var reported = Map.of("maxmemory-clients", "1024");
+        group.nodes.forEach(node -> {
+            node.drift.putAll(reported);
+            group.ledger.applied().put(node.name, new Ledger.Applied(config, reported));
+        });
+        assertThat(group.next()).isEqualTo(new Step.Idle());
 
-group.node(1).drift.put("maxmemory-clients", "0");
-assertThat(group.next()).isEqualTo(new Step.ApplyConfig(group.node(1).pod(), "cache-1", config));
-}
+        group.node(1).drift.put("maxmemory-clients", "0");
+        assertThat(group.next()).isEqualTo(new Step.ApplyConfig(group.node(1).pod(), "cache-1", config));
+    }
 
-@Test
-void aSentinelIsRetunedLive() {
+    @Test
+    void aSentinelIsRetunedLive() {
         scene.sentinels.getLast().drift.put("quorum", "1");
 
         assertThat(scene.next())

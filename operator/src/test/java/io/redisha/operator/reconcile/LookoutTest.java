@@ -40,11 +40,11 @@ class LookoutTest {
         assertThat(Lookout.labelSelector(term)).isEqualTo("zone in (a,b),region in (r)");
     }
 
-@ParameterizedTest
-@CsvSource({"'{}', true", "'{continue: more}', false"})
-void anEmptyPageShowsThatAVolumesNodesAreGoneOnlyIfItIsTheLast(String metadata, boolean whole) {
-NodeList page = YAML.unmarshal("items: []\nmetadata: " + metadata, NodeList.class);
+    @ParameterizedTest
+    @CsvSource({"'{}', true", "'{continue: more}', false"})
+    void anEmptyPageShowsThatAVolumesNodesAreGoneOnlyIfItIsTheLast(String metadata, boolean whole) {
+        NodeList page = YAML.unmarshal("items: []\nmetadata: " + metadata, NodeList.class);
 
-assertThat(Lookout.isWhole(page)).isEqualTo(whole);
-}
+        assertThat(Lookout.isWhole(page)).isEqualTo(whole);
+    }
 }

@@ -48,26 +48,27 @@ class BlueprintTest {
     }
 
     @Test
-void onlySentinelsMayBeEvictedWhileUnreadyWhateverTheirBudget() {
-Function<String, String> policy = name -> find(blueprint("{}"), PodDisruptionBudget.class, name).getSpec().getUnhealthyPodEvictionPolicy();
+    void onlySentinelsMayBeEvictedWhileUnreadyWhateverTheirBudget() {
+        Function<String, String> policy = name ->
+                find(blueprint("{}"), PodDisruptionBudget.class, name).getSpec().getUnhealthyPodEvictionPolicy();
 
-assertThat(policy.apply("cache-sentinel")).isEqualTo("AlwaysAllow");
-assertThat(policy.apply("cache")).isNull();
-}
+        assertThat(policy.apply("cache-sentinel")).isEqualTo("AlwaysAllow");
+        assertThat(policy.apply("cache")).isNull();
+    }
 
-@Test
-void theAutoscalerMayDiscardTmpButNoDataUnlessTheSpecSaysSo() {
-String key = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
-Blueprint ephemeral = blueprint("storage: {ephemeral: true}");
-Blueprint stated = blueprint("pod: {annotations: {%s: 'tmp,data'}}".formatted(key));
+    @Test
+    void theAutoscalerMayDiscardTmpButNoDataUnlessTheSpecSaysSo() {
+        String key = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
+        Blueprint ephemeral = blueprint("storage: {ephemeral: true}");
+        Blueprint stated = blueprint("pod: {annotations: {%s: 'tmp,data'}}".formatted(key));
 
-assertThat(template(ephemeral, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp");
-assertThat(template(ephemeral, SENTINEL).getMetadata().getAnnotations()).containsEntry(key, "tmp");
-assertThat(template(stated, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp,data");
-}
+        assertThat(template(ephemeral, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp");
+        assertThat(template(ephemeral, SENTINEL).getMetadata().getAnnotations()).containsEntry(key, "tmp");
+        assertThat(template(stated, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp,data");
+    }
 
-@Test
-void liveSettingsChangeNoPodTemplate() {
+    @Test
+    void liveSettingsChangeNoPodTemplate() {
         Blueprint edited = blueprint("{replicas: 5, replication: {maxLag: 9s, acknowledge: Async},"
                 + " sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5},"
                 + " storage: {fsync: EverySecond, whenDeleted: Delete}}");
@@ -205,14 +206,15 @@ void liveSettingsChangeNoPodTemplate() {
     }
 
     @Test
-void anApplicationsChoiceOfEventsIsNotPutBack() {
-var spec = Crd.resource("config: {Timeout: 5, Notify-Keyspace-Events: Ex}").getSpec();
+    void anApplicationsChoiceOfEventsIsNotPutBack() {
+        var spec =
+                Crd.resource("config: {Timeout: 5, Notify-Keyspace-Events: Ex}").getSpec();
 
-assertThat(Settings.guardedConfig(spec)).containsExactly("timeout");
-}
+        assertThat(Settings.guardedConfig(spec)).containsExactly("timeout");
+    }
 
-@Test
-void aSettingWithSpacesAndQuotesStaysOneArgument() {
+    @Test
+    void aSettingWithSpacesAndQuotesStaysOneArgument() {
         assertThat(blueprint("config: {Proc-Title-Template: 'a \"b\" #c'}")
                         .settings()
                         .dataFile())

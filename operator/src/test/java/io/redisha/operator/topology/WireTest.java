@@ -10,7 +10,8 @@ class WireTest {
     @Test
     void aNodeThatIsBusyHasNotRefusedASetting() {
         assertThat(Wire.objection(failingWith("ERR Unknown option"))).contains("ERR Unknown option");
-        assertThatThrownBy(() -> Wire.objection(failingWith("BUSY A script is running"))).hasMessageStartingWith("BUSY");
+        assertThatThrownBy(() -> Wire.objection(failingWith("BUSY A script is running")))
+                .hasMessageStartingWith("BUSY");
     }
 
     private static Runnable failingWith(String error) {
