@@ -18,12 +18,12 @@ import java.util.stream.Stream;
  * Changes the data pods' memory. To grow, every pod gets the memory and only then any engine the higher limits. To
  * shrink, the limits fall, the data and its logs follow, and only then is any pod made smaller.
  */
-public record MemoryPlan(RedisHASpec spec, Topology topology, ConfigLedger ledger) {
+record MemoryPlan(RedisHASpec spec, Topology topology, Ledger ledger) {
     /** A node that evicts hovers around its limit. A pod has room for twice this share. */
     private static final int SLACK_FRACTION = 16;
 
     /** A compaction counts only for the process that ran it, under the limit that it had then. */
-    public static String occasion(NodeReport report) {
+    static String occasion(NodeReport report) {
         return report.runId() + "/" + limitOf(report);
     }
 
@@ -47,11 +47,19 @@ public record MemoryPlan(RedisHASpec spec, Topology topology, ConfigLedger ledge
 
     /** A replica takes whatever its master sends, so every engine is held to what the smallest pod has room for. */
     Map<String, String> liveSettings(InForce inForce) {
+        return smallest(inForce).settings();
+    }
+
+    /** Whether this entry of spec.config would let an engine use memory that a pod does not have yet. */
+    boolean lacksRoomFor(String setting, InForce inForce) {
+        return setting.equals(Sizing.SCRIPT_MEMORY) && !smallest(inForce).holdsScriptsOf(spec);
+    }
+
+    private Sizing smallest(InForce inForce) {
         return topology.nodes().stream()
                 .map(node -> node.pod().memory().sizing())
                 .filter(Objects::nonNull)
-                .reduce(inForce.sizing().withData(inForce.maxMemoryBytes()), Sizing::within)
-                .settings();
+                .reduce(inForce.sizing().withData(inForce.maxMemoryBytes()), Sizing::within);
     }
 
     /** Whether the pods are to be smaller, and only have to wait for it. */

@@ -75,6 +75,7 @@ public final class Planner {
                         .ledger()
                         .verdict(entry.getKey(), entry.getValue())
                         .isEmpty())
+                .filter(entry -> !situation.memory().lacksRoomFor(entry.getKey(), situation.inForce()))
                 .findFirst()
                 .flatMap(entry -> topology.master()
                         .or(() -> topology.nodes().stream()
@@ -89,12 +90,12 @@ public final class Planner {
                 topology.nodes(),
                 (pod, report) -> config.isEmpty()
                                 || !report.steady()
-                                || config.equals(situation.ledger().applied().get(report.runId()))
+                                || situation.ledger().hasConfig(report, config)
                         ? Optional.empty()
                         : Optional.of(new Step.ApplyConfig(pod, report.runId(), config)));
     }
 
-    /** Such a master has every acknowledged write, so the member holds nothing that the group needs. */
+    /** A master that commits without the member has every acknowledged write, so nothing is lost with it. */
     private Optional<Step> replaceLostMember() {
         return Stream.concat(topology.nodes().stream(), topology.sentinels().stream())
                 .filter(topology::commitsWithout)
@@ -130,7 +131,9 @@ public final class Planner {
     private Optional<Step> rollOut() {
         List<PodState> outdated = situation.outdatedPods();
         // Until both revisions are known, a data pod could go ahead of the sentinels.
-        if (outdated.isEmpty() || !knowsRevisions() || situation.precedence().isPresent()) {
+        if (outdated.isEmpty()
+                || !knowsRevisions()
+                || situation.changeBeforeRollout().isPresent()) {
             return Optional.empty();
         }
         SortedMap<String, String> ailing = situation.ailing();

@@ -1,10 +1,8 @@
 package io.redisha.operator.reconcile;
 
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
-import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
-import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -35,7 +33,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Has Jobs do the work, so that no snapshot and no bucket's key passes through the operator, and none ends with it. */
+/** Runs backups as Jobs, which outlive the operator and keep snapshots and the buckets' credentials out of it. */
 @ControllerConfiguration(
         name = "redisha-backups",
         triggerReconcilerOnAllEvents = true,
@@ -66,7 +64,7 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
                     backup.getMetadata().getName(),
                     status.reason(),
                     status.message());
-            return UpdateControl.patchStatus(withStatus(backup, status)).rescheduleAfter(Duration.ZERO);
+            return UpdateControl.patchStatus(StatusPatches.of(backup, status)).rescheduleAfter(Duration.ZERO);
         }
         BackupProgress.Action action = progress.action();
         perform(action, progress, context);
@@ -174,14 +172,13 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
             if (e.getCode() == HTTP_CONFLICT) {
                 return;
             }
-            if (e.getCode() != HTTP_FORBIDDEN && e.getCode() != GroupApi.HTTP_INVALID) {
+            if (!ApiErrors.isRefusal(e)) {
                 throw e;
             }
             if (!backup.phase().isFinished()) {
                 context.resourceOperations()
-                        .serverSideApplyPrimaryStatus(withStatus(
-                                backup,
-                                BackupProgress.refused(backup, e.getStatus().getMessage(), Instant.now())));
+                        .serverSideApplyPrimaryStatus(StatusPatches.of(
+                                backup, BackupProgress.refused(backup, ApiErrors.reason(e), Instant.now())));
             } else if (isNamespaceEnding(e)) {
                 // No pod can run there any more, and a snapshot is better kept than a namespace held up.
                 context.resourceOperations().removeFinalizer(BackupProgress.FINALIZER);
@@ -195,18 +192,6 @@ public final class BackupReconciler implements Reconciler<RedisHABackup> {
         var details = refusal.getStatus().getDetails();
         return details != null
                 && details.getCauses().stream().anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
-    }
-
-    /** With its version, so that what was decided from a stale copy cannot undo a later status. */
-    private static RedisHABackup withStatus(RedisHABackup backup, RedisHABackupStatus status) {
-        var patch = new RedisHABackup();
-        patch.setMetadata(new ObjectMetaBuilder()
-                .withNamespace(namespace(backup))
-                .withName(backup.getMetadata().getName())
-                .withResourceVersion(backup.getMetadata().getResourceVersion())
-                .build());
-        patch.setStatus(status);
-        return patch;
     }
 
     private static String namespace(RedisHABackup backup) {

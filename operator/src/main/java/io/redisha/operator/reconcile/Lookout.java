@@ -134,12 +134,18 @@ final class Lookout {
                             .withLabelSelector(labelSelector(term))
                             .withLimit(MOST_NODES)
                             .build());
-            if (page.getItems().size() >= MOST_NODES) {
+            if (!isWhole(page)) {
                 return Optional.empty();
             }
             nodes.addAll(page.getItems());
         }
         return terms.isEmpty() ? Optional.empty() : Optional.of(nodes);
+    }
+
+    /** A page can be short, or even empty, with more to come. */
+    static boolean isWhole(NodeList page) {
+        String next = page.getMetadata().getContinue();
+        return page.getItems().size() < MOST_NODES && (next == null || next.isEmpty());
     }
 
     /** It leaves out other kinds of requirement, and so errs towards more nodes and a volume that is kept. */

@@ -21,18 +21,13 @@ import java.util.function.BinaryOperator;
 
 /** Lays what the user has said about one kind of pod over the operator's template. */
 public record PodControls(RedisHASpec spec, PodOptions options) {
+    /** The cluster autoscaler keeps a node for any emptyDir that is not listed, such as an ephemeral pod's data. */
+    private static final Map<String, String> DEFAULT_ANNOTATIONS =
+            Map.of("cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes", PodTemplates.TMP_VOLUME);
 
     public static PodControls of(RedisHASpec spec, Component component) {
         return new PodControls(
                 spec, component == Component.DATA ? spec.pod() : spec.sentinel().pod());
-    }
-
-    /** What any pod needs in order to run on the nodes of these. */
-    public PodSpecBuilder admit(PodSpecBuilder pod) {
-        return pod.withImagePullSecrets(spec.imagePullSecrets())
-                .withNodeSelector(options.nodeSelector())
-                .withTolerations(options.tolerations())
-                .withPriorityClassName(options.priorityClassName());
     }
 
     /** The request that goes with this limit. */
@@ -41,7 +36,12 @@ public record PodControls(RedisHASpec spec, PodOptions options) {
     }
 
     PodTemplateSpec applyTo(PodTemplateSpec template, long memoryLimit) {
-        PodSpec pod = admit(new PodSpecBuilder(template.getSpec())).build();
+        PodSpec pod = new PodSpecBuilder(template.getSpec())
+                .withImagePullSecrets(spec.imagePullSecrets())
+                .withNodeSelector(options.nodeSelector())
+                .withTolerations(options.tolerations())
+                .withPriorityClassName(options.priorityClassName())
+                .build();
         if (options.affinity() != null) {
             pod.setAffinity(new AffinityBuilder(options.affinity())
                     .withPodAntiAffinity(Objects.requireNonNullElse(
@@ -57,17 +57,18 @@ public record PodControls(RedisHASpec spec, PodOptions options) {
         engine.setImagePullPolicy(Objects.requireNonNullElse(spec.imagePullPolicy(), engine.getImagePullPolicy()));
         setResources(engine.getResources(), memoryLimit);
         ObjectMeta own = template.getMetadata();
+        Map<String, String> annotations = merge(DEFAULT_ANNOTATIONS, options.annotations());
         return new PodTemplateSpec(
                 new ObjectMetaBuilder()
-                        .withLabels(over(options.labels(), own.getLabels()))
-                        .withAnnotations(over(options.annotations(), own.getAnnotations()))
+                        .withLabels(merge(options.labels(), own.getLabels()))
+                        .withAnnotations(merge(annotations, own.getAnnotations()))
                         .build(),
                 pod);
     }
 
-    static Map<String, String> over(Map<String, String> stated, Map<String, String> own) {
-        var merged = new TreeMap<>(stated);
-        merged.putAll(own);
+    static Map<String, String> merge(Map<String, String> base, Map<String, String> overrides) {
+        var merged = new TreeMap<>(base);
+        merged.putAll(overrides);
         return merged;
     }
 

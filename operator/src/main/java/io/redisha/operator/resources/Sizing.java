@@ -35,7 +35,7 @@ public record Sizing(long data, long backlog, long replicaBuffer, long largestVa
     public static final Set<String> SETTINGS =
             Set.copyOf(new Sizing(0, 0, 0, 0, 0, 0).settings().keySet());
 
-    static final String SCRIPT_MEMORY = "script-max-memory";
+    public static final String SCRIPT_MEMORY = "script-max-memory";
 
     private static final Pattern ENGINE_BYTES = Pattern.compile("(\\d{1,10})([kmg]?)(b?)");
     private static final long SMALLEST_BACKLOG = 16 * KI;
@@ -85,6 +85,11 @@ public record Sizing(long data, long backlog, long replicaBuffer, long largestVa
         double bytes =
                 Double.parseDouble(size.group(1)) * Math.pow(size.group(3).isEmpty() ? 1000 : 1024, power);
         return bytes > Units.GI ? 0 : Units.roundUp((long) bytes, MI);
+    }
+
+    /** Whether a pod of this size has room for the spec's {@code script-max-memory}. */
+    public boolean holdsScriptsOf(RedisHASpec spec) {
+        return statedForScripts(spec) <= scripts();
     }
 
     /** What fits in a pod of either size. */

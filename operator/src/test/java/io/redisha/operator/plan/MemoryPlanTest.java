@@ -8,6 +8,7 @@ import io.redisha.operator.resources.Sizing;
 import io.redisha.operator.topology.PodMemory;
 import io.redisha.operator.topology.PodState.Phase;
 import io.redisha.operator.topology.Tally;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MemoryPlanTest {
@@ -29,6 +30,37 @@ class MemoryPlanTest {
 
         assertThat(limit()).isEqualTo(512 * MI);
         assertThat(scene.next()).isEqualTo(new Step.Idle());
+    }
+
+    @Test
+    void scriptsGetMoreMemoryOnlyOnceEveryPodHasGrown() {
+        scene.edit("config: {script-max-memory: 64mb}");
+        scene.nodes.forEach(node -> node.revision = Scene.OLD);
+
+        for (Scene.Actor node : scene.nodes) {
+            assertThat(scene.next()).isEqualTo(new Step.Resize(node.pod(), 800 * MI, 800 * MI));
+            node.sizeFor(scene.inForce.sizing());
+            node.revision = Scene.NEW;
+        }
+
+        assertThat(scene.next()).isEqualTo(new Step.TrySetting(scene.node(0).pod(), "script-max-memory", "64mb"));
+    }
+
+    @Test
+    void scriptsGetNoMoreMemoryThanAStatedLimitHolds() {
+        scene.edit("{config: {script-max-memory: 64mb}, pod: {resources: {limits: {memory: 768Mi}}}}");
+
+        assertThat(scene.next()).isEqualTo(new Step.Idle());
+        assertThat(scene.obstacle().map(Cause::reason)).contains("MemoryTooSmall");
+    }
+
+    @Test
+    void scriptsAreGivenLessMemoryBeforeThePodsShrink() {
+        var large = new Scene("config: {script-max-memory: 64mb}");
+        large.edit("config: {script-max-memory: 40mb}");
+        large.nodes.forEach(node -> node.revision = Scene.OLD);
+
+        assertThat(large.next()).isEqualTo(new Step.TrySetting(large.node(0).pod(), "script-max-memory", "40mb"));
     }
 
     @Test
@@ -91,7 +123,7 @@ class MemoryPlanTest {
         cache.nodes.forEach(node -> {
             node.usedMemory = 200 * MI;
             node.revision = Scene.OLD;
-            cache.ledger.applied().put(node.name, cache.inForce.config());
+            cache.ledger.applied().put(node.name, new Ledger.Applied(cache.inForce.config(), Map.of()));
         });
         cache.edit("{maxMemory: 64Mi, config: {maxmemory-policy: allkeys-lru}}");
         assertThat(cache.inForce.maxMemoryBytes()).isEqualTo(64 * MI);

@@ -48,6 +48,26 @@ class BlueprintTest {
     }
 
     @Test
+    void onlySentinelsMayBeEvictedWhileUnreadyWhateverTheirBudget() {
+        Function<String, String> policy = name ->
+                find(blueprint("{}"), PodDisruptionBudget.class, name).getSpec().getUnhealthyPodEvictionPolicy();
+
+        assertThat(policy.apply("cache-sentinel")).isEqualTo("AlwaysAllow");
+        assertThat(policy.apply("cache")).isNull();
+    }
+
+    @Test
+    void theAutoscalerMayDiscardTmpButNoDataUnlessTheSpecSaysSo() {
+        String key = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
+        Blueprint ephemeral = blueprint("storage: {ephemeral: true}");
+        Blueprint stated = blueprint("pod: {annotations: {%s: 'tmp,data'}}".formatted(key));
+
+        assertThat(template(ephemeral, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp");
+        assertThat(template(ephemeral, SENTINEL).getMetadata().getAnnotations()).containsEntry(key, "tmp");
+        assertThat(template(stated, DATA).getMetadata().getAnnotations()).containsEntry(key, "tmp,data");
+    }
+
+    @Test
     void liveSettingsChangeNoPodTemplate() {
         Blueprint edited = blueprint("{replicas: 5, replication: {maxLag: 9s, acknowledge: Async},"
                 + " sentinel: {quorum: 3, downAfter: 1s}, config: {timeout: 5},"
@@ -183,6 +203,14 @@ class BlueprintTest {
 
         assertThat(InForce.recordedOn(blueprint(spec).statefulSet(DATA)))
                 .contains(InForce.atCreation(Crd.resource(spec).getSpec()));
+    }
+
+    @Test
+    void anApplicationsChoiceOfEventsIsNotPutBack() {
+        var spec =
+                Crd.resource("config: {Timeout: 5, Notify-Keyspace-Events: Ex}").getSpec();
+
+        assertThat(Settings.guardedConfig(spec)).containsExactly("timeout");
     }
 
     @Test
