@@ -30,6 +30,7 @@ public final class Chaos {
 
     /** Ends early if the group does not heal after a round. */
     public static Outcome run(Cluster cluster, Group group, Stream<Round> rounds) {
+        Cluster.requireLocal("bring chaos to");
         return new Chaos(cluster, group).run(rounds);
     }
 
