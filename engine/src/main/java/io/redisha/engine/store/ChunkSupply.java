@@ -15,6 +15,7 @@ final class ChunkSupply {
 
     private final long chunkBytes;
     private final int pagesInChunk;
+    private final Executor background;
     private long next = NONE;
     private CompletableFuture<Void> resident = CompletableFuture.completedFuture(null);
 
@@ -33,8 +34,13 @@ final class ChunkSupply {
     }
 
     ChunkSupply(long chunkBytes, int pagesInChunk) {
-        this.pagesInChunk = pagesInChunk;
+        this(chunkBytes, pagesInChunk, task -> Background.EXECUTOR.execute(task));
+    }
+
+    ChunkSupply(long chunkBytes, int pagesInChunk, Executor background) {
         this.chunkBytes = chunkBytes;
+        this.pagesInChunk = pagesInChunk;
+        this.background = background;
     }
 
     long take(boolean hugePage) {
@@ -49,10 +55,15 @@ final class ChunkSupply {
 
     /** Gets a huge page ready if it will soon be needed. */
     void onPageTaken(int pagesLeft) {
-        if (next == NONE && pagesLeft < leadPages) {
+        if (next != NONE || pagesLeft >= leadPages) {
+            return;
+        }
+        try {
             long chunk = SystemMemory.mapAligned(chunkBytes, true);
             next = chunk;
-            resident = CompletableFuture.runAsync(() -> SystemMemory.populate(chunk, chunkBytes), Background.EXECUTOR);
+            resident = CompletableFuture.runAsync(() -> SystemMemory.populate(chunk, chunkBytes), background);
+        } catch (OutOfMemoryError noChunkOrNoThread) {
+            // Preparing only saves time, so it must not fail an allocation that has its page already.
         }
     }
 

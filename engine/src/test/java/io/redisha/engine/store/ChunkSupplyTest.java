@@ -1,6 +1,7 @@
 package io.redisha.engine.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -32,5 +33,18 @@ class ChunkSupplyTest {
             Memory.markDead(chunk, CHUNK_BYTES);
             SystemMemory.unmap(chunk, CHUNK_BYTES);
         }
+    }
+
+    @Test
+    void chunksAreSuppliedAlthoughNoThreadCanBeStarted() {
+        ChunkSupply supply = new ChunkSupply(CHUNK_BYTES, 16, _ -> {
+            throw new OutOfMemoryError("unable to create native thread");
+        });
+
+        assertThat(catchThrowable(() -> supply.onPageTaken(0))).isNull();
+
+        long chunk = supply.take(true);
+        assertThat(chunk).isPositive();
+        SystemMemory.unmap(chunk, CHUNK_BYTES);
     }
 }
