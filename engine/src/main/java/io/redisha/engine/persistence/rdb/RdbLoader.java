@@ -40,7 +40,8 @@ public final class RdbLoader {
     /**
      * Returns how many bytes it took, which is fewer than given only when the snapshot ended among them.
      *
-     * @throws RdbException after which the keys loaded so far are still in the keyspace, and the loader is abandoned
+     * @throws RdbException after which the keys loaded so far are still in the keyspace, its function libraries are
+     *     unchanged, and the loader is abandoned
      */
     public int feed(byte[] bytes, int offset, int length) {
         if (abandoned) {
@@ -110,6 +111,7 @@ public final class RdbLoader {
                 if (decoder.endsWithChecksum()) {
                     verify(input.readSigned(Long.BYTES), bytes, from);
                 }
+                decoder.installLibraries();
                 complete = true;
                 return input.position();
             } catch (RdbInput.Incomplete e) {

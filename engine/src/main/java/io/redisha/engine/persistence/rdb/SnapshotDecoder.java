@@ -75,6 +75,11 @@ final class SnapshotDecoder {
         }
     }
 
+    /** Call it once the snapshot is known to be whole, since flushing a failed load's keys would not undo it. */
+    void installLibraries() {
+        keyspace.libraries().replaceAll(libraries);
+    }
+
     /** Stores the keys that have been read. Call it before anything else uses the keyspace. */
     void flush() {
         Slice duplicate = batch.flush(database);
@@ -127,7 +132,6 @@ final class SnapshotDecoder {
             case Format.LIBRARY -> libraries.add(input.readString(valueRoom).copy());
             case Format.END -> {
                 flush();
-                keyspace.libraries().replaceAll(libraries);
                 ended = true;
             }
             case Format.KEY_METADATA -> {

@@ -2,11 +2,14 @@ package io.redisha.engine.persistence.rdb;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.sun.management.ThreadMXBean;
+import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.persistence.rdb.Contents.StoredKey;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -49,6 +52,22 @@ class RdbLoaderTest {
         byte[] snapshot = Hex.bytes("'REDIS0003' fe00 00 ('k') ('v') ff");
 
         assertThat(Contents.load(snapshot, () -> 1)).isEqualTo(Map.of(StoredKey.of("k"), "v"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "0102030405060708"})
+    void theLibrariesStayWhenTheChecksumIsMissingOrWrong(String checksum) {
+        byte[] snapshot = Hex.bytes("'REDIS0011' f5 ('new') ff" + checksum);
+
+        List<Slice> libraries = Contents.withKeyspace(keyspace -> {
+            keyspace.libraries().replaceAll(List.of(Slice.of("old")));
+            RdbLoader loader = new RdbLoader(keyspace);
+            catchThrowableOfType(RdbException.class, () -> loader.feed(snapshot, 0, snapshot.length));
+            assertThat(loader.isComplete()).isFalse();
+            return keyspace.libraries().all();
+        });
+
+        assertThat(libraries).containsExactly(Slice.of("old"));
     }
 
     @Test
