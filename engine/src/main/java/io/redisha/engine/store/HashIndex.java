@@ -361,17 +361,10 @@ final class HashIndex {
 
     private void split(long table, long hash, long segment) {
         int depth = Segment.depth(segment);
-        if (depth == depth(table)) {
-            doubleDirectory(table);
-        }
-        if (depth + 1 == depth(table)) {
-            addDeepestSegments(table, 2);
-        }
         long start = Segment.firstHash(segment, hash);
         moving.clear();
         Segment.scan(segment, start, Integer.MAX_VALUE, moving);
         moving.prefetch();
-        Segment.free(allocator, segment);
         long lower = Segment.allocate(allocator, depth + 1, Segment.MAX_SLOT_BITS);
         long upper = Segment.allocate(allocator, depth + 1, Segment.MAX_SLOT_BITS);
         long upperBit = Long.MIN_VALUE >>> depth;
@@ -383,8 +376,16 @@ final class HashIndex {
             Segment.insert(goesUp ? upper : lower, recordHash, record);
             upperCount += goesUp ? 1 : 0;
         }
+        if (depth == depth(table)) {
+            doubleDirectory(table);
+        }
+        if (depth + 1 == depth(table)) {
+            addDeepestSegments(table, 2);
+        }
         install(table, start, lower, moving.size() - upperCount);
         install(table, start | upperBit, upper, upperCount);
+        // Only now, since the copy of a long key may not fit in the heap, and the table must then be as it was.
+        Segment.free(allocator, segment);
     }
 
     private void doubleDirectory(long table) {

@@ -36,11 +36,17 @@ final class ListItem {
         return address - sizeOf(marker(address - 1));
     }
 
-    static void write(Allocator allocator, long item, Bytes element) {
+    /** A long element's own allocation, or 0. Taking it before the item is added leaves a list whole if it fails. */
+    static long allocateExternal(Allocator allocator, Bytes element) {
+        return isShort(element) ? 0 : allocator.allocate(element.length());
+    }
+
+    /** @param external from {@link #allocateExternal} */
+    static void write(long item, Bytes element, long external) {
         int marker = Math.min(element.length(), EXTERNAL);
         long bytes = item + 1;
         if (marker == EXTERNAL) {
-            bytes = allocator.allocate(element.length());
+            bytes = external;
             Memory.putLong(item + EXTERNAL_ADDRESS, bytes);
             Memory.putInt(item + EXTERNAL_LENGTH, element.length());
         }

@@ -115,7 +115,8 @@ public final class Lists implements CollectionType {
     }
 
     public void push(long record, ListEnd end, Bytes element) {
-        ListItem.write(allocator, pushItem(record, end, ListItem.sizeFor(element)), element);
+        long external = ListItem.allocateExternal(allocator, element);
+        ListItem.write(pushItem(record, end, ListItem.sizeFor(element)), element, external);
     }
 
     /** Removes elements, which must be there, from one end. */
@@ -154,12 +155,13 @@ public final class Lists implements CollectionType {
         long slot = BlockRing.slot(ring, BlockRing.search(ring, position));
         int inBlock = (int) (position - BlockRing.position(slot));
         long item = ListBlock.itemAt(BlockRing.block(slot), inBlock);
+        long external = ListItem.allocateExternal(allocator, element);
         ListItem.release(allocator, item);
         if (ListItem.size(item) == ListItem.sizeFor(element)) {
-            ListItem.write(allocator, item, element);
+            ListItem.write(item, element, external);
         } else {
             ListBlock.close(BlockRing.block(slot), item, RIGHT);
-            insertInBlock(slot, inBlock, element);
+            insertInBlock(slot, inBlock, element, external);
             tidy(slot);
         }
     }
@@ -174,6 +176,7 @@ public final class Lists implements CollectionType {
         int blockIndex = BlockRing.search(ring, position);
         long slot = BlockRing.slot(ring, blockIndex);
         int inBlock = (int) (position - BlockRing.position(slot));
+        long external = ListItem.allocateExternal(allocator, element);
         int changedBlocks = blockIndex + 1;
         if (ListBlock.count(BlockRing.block(slot)) == ListBlock.MAX_ITEMS) {
             int half = ListBlock.MAX_ITEMS / 2;
@@ -182,7 +185,7 @@ public final class Lists implements CollectionType {
             slot = BlockRing.slot(ring, inBlock < half ? blockIndex : blockIndex + 1);
             inBlock = inBlock < half ? inBlock : inBlock - half;
         }
-        insertInBlock(slot, inBlock, element);
+        insertInBlock(slot, inBlock, element, external);
         Records.setPointer(record, rings.repair(ring, LEFT, changedBlocks));
     }
 
@@ -225,13 +228,13 @@ public final class Lists implements CollectionType {
         return removed;
     }
 
-    private void insertInBlock(long slot, int index, Bytes element) {
+    private void insertInBlock(long slot, int index, Bytes element, long external) {
         int size = ListItem.sizeFor(element);
         long block = blocks.reserve(BlockRing.block(slot), RIGHT, size);
         BlockRing.setBlock(slot, block);
         long item = ListBlock.itemAt(block, index);
         ListBlock.open(block, item, size);
-        ListItem.write(allocator, item, element);
+        ListItem.write(item, element, external);
     }
 
     /** Adds an item at one end, and returns where to write it. */
