@@ -158,7 +158,10 @@ final class StreamElement {
         return element + size + bytes;
     }
 
-    /** As few as hold it, as in Redis 8.8 and Valkey 9.1. Redis 7.2 takes one more for the largest size of a width. */
+    /**
+     * As few as hold it, as in Redis 8.8 and Valkey 9.1. Redis 7.2 takes one more for the sizes 2^14 - 1, 2^21 - 1 and
+     * 2^28 - 1. Each side refuses the other's form, so no choice suits both.
+     */
     private static int tailBytes(int size) {
         return (Integer.SIZE - Integer.numberOfLeadingZeros(size) + 6) / 7;
     }
