@@ -108,11 +108,12 @@ final class GeoSearch {
 
     private void store(Call call, GeoQuery query, int count, Slice key) {
         SortedSets sets = call.keyspace().sortedSets();
-        long result = call.keyspace().createDetached(key, SORTED_SET, Records.NO_EXPIRY);
-        for (int i = 0; i < count; i++) {
-            int item = members.itemAt(i);
-            sets.put(result, members.get(item), query.storesDistance ? distances[item] : scores[item]);
-        }
+        long result = call.keyspace().buildDetached(key, SORTED_SET, target -> {
+            for (int i = 0; i < count; i++) {
+                int item = members.itemAt(i);
+                sets.put(target, members.get(item), query.storesDistance ? distances[item] : scores[item]);
+            }
+        });
         boolean changed = call.storeResult(key, result, query.form.isSearch() ? SEARCH_STORE : RADIUS_STORE);
         // A replica's sines may differ in the last bit, and with them its distances and the places at the border.
         if (count > 0) {

@@ -89,9 +89,7 @@ final class SetAlgebra {
 
     private static long compute(Call call, int firstKey, Operation operation) {
         SetAlgebra algebra = new SetAlgebra(call, firstKey, call.count());
-        long result = call.keyspace().createDetached(call.arg(1), SET, Records.NO_EXPIRY);
-        operation.fill(algebra, result);
-        return result;
+        return call.keyspace().buildDetached(call.arg(1), SET, result -> operation.fill(algebra, result));
     }
 
     void intersect(long result) {

@@ -15,6 +15,7 @@ import io.redisha.engine.store.Records;
 import io.redisha.engine.store.ScoreCursor;
 import io.redisha.engine.store.ValueType;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** {@code SORT} and {@code SORT_RO}. Text is ordered by its bytes, whatever the locale. */
@@ -170,8 +171,9 @@ final class SortCommand {
 
     private void store(Call call, SortOptions options, IndexRange range, Slice key) {
         Lists lists = call.keyspace().lists();
-        long result = call.keyspace().createDetached(key, ValueType.LIST, Records.NO_EXPIRY);
-        emit(call, options, range, value -> lists.addLast(result, value == null ? EMPTY : value));
+        LongConsumer filler =
+                target -> emit(call, options, range, value -> lists.addLast(target, value == null ? EMPTY : value));
+        long result = call.keyspace().buildDetached(key, ValueType.LIST, filler);
         boolean changed = call.storeResult(key, result, SORTSTORE);
         // Redis may be our replica. It leaves the order of equal texts to chance, and after any number out of range
         // its SORT refuses good ones.

@@ -101,13 +101,15 @@ final class SortedSetAlgebra {
     private long compute() {
         parse();
         Slice key = output == Output.STORE ? call.arg(1) : new Slice();
-        long result = keyspace.createDetached(key, SORTED_SET, Records.NO_EXPIRY);
+        return keyspace.buildDetached(key, SORTED_SET, this::fill);
+    }
+
+    private void fill(long result) {
         switch (operation) {
             case UNION -> unite(result);
             case INTERSECTION -> intersect((member, score) -> put(result, member, score));
             case DIFFERENCE -> subtract(result);
         }
-        return result;
     }
 
     private void unite(long result) {

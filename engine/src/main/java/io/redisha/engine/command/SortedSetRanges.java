@@ -45,14 +45,7 @@ final class SortedSetRanges {
 
     void store(Call call) {
         long source = select(call, 2, null, false);
-        SortedSets sets = call.keyspace().sortedSets();
-        long result = call.keyspace().createDetached(call.arg(1), SORTED_SET, Records.NO_EXPIRY);
-        if (source != Records.NONE) {
-            ScoreCursor members = scores.walk(call, source, range.first(), range.count(), false);
-            while (members.next()) {
-                sets.put(result, call.scratch().copyOf(members.member()), members.score());
-            }
-        }
+        long result = call.keyspace().buildDetached(call.arg(1), SORTED_SET, target -> copyRange(call, source, target));
         if (!call.storeResult(call.arg(1), result, ZRANGESTORE) || by != By.LEX) {
             return;
         }
@@ -64,6 +57,17 @@ final class SortedSetRanges {
                     .bulk(call.arg(2))
                     .bulk(range.first())
                     .bulk(last());
+        }
+    }
+
+    private void copyRange(Call call, long source, long target) {
+        if (source == Records.NONE) {
+            return;
+        }
+        SortedSets sets = call.keyspace().sortedSets();
+        ScoreCursor members = scores.walk(call, source, range.first(), range.count(), false);
+        while (members.next()) {
+            sets.put(target, call.scratch().copyOf(members.member()), members.score());
         }
     }
 

@@ -36,8 +36,9 @@ final class IndexedScores {
     }
 
     long create() {
+        long table = index.create();
         long set = allocator.allocate(HEADER_BYTES);
-        Memory.putLong(set + TABLE, index.create());
+        Memory.putLong(set + TABLE, table);
         setRoot(set, tree.create());
         return set;
     }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -229,11 +230,23 @@ public final class Keyspace implements AutoCloseable {
                         : typeOf(record).bytes(record, samples));
     }
 
-    /** An empty collection that is in no database, to build a result in. Attach it or {@link #free} it. */
+    /** An empty collection that is in no database. Attach it or {@link #free} it. */
     public long createDetached(Slice key, ValueType type, long expiry) {
         long record = records.createWithPointer(type, key, 0, expiry);
         typeOf(record).create(record);
         return record;
+    }
+
+    /** As {@link #createDetached}, with no expiry, and filled. If the filler throws, the collection is freed. */
+    public long buildDetached(Slice key, ValueType type, LongConsumer filler) {
+        long record = createDetached(key, type, Records.NO_EXPIRY);
+        try {
+            filler.accept(record);
+            return record;
+        } catch (RuntimeException | Error e) {
+            free(record);
+            throw e;
+        }
     }
 
     /** Frees a record that is in no database. */

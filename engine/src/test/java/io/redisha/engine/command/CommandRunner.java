@@ -18,12 +18,13 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.random.RandomGenerator;
 
 /** Runs data commands with no server and a clock that stands still, and keeps what replicas and watchers get. */
 public final class CommandRunner implements Effects, Caller, AutoCloseable {
     static final long NOW = 1_000_000;
 
-    public final Keyspace keyspace = new Keyspace(2, new Random(1));
+    public final Keyspace keyspace;
     final CommandTable table = new CommandTable();
 
     /** As {@code database:key}, for the last command. */
@@ -36,9 +37,15 @@ public final class CommandRunner implements Effects, Caller, AutoCloseable {
     private final ByteArrayOutputStream streamBytes = new ByteArrayOutputStream();
     private final RespWriter reply = new RespWriter(replyBytes::write);
     private final RespWriter stream = new RespWriter(streamBytes::write);
-    private final Call call = new Call(keyspace, this, new Scratch(), this, reply);
+    private final Call call;
 
     public CommandRunner() {
+        this(new Random(1));
+    }
+
+    CommandRunner(RandomGenerator random) {
+        keyspace = new Keyspace(2, random);
+        call = new Call(keyspace, this, new Scratch(), this, reply);
         DataCommands.register(table, new Settings().types);
         keyspace.setTime(NOW, ExpiryRule.DELETE);
     }
