@@ -1,6 +1,7 @@
 package io.redisha.engine.bytes;
 
 import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import java.util.Arrays;
 
 /** Floating-point numbers as Redis 7.2 reads and prints them: C's {@code strtod} syntax in, short decimals out. */
 public final class Doubles {
@@ -37,7 +38,7 @@ public final class Doubles {
         if (from == to) {
             return 0;
         }
-        while (from < to && (array[from] == ' ' || (array[from] >= '\t' && array[from] <= '\r'))) {
+        while (from < to && Ascii.isSpace(array[from])) {
             from++;
         }
         return parse(array, from, to, false);
@@ -70,7 +71,7 @@ public final class Doubles {
     /** Java needs the exponent that C lets one leave out. */
     private static double parseHex(byte[] array, int from, int to) {
         for (int i = from; i < to; i++) {
-            if (Slice.lowerCase(array[i]) == 'p') {
+            if (Ascii.lowerCase(array[i]) == 'p') {
                 return parseDigits(array, from, to);
             }
         }
@@ -84,17 +85,17 @@ public final class Doubles {
         while (at < to && (array[at] == '0' || array[at] == '.')) {
             at++;
         }
-        return at == to || Slice.lowerCase(array[at]) == (hex ? 'p' : 'e');
+        return at == to || Ascii.lowerCase(array[at]) == (hex ? 'p' : 'e');
     }
 
     private static boolean isDigitOrPoint(byte ascii) {
-        return (ascii >= '0' && ascii <= '9') || ascii == '.';
+        return Ascii.isDigit(ascii) || ascii == '.';
     }
 
     private static boolean spells(byte[] array, int from, int to, String word) {
         boolean same = to - from == word.length();
         for (int i = 0; same && i < word.length(); i++) {
-            same = Slice.lowerCase(array[from + i]) == word.charAt(i);
+            same = Ascii.lowerCase(array[from + i]) == word.charAt(i);
         }
         return same;
     }
@@ -130,9 +131,7 @@ public final class Doubles {
 
     private static int insert(char ascii, int copies, byte[] array, int at, int end) {
         System.arraycopy(array, at, array, at + copies, end - at);
-        for (int i = 0; i < copies; i++) {
-            array[at + i] = (byte) ascii;
-        }
+        Arrays.fill(array, at, at + copies, (byte) ascii);
         return end + copies;
     }
 

@@ -1,16 +1,12 @@
 package io.redisha.engine.bytes;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static io.redisha.engine.bytes.LittleEndian.SHORTS;
 
 /** Decimal integers in Redis' strict form: no plus sign, no leading zero, no space. */
 public final class Longs {
     public static final int MAX_LENGTH = 20;
 
     private static final NumberFormatException INVALID = new NumberFormatException("not a 64-bit decimal integer");
-    private static final VarHandle SHORTS =
-            MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long[] POWERS_OF_TEN = new long[MAX_LENGTH - 1];
 
     /** The two digits of each number below 100. */

@@ -1,18 +1,16 @@
 package io.redisha.engine.bytes;
 
+import static io.redisha.engine.bytes.LittleEndian.LONGS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A movable view of part of an array. Equal by content; only a {@link #copy} is safe as a map key. */
 public final class Slice implements Bytes, Comparable<Slice> {
     private static final byte[] NOTHING = {};
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
 
     private byte[] array = NOTHING;
@@ -65,6 +63,11 @@ public final class Slice implements Bytes, Comparable<Slice> {
         return of(toArray());
     }
 
+    /** A new view of some of these bytes. */
+    public Slice part(int from, int count) {
+        return new Slice().set(array, offset + Objects.checkFromIndexSize(from, count, length), count);
+    }
+
     public boolean startsWith(Slice prefix) {
         return prefix.length <= length
                 && Arrays.equals(
@@ -82,7 +85,7 @@ public final class Slice implements Bytes, Comparable<Slice> {
             return false;
         }
         for (int i = 0; i < length; i++) {
-            if (lowerCase(array[offset + i]) != word.charAt(i)) {
+            if (Ascii.lowerCase(array[offset + i]) != word.charAt(i)) {
                 return false;
             }
         }
@@ -104,10 +107,6 @@ public final class Slice implements Bytes, Comparable<Slice> {
         long ascii = word & 0x7f * EACH_BYTE;
         long capitals = (ascii + (0x80 - 'A') * EACH_BYTE) & ~(ascii + (0x7f - 'Z') * EACH_BYTE) & ~word;
         return word | (capitals & EACH_BYTE << 7) >>> 2;
-    }
-
-    static int lowerCase(int ascii) {
-        return ascii >= 'A' && ascii <= 'Z' ? ascii | 0x20 : ascii;
     }
 
     @Override

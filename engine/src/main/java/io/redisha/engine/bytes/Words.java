@@ -1,5 +1,6 @@
 package io.redisha.engine.bytes;
 
+import static io.redisha.engine.bytes.Ascii.isSpace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
@@ -94,9 +95,5 @@ public final class Words {
             }
         }
         return written;
-    }
-
-    private static boolean isSpace(byte b) {
-        return b == ' ' || (b >= '\t' && b <= '\r');
     }
 }

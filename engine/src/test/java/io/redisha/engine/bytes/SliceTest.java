@@ -16,7 +16,7 @@ class SliceTest {
             int length = random.nextInt(array.length - offset + 1);
             long expected = 0;
             for (int i = 0; i < Math.min(length, Long.BYTES); i++) {
-                expected |= (long) Slice.lowerCase(array[offset + i] & 0xff) << (Byte.SIZE * i);
+                expected |= (long) Ascii.lowerCase(array[offset + i] & 0xff) << (Byte.SIZE * i);
             }
             assertThat(new Slice().set(array, offset, length).lowerCaseStart()).isEqualTo(expected);
         }
