@@ -54,6 +54,11 @@ public final class Bitmap {
         return bits >>> (Long.SIZE - width);
     }
 
+    /** Unsigned, and zero past the end. */
+    public int byteAt(long index) {
+        return index >= 0 && index < length ? Memory.getByte(address + index) & 0xFF : 0;
+    }
+
     /** Writes the low 1 to 64 bits of a number, inside the string. */
     public void set(long offset, int width, long value) {
         Objects.checkFromIndexSize(offset, width, (long) Byte.SIZE * length);
@@ -90,7 +95,9 @@ public final class Bitmap {
         Arrays.fill(target, present, count, (byte) 0);
     }
 
-    /** Combines up to a chunk of bytes with the start of an array, which takes the result. Those past the end are zeros. */
+    /**
+     * Combines up to a chunk of bytes with the start of an array, which takes the result. Those past the end are zeros.
+     */
     public void combine(BitOperator operator, int index, byte[] chunk, int count) {
         if (index >= 0 && index <= length - CHUNK_BYTES) {
             BitBlocks.combine(operator, address + index, chunk);
@@ -180,10 +187,5 @@ public final class Bitmap {
             word |= (long) byteAt(index + i) << (Long.SIZE - Byte.SIZE * (i + 1));
         }
         return word;
-    }
-
-    /** Unsigned, and zero past the end. */
-    public int byteAt(long index) {
-        return index >= 0 && index < length ? Memory.getByte(address + index) & 0xFF : 0;
     }
 }

@@ -1,6 +1,5 @@
 package io.redisha.engine.store;
 
-import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -23,7 +22,6 @@ public final class Compaction {
     private final Records records;
     private final Handles step = new Handles();
     private final Span storedKey = new Span();
-    private final Scratch scratch = new Scratch();
 
     /** Collections that one step did not finish. */
     private final Queue<Unfinished> unfinished = new ArrayDeque<>();
@@ -31,7 +29,10 @@ public final class Compaction {
     private boolean running;
     private boolean requested;
     private int database;
+
+    /** Whether the pass has gone on to the database's table of expiring keys. */
     private boolean keysDone;
+
     private long cursor;
 
     /** Waste that the last pass could not get at, and that is no reason for another. */
@@ -84,7 +85,7 @@ public final class Compaction {
         }
         if (!unfinished.isEmpty()) {
             resume(unfinished.element());
-        } else if (database < keyspace.databases().size()) {
+        } else if (database < keyspace.databaseCount()) {
             advance(keyspace.database(database));
         } else {
             running = false;
@@ -98,7 +99,9 @@ public final class Compaction {
         requested = false;
         database = 0;
         running = allocator.beginEvacuation(chunks);
-        stuckBytes = running ? stuckBytes : allocator.recoverableBytes();
+        if (!running) {
+            stuckBytes = allocator.recoverableBytes();
+        }
         return running;
     }
 
@@ -123,7 +126,9 @@ public final class Compaction {
             }
         }
         if (cursor == 0) {
-            database += keysDone ? 1 : 0;
+            if (keysDone) {
+                database++;
+            }
             keysDone = !keysDone;
         }
     }
@@ -132,7 +137,7 @@ public final class Compaction {
         if (!records.mustMove(record)) {
             return record;
         }
-        long hash = index.hash(table.keys, scratch.copyOf(Records.key(record, storedKey)));
+        long hash = index.hashOfRecord(table.keys, record);
         long moved = records.relocate(record);
         keyspace.holds().onMoved(record, moved);
         HashIndex.replace(HashIndex.slotOf(table.keys, hash, record), moved);
@@ -149,7 +154,7 @@ public final class Compaction {
         }
         long next = relocateSome(record, 0);
         if (next != 0) {
-            Slice key = scratch.copyOf(Records.key(record, storedKey)).copy();
+            Slice key = Slice.of(Records.key(record, storedKey).toArray());
             unfinished.add(new Unfinished(current, key, Records.type(record), next));
         }
     }

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A {@link Snapshot} as one run of bytes, written in short steps however large the values are.
  *
  * <p>A small value is written when its key is delivered. A large one becomes a {@link HeldValue} instead, and goes out
- * over many steps. Nothing else can go out in the middle of it, so small keys that change meanwhile must wait in memory.
- * Large values therefore go last, when no small key is left, unless holding one back has begun to cost memory itself.
+ * over many steps. Nothing else can go out in the middle of it, so small keys that change meanwhile must wait in
+ * memory. Large values therefore go last, when no small key is left, unless holding one back has begun to cost memory
+ * itself.
  */
 public final class Export {
     private static final long LARGE_BYTES = 128 * 1024;
@@ -54,7 +55,7 @@ public final class Export {
         this.outlet = outlet;
         this.encoders = encoders;
         holds = keyspace.holds();
-        keys = keyspace.beginSnapshot(new Sorter());
+        keys = keyspace.beginSnapshot(new KeySink());
         aside = new Aside(encoders, keyspace.random());
     }
 
@@ -153,7 +154,8 @@ public final class Export {
         };
     }
 
-    private final class Sorter implements Snapshot.Sink {
+    /** Holds a large value, and writes a small one, or sets it aside while the output cannot take it. */
+    private final class KeySink implements Snapshot.Sink {
         @Override
         public void accept(int database, long record) {
             if (isLarge(record)) {

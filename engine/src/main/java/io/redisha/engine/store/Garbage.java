@@ -168,20 +168,23 @@ public final class Garbage {
         step.clear();
         if (table.expiring != 0) {
             table.cursor = index.dismantle(table.expiring, table.cursor, step);
-            table.expiring = table.cursor == 0 ? 0 : table.expiring;
+            if (table.cursor == 0) {
+                table.expiring = 0;
+            }
             return false;
         }
         table.cursor = index.dismantle(table.keys, table.cursor, step);
         step.prefetch();
         pendingCount -= step.size();
         for (int i = 0; i < step.size(); i++) {
-            if (keyspace.holds().adopt(step.get(i))) {
+            long record = step.get(i);
+            if (keyspace.holds().adopt(record)) {
                 continue;
             }
-            if (isLarge(step.get(i))) {
-                enqueue(step.get(i));
+            if (isLarge(record)) {
+                enqueue(record);
             } else {
-                keyspace.free(step.get(i));
+                keyspace.free(record);
             }
         }
         return table.cursor == 0;

@@ -9,11 +9,15 @@ public final class Handles {
     private long[] handles = new long[64];
     private int size;
 
+    /** Keeps the compiler from dropping the loads of {@link #prefetch}. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
+
     public void add(long handle) {
         addIfNegative(handle, -1);
     }
 
-    /** It has no branch on the condition. */
+    /** Adds the handle only if the condition is negative, with no branch on that. */
     void addIfNegative(long handle, long condition) {
         if (size == handles.length) {
             handles = Arrays.copyOf(handles, 2 * size);
@@ -61,8 +65,4 @@ public final class Handles {
         }
         prefetched = sum;
     }
-
-    /** Keeps the compiler from dropping the loads. */
-    @SuppressWarnings("UnusedVariable")
-    private long prefetched;
 }

@@ -1,5 +1,11 @@
 package io.redisha.engine.store;
 
+import static io.redisha.engine.store.HashDirectory.count;
+import static io.redisha.engine.store.HashDirectory.countAddress;
+import static io.redisha.engine.store.HashDirectory.depth;
+import static io.redisha.engine.store.HashDirectory.install;
+import static io.redisha.engine.store.HashDirectory.segment;
+
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import java.util.random.RandomGenerator;
@@ -7,9 +13,9 @@ import java.util.random.RandomGenerator;
 /**
  * Hash tables of {@link Records}, each named by the address of its header.
  *
- * <p>The top bits of a hash pick an entry of the directory, and so a {@link Segment}; the next bits pick a slot in it.
- * A full segment doubles up to a small limit and then splits in two, so growth never moves more than one segment.
- * A table shrinks by the same steps in reverse.
+ * <p>The top bits of a hash pick a {@link Segment} from the {@link HashDirectory}, and the next bits a slot in it. A
+ * full segment doubles up to a small limit and then splits in two, so growth never moves more than one segment. A table
+ * shrinks by the same steps in reverse.
  *
  * <p>A table is thus ordered by hash at any size, and a cursor is just a position in that order. A scan therefore
  * returns exactly once each key that is there throughout, and a snapshot can tell whether it has passed a key.
@@ -18,17 +24,10 @@ import java.util.random.RandomGenerator;
 final class HashIndex {
     static final long NO_SLOT = 0;
 
-    // A table's header.
-    private static final int DIRECTORY = 0;
-    private static final int DEPTH = 8;
-    private static final int DEEPEST_SEGMENTS = 12;
-    private static final int SALT = 16;
-    private static final int SIZE = 24;
-    private static final int HEADER_BYTES = 32;
-
-    // An entry of the directory. Several entries can share a segment, and the first of them has its count.
-    private static final int COUNT = 8;
-    private static final long ENTRY_BYTES = 16;
+    // A table's header, after its directory.
+    private static final int SALT = HashDirectory.BYTES;
+    private static final int SIZE = SALT + Long.BYTES;
+    private static final int HEADER_BYTES = SIZE + Long.BYTES;
 
     /** Cursors keep 40 bits, so that clients can hold them in a double. */
     private static final int CURSOR_SHIFT = 24;
@@ -74,10 +73,8 @@ final class HashIndex {
 
     private long create(long salt) {
         long table = allocator.allocateZeroed(HEADER_BYTES);
-        Memory.putLong(table + DIRECTORY, allocator.allocate(ENTRY_BYTES));
         Memory.putLong(table + SALT, salt);
-        Memory.putInt(table + DEEPEST_SEGMENTS, 1);
-        install(table, 0, Segment.allocate(allocator, 0, Segment.MIN_SLOT_BITS), 0);
+        HashDirectory.create(allocator, table, 0, Segment.MIN_SLOT_BITS);
         return table;
     }
 
@@ -97,13 +94,8 @@ final class HashIndex {
         }
         int depth = Math.min(MOST_RESERVED_DEPTH, Long.SIZE - Long.numberOfLeadingZeros(segments - 1));
         Segment.free(allocator, segment(table, 0));
-        long directory = allocator.reallocate(Memory.getLong(table + DIRECTORY), ENTRY_BYTES, ENTRY_BYTES << depth);
-        Memory.putLong(table + DIRECTORY, directory);
-        Memory.putInt(table + DEPTH, depth);
-        Memory.putInt(table + DEEPEST_SEGMENTS, 1 << depth);
-        for (long i = 0; i < 1 << depth; i++) {
-            install(table, i << (Long.SIZE - depth), Segment.allocate(allocator, depth, RESERVED_SLOT_BITS), 0);
-        }
+        HashDirectory.free(allocator, table);
+        HashDirectory.create(allocator, table, depth, RESERVED_SLOT_BITS);
     }
 
     /** Frees the table but not its records. */
@@ -114,7 +106,7 @@ final class HashIndex {
             Segment.free(allocator, segment);
             hash = Segment.hashAfter(segment, hash);
         } while (hash != 0);
-        freeDirectory(table);
+        freeHeader(table);
     }
 
     /** As {@link #scan} from 0 on, but frees the table behind the cursor. Nothing else may use it any more. */
@@ -126,19 +118,19 @@ final class HashIndex {
             Segment.free(allocator, segment);
         }
         if (next == 0) {
-            freeDirectory(table);
+            freeHeader(table);
         }
         return next;
     }
 
-    private void freeDirectory(long table) {
-        allocator.free(Memory.getLong(table + DIRECTORY), directoryBytes(table));
+    private void freeHeader(long table) {
+        HashDirectory.free(allocator, table);
         allocator.free(table, HEADER_BYTES);
     }
 
     /** Relocates the header and the directory, and returns the table's new name. */
     long relocate(long table) {
-        allocator.relocateAt(table + DIRECTORY, directoryBytes(table));
+        HashDirectory.relocate(allocator, table);
         return allocator.relocate(table, HEADER_BYTES);
     }
 
@@ -158,7 +150,7 @@ final class HashIndex {
         if (!records.mustMove(record)) {
             return record;
         }
-        long slot = slotOf(table, hash(table, scratch.copyOf(Records.key(record, storedKey))), record);
+        long slot = slotOf(table, hashOfRecord(table, record), record);
         long moved = records.relocate(record);
         replace(slot, moved);
         return moved;
@@ -166,7 +158,7 @@ final class HashIndex {
 
     /** What the table takes from the allocator, without its records. */
     static long bytes(long table) {
-        long bytes = HEADER_BYTES + directoryBytes(table);
+        long bytes = HEADER_BYTES + HashDirectory.bytes(table);
         long hash = 0;
         do {
             long segment = segment(table, hash);
@@ -199,6 +191,10 @@ final class HashIndex {
 
     long hash(long table, Slice key) {
         return keyedHash.hash(key, Memory.getLong(table + SALT));
+    }
+
+    long hashOfRecord(long table, long record) {
+        return hash(table, scratch.copyOf(Records.key(record, storedKey)));
     }
 
     /** A hash that belongs to no table. */
@@ -248,16 +244,16 @@ final class HashIndex {
 
     /**
      * Adds records up to the first whose segment is full or has its key already. Returns that one's index, or else the
-     * end.
+     * end. It is {@link #insert} for a load: the header is read and written once, and growth is left to the caller.
      */
     static int insertRun(long table, long[] hashes, long[] records, int from, int end) {
-        long directory = Memory.getLong(table + DIRECTORY);
+        long entries = HashDirectory.entries(table);
         int depth = depth(table);
         int i = from;
         for (; i < end; i++) {
             long hash = hashes[i];
-            long segment = Memory.getLong(entry(directory, depth, hash));
-            long countAddress = entry(directory, depth, Segment.firstHash(segment, hash)) + COUNT;
+            long segment = segment(entries, depth, hash);
+            long countAddress = countAddress(entries, depth, hash, segment);
             long count = Memory.getLong(countAddress);
             if (Segment.isFull(segment, count) || !Segment.insertIfAbsent(segment, hash, records[i])) {
                 break;
@@ -355,10 +351,6 @@ final class HashIndex {
         }
     }
 
-    static long segment(long table, long hash) {
-        return Memory.getLong(entry(table, hash));
-    }
-
     private void split(long table, long hash, long segment) {
         int depth = Segment.depth(segment);
         long start = Segment.firstHash(segment, hash);
@@ -371,35 +363,16 @@ final class HashIndex {
         int upperCount = 0;
         for (int i = 0; i < moving.size(); i++) {
             long record = moving.get(i);
-            long recordHash = hash(table, scratch.copyOf(Records.key(record, storedKey)));
+            long recordHash = hashOfRecord(table, record);
             boolean goesUp = (recordHash & upperBit) != 0;
             Segment.insert(goesUp ? upper : lower, recordHash, record);
             upperCount += goesUp ? 1 : 0;
         }
-        if (depth == depth(table)) {
-            doubleDirectory(table);
-        }
-        if (depth + 1 == depth(table)) {
-            addDeepestSegments(table, 2);
-        }
+        HashDirectory.beforeSplit(allocator, table, depth);
         install(table, start, lower, moving.size() - upperCount);
         install(table, start | upperBit, upper, upperCount);
         // Only now, since the copy of a long key may not fit in the heap, and the table must then be as it was.
         Segment.free(allocator, segment);
-    }
-
-    private void doubleDirectory(long table) {
-        long bytes = directoryBytes(table);
-        long directory = Memory.getLong(table + DIRECTORY);
-        long doubled = allocator.allocate(2 * bytes);
-        for (long at = 0; at < bytes; at += ENTRY_BYTES) {
-            Memory.copy(directory + at, doubled + 2 * at, ENTRY_BYTES);
-            Memory.copy(directory + at, doubled + 2 * at + ENTRY_BYTES, ENTRY_BYTES);
-        }
-        allocator.free(directory, bytes);
-        Memory.putLong(table + DIRECTORY, doubled);
-        Memory.putInt(table + DEPTH, depth(table) + 1);
-        Memory.putInt(table + DEEPEST_SEGMENTS, 0);
     }
 
     private boolean mergeIfSparse(long table, long hash) {
@@ -415,64 +388,7 @@ final class HashIndex {
             return false;
         }
         install(table, hash, Segment.merge(allocator, lower, upper, count), count);
-        if (depth == depth(table) && addDeepestSegments(table, -2) == 0) {
-            halveDirectory(table);
-        }
+        HashDirectory.afterMerge(allocator, table, depth);
         return true;
-    }
-
-    private void halveDirectory(long table) {
-        long bytes = directoryBytes(table) / 2;
-        long directory = Memory.getLong(table + DIRECTORY);
-        long halved = allocator.allocate(bytes);
-        Memory.putInt(table + DEPTH, depth(table) - 1);
-        for (long at = 0; at < bytes; at += ENTRY_BYTES) {
-            Memory.copy(directory + 2 * at, halved + at, ENTRY_BYTES);
-            addDeepestSegments(table, Segment.depth(Memory.getLong(halved + at)) == depth(table) ? 1 : 0);
-        }
-        allocator.free(directory, 2 * bytes);
-        Memory.putLong(table + DIRECTORY, halved);
-    }
-
-    /** Counts the segments that need the whole depth of the directory, and returns their number. */
-    private static int addDeepestSegments(long table, int change) {
-        int count = Memory.getInt(table + DEEPEST_SEGMENTS) + change;
-        Memory.putInt(table + DEEPEST_SEGMENTS, count);
-        return count;
-    }
-
-    private static long directoryBytes(long table) {
-        return ENTRY_BYTES << depth(table);
-    }
-
-    private static long count(long table, long hash) {
-        return Memory.getLong(countAddress(table, hash, segment(table, hash)));
-    }
-
-    /** Points the directory at a segment, for all the hashes that it covers. */
-    private static void install(long table, long hash, long segment, long count) {
-        long first = entry(table, Segment.firstHash(segment, hash));
-        long end = first + (ENTRY_BYTES << (depth(table) - Segment.depth(segment)));
-        for (long entry = first; entry < end; entry += ENTRY_BYTES) {
-            Memory.putLong(entry, segment);
-        }
-        Memory.putLong(first + COUNT, count);
-    }
-
-    private static long countAddress(long table, long hash, long segment) {
-        return entry(table, Segment.firstHash(segment, hash)) + COUNT;
-    }
-
-    private static long entry(long table, long hash) {
-        return entry(Memory.getLong(table + DIRECTORY), depth(table), hash);
-    }
-
-    private static long entry(long directory, int depth, long hash) {
-        // Two shifts, since a single one by 64 would shift nothing.
-        return directory + (hash >>> 1 >>> (63 - depth)) * ENTRY_BYTES;
-    }
-
-    private static int depth(long table) {
-        return Memory.getInt(table + DEPTH);
     }
 }

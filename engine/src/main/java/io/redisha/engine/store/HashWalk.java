@@ -43,7 +43,9 @@ final class HashWalk {
                 return true;
             }
         }
-        mark(slice, metMarks ? slice.size() : 0, false);
+        if (metMarks) {
+            mark(slice, slice.size(), false);
+        }
         cursor = next;
         return next != 0;
     }

@@ -45,7 +45,10 @@ final class HeldList extends HeldSequence {
         cursor.seek(Records.pointer(record), end, 0);
         for (long distance = 0; distance < size && found < limit; distance++) {
             if (cursor.next().contentEquals(element)) {
-                near = found++ == 0 ? distance : near;
+                if (found == 0) {
+                    near = distance;
+                }
+                found++;
                 far = distance + 1;
             }
         }

@@ -3,7 +3,9 @@ package io.redisha.engine.store;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** A stream: its counters, groups and consumers, set aside at once, with a {@link HeldRun} between them for each index. */
+/**
+ * A stream: its counters, groups and consumers, set aside at once, with a {@link HeldRun} between them for each index.
+ */
 final class HeldStream extends HeldValue {
     private final Deque<HeldRun> runs = new ArrayDeque<>();
     private final StreamId id = new StreamId();

@@ -83,7 +83,7 @@ final class Insertions {
     private void prefetch(long table) {
         slots.clear();
         for (int i = 0; i < count; i++) {
-            slots.add(Segment.homeSlot(HashIndex.segment(table, hashes[i]), hashes[i]));
+            slots.add(Segment.homeSlot(HashDirectory.segment(table, hashes[i]), hashes[i]));
         }
         slots.prefetch();
     }

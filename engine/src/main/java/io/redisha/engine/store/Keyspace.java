@@ -91,6 +91,11 @@ public final class Keyspace implements AutoCloseable {
         return databases.stream().allMatch(database -> database.size() == 0);
     }
 
+    /** In all databases, with those that have expired and are not deleted yet. */
+    public long keyCount() {
+        return databases.stream().mapToLong(Database::size).sum();
+    }
+
     public Lists lists() {
         return lists;
     }
@@ -203,7 +208,9 @@ public final class Keyspace implements AutoCloseable {
         return missCount;
     }
 
-    /** Rises before any record is added, removed or handed out for a change. While it stands still, none has changed. */
+    /**
+     * Rises before any record is added, removed or handed out for a change. While it stands still, none has changed.
+     */
     public long writeAccessCount() {
         return writeAccessCount;
     }
@@ -224,10 +231,10 @@ public final class Keyspace implements AutoCloseable {
 
     /** What a key and its value take, with a large collection judged by at least this many elements. */
     public long bytesOf(long record, long samples) {
-        return Records.bytes(record)
-                + (Records.hasType(record, ValueType.STRING)
-                        ? 0
-                        : typeOf(record).bytes(record, samples));
+        if (Records.hasType(record, ValueType.STRING)) {
+            return Records.bytes(record);
+        }
+        return Records.bytes(record) + typeOf(record).bytes(record, samples);
     }
 
     /** An empty collection that is in no database. Attach it or {@link #free} it. */

@@ -24,7 +24,7 @@ final class LargeBlocks {
     private long burstBytes;
 
     long allocate(long size) {
-        // Paying as it goes, no client can make dying blocks pile up.
+        // Each allocation first frees as much, so that no client can make dying blocks pile up.
         long limit = bytes - size;
         while (!dying.isEmpty() && bytes > limit) {
             freeSome();
@@ -76,7 +76,9 @@ final class LargeBlocks {
     /** Returns true once for each time that enough has been freed to be worth a {@link SystemMemory#trim}. */
     boolean claimTrim() {
         boolean due = peakBytesSinceTrim - bytes > Math.max(LEAST_TRIM_BYTES, bytes / LEAST_TRIM_FRACTION);
-        peakBytesSinceTrim = due ? bytes : peakBytesSinceTrim;
+        if (due) {
+            peakBytesSinceTrim = bytes;
+        }
         return due;
     }
 

@@ -2,7 +2,6 @@ package io.redisha.engine.store;
 
 import io.redisha.engine.bytes.Slice;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The source text of the function libraries, which snapshots carry beside the keys. */
 public final class Libraries {
@@ -15,13 +14,5 @@ public final class Libraries {
 
     public void replaceAll(List<Slice> sources) {
         this.sources = List.copyOf(sources);
-    }
-
-    public void add(Slice source) {
-        sources = Stream.concat(sources.stream(), Stream.of(source.copy())).toList();
-    }
-
-    public void clear() {
-        sources = List.of();
     }
 }

@@ -3,10 +3,10 @@ package io.redisha.engine.store;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.LittleEndian;
 import io.redisha.engine.bytes.Slice;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
  * access must lie inside one live allocation.
  */
 final class Memory {
-    static final boolean CHECKED = Boolean.getBoolean("redisha.checkMemory");
+    private static final boolean CHECKED = Boolean.getBoolean("redisha.checkMemory");
 
     private static final int AHEAD_BYTES = 55;
     private static final int SMALLEST_PAGE_BYTES = 4096;
@@ -29,10 +29,6 @@ final class Memory {
     private static final VarHandle SHORT = littleEndian(ValueLayout.JAVA_SHORT_UNALIGNED);
     private static final VarHandle INT = littleEndian(ValueLayout.JAVA_INT_UNALIGNED);
     private static final VarHandle LONG = littleEndian(ValueLayout.JAVA_LONG_UNALIGNED);
-    private static final VarHandle ARRAY_LONG =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle ARRAY_INT =
-            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** The size of each live allocation by its address. Filled only when {@link #CHECKED}. */
     private static final NavigableMap<Long, Long> LIVE = new ConcurrentSkipListMap<>();
@@ -75,21 +71,23 @@ final class Memory {
         LONG.set(ALL, check(address, Long.BYTES), value);
     }
 
-    /** Caches what follows a live address. The byte may be another block's, but is in the same page, so it is mapped. */
+    /**
+     * Caches what follows a live address. The byte may be another block's, but is in the same page, so it is mapped.
+     */
     static byte loadAhead(long address) {
         return (byte) BYTE.get(ALL, Math.min(check(address, 1) + AHEAD_BYTES, address | (SMALLEST_PAGE_BYTES - 1)));
     }
 
     static long getLong(byte[] array, int offset) {
-        return (long) ARRAY_LONG.get(array, offset);
+        return (long) LittleEndian.LONGS.get(array, offset);
     }
 
     static void putLong(byte[] array, int offset, long value) {
-        ARRAY_LONG.set(array, offset, value);
+        LittleEndian.LONGS.set(array, offset, value);
     }
 
     static int getInt(byte[] array, int offset) {
-        return (int) ARRAY_INT.get(array, offset);
+        return (int) LittleEndian.INTS.get(array, offset);
     }
 
     /** The ranges may overlap. */
@@ -101,10 +99,10 @@ final class Memory {
         if (isFewWords(count)) {
             int last = count - Long.BYTES;
             int second = Math.min(Long.BYTES, last);
-            ARRAY_LONG.set(target, offset, getLong(address));
-            ARRAY_LONG.set(target, offset + second, getLong(address + second));
-            ARRAY_LONG.set(target, offset + last - second, getLong(address + last - second));
-            ARRAY_LONG.set(target, offset + last, getLong(address + last));
+            LittleEndian.LONGS.set(target, offset, getLong(address));
+            LittleEndian.LONGS.set(target, offset + second, getLong(address + second));
+            LittleEndian.LONGS.set(target, offset + last - second, getLong(address + last - second));
+            LittleEndian.LONGS.set(target, offset + last, getLong(address + last));
         } else {
             MemorySegment.copy(ALL, JAVA_BYTE, check(address, count), target, offset, count);
         }

@@ -88,9 +88,7 @@ final class PackedScores {
         /** A score's item, in a view that the next call reuses. */
         Slice of(double score) {
             long bits = Double.doubleToRawLongBits(score);
-            for (int i = 0; i < Double.BYTES; i++) {
-                scoreBytes[i] = (byte) (bits >>> (Byte.SIZE * i));
-            }
+            Memory.putLong(scoreBytes, 0, bits);
             int length = bits << Short.SIZE == 0 ? Short.BYTES : bits << Integer.SIZE == 0 ? Integer.BYTES : Long.BYTES;
             return scoreItem.set(scoreBytes, Double.BYTES - length, length);
         }

@@ -12,8 +12,7 @@ import java.util.function.LongConsumer;
  * descriptor is found from its address alone. A chunk with no page in use goes back to the system.
  */
 final class Pages {
-    static final int DESCRIPTOR_BYTES = 64;
-
+    private static final int DESCRIPTOR_BYTES = 64;
     private static final int PAGE_SHIFT = 17;
     static final long PAGE_BYTES = 1L << PAGE_SHIFT;
     private static final long CHUNK_BYTES = 2 * 1024 * 1024;

@@ -47,7 +47,7 @@ public final class Prefetcher {
     public void run(Database database) {
         long table = database.table().keys;
         for (int i = 0; i < count; i++) {
-            segments[i] = HashIndex.segment(table, hashes[i]);
+            segments[i] = HashDirectory.segment(table, hashes[i]);
         }
         load();
     }
@@ -79,7 +79,7 @@ public final class Prefetcher {
         }
         long hash = database.index().hash(entryTable, name);
         hashes[count] = hash;
-        segments[count++] = HashIndex.segment(entryTable, hash);
+        segments[count++] = HashDirectory.segment(entryTable, hash);
         return true;
     }
 

@@ -159,11 +159,11 @@ public final class Records {
     }
 
     /**
-     * Spells a string's record in an array, and returns where it ends. Its key and value must have at most
-     * {@link #MAX_DRAFTED_BYTES} together.
+     * As {@link #create}, but into an array, for {@link StringDrafts}. Returns where the record ends. Its key and value
+     * must have at most {@link #MAX_DRAFTED_BYTES} together.
      */
     static int draft(Slice key, Slice value, long expiry, int usage, byte[] target, int at) {
-        long header = header(ValueType.STRING.code(), key.length(), value.length(), expiry);
+        long header = newHeader(ValueType.STRING.code(), key.length(), value.length(), expiry);
         Memory.putLong(target, at, header | (long) usage << USAGE_SHIFT);
         key.copyTo(0, target, at + HEADER_BYTES, key.length());
         value.copyTo(0, target, at + HEADER_BYTES + key.length(), value.length());
@@ -285,7 +285,7 @@ public final class Records {
     }
 
     private long allocate(long flags, Bytes key, int payloadLength, long expiry) {
-        long header = header(flags, key.length(), payloadLength, expiry);
+        long header = newHeader(flags, key.length(), payloadLength, expiry);
         long record = allocator.allocate(size(header));
         Memory.putLong(record, header);
         Memory.write(record + HEADER_BYTES, key);
@@ -293,7 +293,7 @@ public final class Records {
         return record;
     }
 
-    private static long header(long flags, int keyLength, int payloadLength, long expiry) {
+    private static long newHeader(long flags, int keyLength, int payloadLength, long expiry) {
         return flags
                 | (expiry == NO_EXPIRY ? 0 : HAS_EXPIRY)
                 | (long) payloadLength << PAYLOAD_LENGTH_SHIFT

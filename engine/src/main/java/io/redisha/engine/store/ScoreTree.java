@@ -202,8 +202,7 @@ final class ScoreTree {
         target.node = node;
         target.index = index;
         if (count == capacity(node)) {
-            // Members often arrive in order, and an even split would then leave every node half empty.
-            int kept = index == count ? count - count / 8 : index <= 1 ? count / 8 : count / 2;
+            int kept = keptInSplit(count, index);
             sibling = ScoreNode.allocate(allocator, isLeaf(node));
             ScoreNode.transfer(node, kept, sibling, 0, count - kept);
             if (index > kept) {
@@ -213,6 +212,14 @@ final class ScoreTree {
         }
         ScoreNode.open(target.node, target.index, 1);
         return sibling;
+    }
+
+    /** Members often arrive in order, and an even split would then leave every node half empty. */
+    private static int keptInSplit(int count, int insertionIndex) {
+        if (insertionIndex == count) {
+            return count - count / 8;
+        }
+        return insertionIndex <= 1 ? count / 8 : count / 2;
     }
 
     private long branchOver(long left, long right) {

@@ -50,7 +50,7 @@ public final class Snapshot {
     }
 
     /** Delivers nothing more. {@link Keyspace#reclaim} finishes the walk, which has marks to clear. */
-    public void abandon() {
+    void abandon() {
         abandoned = true;
         sink = (database, record) -> {};
     }

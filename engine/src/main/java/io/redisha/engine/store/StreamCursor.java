@@ -1,8 +1,7 @@
 package io.redisha.engine.store;
 
 import io.redisha.engine.bytes.Bytes;
-import io.redisha.engine.bytes.Longs;
-import io.redisha.engine.bytes.Slice;
+import io.redisha.engine.bytes.Scratch;
 
 /** Reads a range of a stream's entries, in either direction. It is valid until they change. */
 public final class StreamCursor {
@@ -11,8 +10,7 @@ public final class StreamCursor {
     private final StreamId high = new StreamId();
     private final StreamId id = new StreamId();
     private final Span view = new Span();
-    private final Slice number = new Slice();
-    private final byte[] digits = new byte[Longs.MAX_LENGTH];
+    private final Scratch digits = new Scratch();
 
     private long nodes;
     private boolean reverse;
@@ -80,9 +78,7 @@ public final class StreamCursor {
         long startEdge = edge;
         long count = 0;
         while (node != 0 && count < limit) {
-            if (edge == (reverse ? StreamNode.end(node) : StreamNode.start(node))
-                    && low.compareToStored(StreamNode.baseId(node)) <= 0
-                    && high.compareToStored(StreamNode.lastId(node)) >= 0) {
+            if (isBeforeWholeNodeInRange()) {
                 count += StreamNode.liveCount(node);
                 leaveNode();
             } else if (step() && ++count == 1) {
@@ -142,6 +138,12 @@ public final class StreamCursor {
             rewindFromEnd();
         }
         return this;
+    }
+
+    private boolean isBeforeWholeNodeInRange() {
+        return edge == (reverse ? StreamNode.end(node) : StreamNode.start(node))
+                && low.compareToStored(StreamNode.baseId(node)) <= 0
+                && high.compareToStored(StreamNode.lastId(node)) >= 0;
     }
 
     private boolean isNearerToEnd() {
@@ -216,8 +218,6 @@ public final class StreamCursor {
     }
 
     private Bytes text(long at) {
-        return StreamElement.isString(at)
-                ? StreamElement.string(at, view)
-                : number.set(digits, 0, Longs.write(StreamElement.integer(at), digits, 0));
+        return StreamElement.isString(at) ? StreamElement.string(at, view) : digits.decimal(StreamElement.integer(at));
     }
 }

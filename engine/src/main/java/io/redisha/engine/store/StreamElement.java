@@ -1,5 +1,6 @@
 package io.redisha.engine.store;
 
+import io.redisha.engine.bytes.Ascii;
 import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Slice;
 
@@ -143,7 +144,7 @@ final class StreamElement {
             return false;
         }
         for (int i = first; i < length; i++) {
-            if (text.byteAt(i) < '0' || text.byteAt(i) > '9') {
+            if (!Ascii.isDigit(text.byteAt(i))) {
                 return false;
             }
         }

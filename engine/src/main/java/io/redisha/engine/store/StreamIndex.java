@@ -244,9 +244,8 @@ final class StreamIndex {
             Memory.putInt(run + START, start - 1);
         } else {
             if (start + count == capacity) {
-                int doubled = 2 * count;
-                run = resize(
-                        index, holder, holder == index + DIRECTORY ? doubled : Math.min(doubled, LEAF_ITEMS), width);
+                boolean isDirectory = holder == index + DIRECTORY;
+                run = resize(index, holder, isDirectory ? 2 * count : Math.min(2 * count, LEAF_ITEMS), width);
             }
             if (at < count) {
                 Memory.copy(slot(run, at, width), slot(run, at + 1, width), (long) (count - at) * width);

@@ -1,6 +1,6 @@
 package io.redisha.engine.store;
 
-import io.redisha.engine.bytes.Longs;
+import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 
 /**
@@ -19,7 +19,7 @@ public final class StreamNode {
     public static final int SHARES_NAMES = 2;
 
     /** The elements that every entry starts with. */
-    public static final int LEADING_ELEMENTS = 3;
+    private static final int LEADING_ELEMENTS = 3;
 
     private static final int LISTPACK_HEADER_BYTES = 6;
     private static final int UNCOUNTED_ELEMENTS = 0xFFFF;
@@ -40,8 +40,7 @@ public final class StreamNode {
 
     private final Allocator allocator;
     private final Span view = new Span();
-    private final byte[] digits = new byte[Longs.MAX_LENGTH];
-    private final Slice number = new Slice();
+    private final Scratch digits = new Scratch();
 
     StreamNode(Allocator allocator) {
         this.allocator = allocator;
@@ -193,6 +192,7 @@ public final class StreamNode {
         base.store(node + BASE_ID);
         Memory.putInt(node + CAPACITY, (int) capacity);
         Memory.putInt(node + END, NAMES);
+        // The three counts that listpack() puts in front are elements too.
         Memory.putInt(node + ELEMENT_COUNT, 3);
         return node;
     }
@@ -226,8 +226,7 @@ public final class StreamNode {
         for (int i = 0; i < fields.count(); i++, name = StreamElement.next(name)) {
             boolean same = StreamElement.isString(name)
                     ? StreamElement.string(name, view).contentEquals(fields.name(i))
-                    : number.set(digits, 0, Longs.write(StreamElement.integer(name), digits, 0))
-                            .equals(fields.name(i));
+                    : digits.decimal(StreamElement.integer(name)).equals(fields.name(i));
             if (!same) {
                 return false;
             }

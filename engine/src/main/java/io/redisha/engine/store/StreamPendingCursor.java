@@ -41,15 +41,6 @@ public final class StreamPendingCursor {
         return true;
     }
 
-    /** How many entries are still to come, up to a limit. */
-    public long remaining(long limit) {
-        long count = 0;
-        for (long at = position; at != END && count < limit; at = StreamIndex.next(index, at)) {
-            count++;
-        }
-        return count;
-    }
-
     /** The cursor's own holder, which the next move overwrites. */
     public StreamId id() {
         return id;

@@ -92,7 +92,9 @@ final class SystemMemory {
         }
     }
 
-    /** Makes mapped memory resident, where the system can. It changes no byte, so any thread may call it at any time. */
+    /**
+     * Makes mapped memory resident, where the system can. It changes no byte, so any thread may call it at any time.
+     */
     static void populate(long address, long size) {
         try {
             if (LINUX) {
