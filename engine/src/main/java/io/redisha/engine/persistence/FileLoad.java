@@ -3,7 +3,6 @@ package io.redisha.engine.persistence;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.persistence.rdb.RdbException;
 import io.redisha.engine.persistence.rdb.RdbLoader;
-import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -45,11 +44,11 @@ public final class FileLoad {
 
     private FileLoad(
             EventLoop loop, Disk disk, String name, Keyspace keyspace, Duration keyDelay, Consumer<Result> done) {
-        this.keyDelay = keyDelay;
         this.loop = loop;
         this.disk = disk;
         this.name = name;
         this.keyspace = keyspace;
+        this.keyDelay = keyDelay;
         this.done = done;
         loader = new RdbLoader(keyspace);
     }
@@ -108,14 +107,17 @@ public final class FileLoad {
             return;
         }
         if (!keyDelay.isZero()) {
-            long before = delayedKeys;
-            delayedKeys =
-                    keyspace.databases().stream().mapToLong(Database::size).sum();
-            Runnable next = loader.isComplete() ? () -> finish(new Loaded(loader.aux(), end)) : this::readPiece;
-            loop.schedule(keyDelay.multipliedBy(delayedKeys - before), next);
+            continueAfterDelay(end);
         } else if (loader.isComplete()) {
             finish(new Loaded(loader.aux(), end));
         }
+    }
+
+    private void continueAfterDelay(long end) {
+        long newKeys = keyspace.keyCount() - delayedKeys;
+        delayedKeys += newKeys;
+        Runnable next = loader.isComplete() ? () -> finish(new Loaded(loader.aux(), end)) : this::readPiece;
+        loop.schedule(keyDelay.multipliedBy(newKeys), next);
     }
 
     private void fail(String reason) {

@@ -25,9 +25,9 @@ public final class Saves {
     private final Settings settings;
     private final Snapshotter snapshotter;
     private final Supplier<Map<String, String>> aux;
-    private @Nullable Save current;
     private final LongSupplier changeCount;
     private final Supplier<EventLoop.DiskWork> afterwards;
+    private @Nullable Save current;
     private long savedChanges;
     private long savedAtUnixMillis;
     private long triedAtUnixMillis;
@@ -48,13 +48,13 @@ public final class Saves {
             Supplier<Map<String, String>> aux,
             LongSupplier changeCount,
             Supplier<EventLoop.DiskWork> afterwards) {
-        this.afterwards = afterwards;
-        this.changeCount = changeCount;
         this.loop = loop;
         this.disk = disk;
         this.settings = settings;
         this.snapshotter = snapshotter;
         this.aux = aux;
+        this.changeCount = changeCount;
+        this.afterwards = afterwards;
         savedAtUnixMillis = loop.unixMillis();
     }
 
@@ -99,17 +99,20 @@ public final class Saves {
         if (current != null || (failed && now - triedAtUnixMillis < RETRY_MILLIS)) {
             return;
         }
-        if (due) {
+        if (due || isSavePointDue(now)) {
             save(failure -> {});
-            return;
         }
+    }
+
+    private boolean isSavePointDue(long nowMillis) {
+        boolean hurried = savedChanges < hurriedChanges;
+        long unsavedMillis = nowMillis - savedAtUnixMillis;
         for (SavePoint point : settings.savePoints.get()) {
-            if (savedChanges < hurriedChanges
-                    || (unsavedChanges() >= point.changes() && now - savedAtUnixMillis >= 1000 * point.seconds())) {
-                save(failure -> {});
-                return;
+            if (hurried || (unsavedChanges() >= point.changes() && unsavedMillis >= 1000 * point.seconds())) {
+                return true;
             }
         }
+        return false;
     }
 
     /** Saves the data as it is from now on, in place of any save that is running. */

@@ -4,7 +4,6 @@ import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.net.EventLoop;
 import io.redisha.engine.net.Turn;
 import io.redisha.engine.persistence.rdb.RdbWriter;
-import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Export;
 import io.redisha.engine.store.Keyspace;
 import java.time.Duration;
@@ -32,7 +31,9 @@ public final class Snapshotter {
     private long scheduledAtNanos;
     private boolean wasBehind;
 
-    /** Takes one snapshot's bytes, in the RDB format. Bytes also arrive between turns, when a key is about to change. */
+    /**
+     * Takes one snapshot's bytes, in the RDB format. Bytes also arrive between turns, when a key is about to change.
+     */
     public interface Job extends ByteSink {
         /** Called at the snapshot's instant. Returns the auxiliary fields to store. */
         Map<String, String> begin();
@@ -57,9 +58,9 @@ public final class Snapshotter {
 
     /** @param onCaughtUp is run when {@link #isBehind} has stopped holding */
     public Snapshotter(EventLoop loop, Keyspace keyspace, Runnable onCaughtUp) {
-        this.onCaughtUp = onCaughtUp;
         this.loop = loop;
         this.keyspace = keyspace;
+        this.onCaughtUp = onCaughtUp;
     }
 
     /** Whether writes are to wait, because what they displace takes much memory and the disk cannot take it now. */
@@ -77,7 +78,7 @@ public final class Snapshotter {
     }
 
     long keyCount() {
-        return keyspace.databases().stream().mapToLong(Database::size).sum();
+        return keyspace.keyCount();
     }
 
     public void submit(Job job) {

@@ -20,6 +20,6 @@ public sealed interface Entry {
     /** The name that the stream goes by from here on. */
     record History(String text) implements Entry {}
 
-    /** The voter that acknowledges nothing that is not in the log, its promise and its address. Empty if there is none. */
+    /** The node as a voter, with its promise and address. Empty unless it acknowledges only what is in the log. */
     record Voter(String text) implements Entry {}
 }

@@ -4,9 +4,12 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
- * The form of a segment: a line that gives the version, then frames, then perhaps zeros. A frame's header is its kind (1 byte), the
- * payload's length (3), how much of the file was on disk when it was written (8), the payload's CRC-32C (4), and a
- * CRC-32C of those and of the header's own position (4), so that a value which holds a log is never taken for a frame.
+ * The form of a segment: a line that gives the version, then frames, then perhaps zeros. A frame is
+ *
+ * <pre>kind (1 byte) | payload's length (3) | synced bytes (8) | payload's CRC-32C (4) | header's (4) | payload</pre>
+ *
+ * The synced bytes are how much of the file was on disk when the frame was written. The header's checksum also covers
+ * its position in the file, so that a value which holds a log is never taken for a frame.
  */
 final class Frame {
     static final String FORMAT_NAME = "redisha-log/";

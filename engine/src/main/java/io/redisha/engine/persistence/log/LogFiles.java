@@ -16,7 +16,7 @@ public final class LogFiles {
     private static final String SEGMENT = ".log";
     private static final String SNAPSHOT = ".snapshot";
 
-    /** An empty file which says that all with a lower number are void, as several cannot be deleted in one step. */
+    /** An empty file that voids all files with a lower number, since they cannot be deleted in one step. */
     private static final String OFF = ".off";
 
     private final Disk disk;
@@ -65,7 +65,7 @@ public final class LogFiles {
         return lock != null;
     }
 
-    public void unlock() throws IOException {
+    void unlock() throws IOException {
         Closeable held = lock;
         lock = null;
         if (held != null) {

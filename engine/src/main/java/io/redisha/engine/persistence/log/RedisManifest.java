@@ -19,7 +19,9 @@ public final class RedisManifest {
 
     private RedisManifest() {}
 
-    /** The files to load, in order: a folder's since Redis 7, or the single one before that. None if there is no log. */
+    /**
+     * The files to load, in order: a folder's since Redis 7, or the single one before that. None if there is no log.
+     */
     public static List<String> files(Disk disk, String folder, String fileName) throws IOException {
         String manifest = folder + "/" + fileName + ".manifest";
         byte[] bytes = new byte[MAX_BYTES];
@@ -33,8 +35,8 @@ public final class RedisManifest {
             throw new DamagedFile(disk.describe(manifest) + " is not shorter than " + MAX_BYTES + " bytes");
         }
         List<String> names = new ArrayList<>();
-        for (String line :
-                new String(bytes, 0, length, UTF_8).lines().map(String::strip).toList()) {
+        String text = new String(bytes, 0, length, UTF_8);
+        for (String line : text.lines().map(String::strip).toList()) {
             if (line.isEmpty() || line.startsWith("#")) {
                 continue;
             }

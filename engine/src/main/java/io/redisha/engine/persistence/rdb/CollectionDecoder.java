@@ -44,7 +44,9 @@ final class CollectionDecoder {
         entries = new EntryBuilder(keyspace);
     }
 
-    /** @param mostBytes how many more the input can have. Room is made for the stated count, so it must be plausible. */
+    /**
+     * @param mostBytes how many more the input can have. Room is made for the stated count, so it must be plausible.
+     */
     void begin(Encoding encoding, Slice key, long expiry, long mostBytes) {
         if (encoding.startsWithEarliestExpiry()) {
             input.readSigned(Long.BYTES);

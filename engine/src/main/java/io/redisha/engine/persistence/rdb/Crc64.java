@@ -1,8 +1,6 @@
 package io.redisha.engine.persistence.rdb;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static io.redisha.engine.bytes.LittleEndian.LONGS;
 
 /**
  * CRC-64 with the Jones polynomial, reflected and starting from zero, eight bytes a step. Each step waits for the one
@@ -11,7 +9,6 @@ import java.nio.ByteOrder;
 final class Crc64 {
     private static final long REFLECTED_POLYNOMIAL = 0x95AC9329AC4BC9B5L;
     private static final int STRIDE = 3 * Long.BYTES;
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** At {@code 256 * n + b}: the CRC of the byte b followed by n zeros. */
     private static final long[] TABLE = new long[256 * STRIDE];
@@ -54,7 +51,7 @@ final class Crc64 {
     }
 
     private static long word(byte[] bytes, int at) {
-        return (long) WORDS.get(bytes, at);
+        return (long) LONGS.get(bytes, at);
     }
 
     /** The CRC of a word padded with zeros to a length. */

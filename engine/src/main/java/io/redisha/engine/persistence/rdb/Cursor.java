@@ -1,14 +1,11 @@
 package io.redisha.engine.persistence.rdb;
 
+import static io.redisha.engine.bytes.LittleEndian.LONGS;
+
 import io.redisha.engine.bytes.Slice;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** Reads numbers and runs of bytes from part of an array, and never beyond it. */
 abstract class Cursor {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
     private byte[] array = {};
     private int position;
     private int limit;
@@ -48,7 +45,7 @@ abstract class Cursor {
     final long readUnsigned(int byteCount) {
         int from = take(byteCount);
         if (byteCount == Long.BYTES) {
-            return (long) WORDS.get(array, from);
+            return (long) LONGS.get(array, from);
         }
         long value = 0;
         for (int i = byteCount - 1; i >= 0; i--) {

@@ -3,6 +3,7 @@ package io.redisha.engine.persistence.rdb;
 import io.redisha.engine.bytes.Slice;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Redis and Valkey share the format up to version 11, and give different meanings to the numbers added since. */
 enum Dialect {
@@ -31,9 +32,21 @@ enum Dialect {
         }
         Dialect dialect = valueOf(parts.group(1));
         int version = Integer.parseInt(parts.group(2));
-        if (version < dialect.oldestVersion || version > dialect.newestVersion) {
+        if (!dialect.has(version)) {
             throw Refusal.unsupported("RDB version " + version);
         }
         return new Header(dialect, version >= FIRST_WITH_CHECKSUM);
+    }
+
+    /** A payload states only its version. Null if neither has that one. */
+    static @Nullable Dialect ofPayload(int version) {
+        if (version <= REDIS.newestVersion) {
+            return REDIS;
+        }
+        return VALKEY.has(version) ? VALKEY : null;
+    }
+
+    private boolean has(int version) {
+        return version >= oldestVersion && version <= newestVersion;
     }
 }

@@ -2,6 +2,9 @@ package io.redisha.engine.persistence.rdb;
 
 /** The numbers of the RDB format. */
 final class Format {
+    /** The version that is written: Redis 7.2's, and the newest that both Redis and Valkey read. */
+    static final int VERSION = 11;
+
     // Types of value.
     static final int STRING = 0;
     static final int LIST = 1;
@@ -17,6 +20,7 @@ final class Format {
     static final int KEY_METADATA = 243;
     static final int SLOT_INFO = 244;
     static final int LIBRARY = 245;
+    static final int LIBRARY_BEFORE_RELEASE = 246;
     static final int MODULE_DATA = 247;
     static final int IDLE = 248;
     static final int FREQUENCY = 249;

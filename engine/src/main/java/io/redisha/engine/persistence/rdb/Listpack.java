@@ -12,13 +12,8 @@ final class Listpack extends Packed {
 
     @Override
     void readHeader(int totalBytes) {
-        check(readUnsigned(Integer.BYTES) == totalBytes, "its size is wrong");
+        checkSize(totalBytes);
         declaredCount = readUnsigned(Short.BYTES);
-    }
-
-    @Override
-    boolean hasNext() {
-        return remaining() > 1;
     }
 
     @Override

@@ -30,12 +30,20 @@ abstract sealed class Packed extends Cursor permits Intset, Listpack, Ziplist, Z
 
     abstract void readHeader(int totalBytes);
 
-    abstract boolean hasNext();
+    /** Most forms end with a mark of one byte. */
+    boolean hasNext() {
+        return remaining() > 1;
+    }
 
     abstract Slice readEntry(StringRoom room);
 
     /** Checks what follows the last entry. */
     abstract void finish();
+
+    /** Reads the size that a listpack or a ziplist starts with. */
+    final void checkSize(int totalBytes) {
+        check(readUnsigned(Integer.BYTES) == totalBytes, "its size is wrong");
+    }
 
     final void checkEnd(long declaredCount) {
         check(readByte() == TERMINATOR, "it has no end mark");

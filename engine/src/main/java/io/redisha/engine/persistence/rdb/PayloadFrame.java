@@ -4,17 +4,12 @@ import io.redisha.engine.bytes.Slice;
 
 /** What follows the content of a {@code DUMP} or a {@code FUNCTION DUMP}: an RDB version, and a checksum of it all. */
 final class PayloadFrame {
-    /** The version that is written. */
-    static final int VERSION = 11;
-
-    private static final int NEWEST_REDIS_VERSION = 14;
-    private static final int VALKEY_VERSION = 80;
     private static final int FOOTER_BYTES = Short.BYTES + Long.BYTES;
 
     private PayloadFrame() {}
 
     static void finish(RdbOutput output) {
-        output.writeByte(VERSION);
+        output.writeByte(Format.VERSION);
         output.writeByte(0);
         output.writeChecksum();
         output.drain();
@@ -27,16 +22,12 @@ final class PayloadFrame {
         if (payload.length() >= FOOTER_BYTES) {
             input.point(payload.array(), end - FOOTER_BYTES, end);
             int version = (int) input.readUnsigned(Short.BYTES);
-            if ((version <= NEWEST_REDIS_VERSION || version == VALKEY_VERSION)
+            if (Dialect.ofPayload(version) != null
                     && input.readUnsigned(Long.BYTES) == Crc64.update(0, payload.array(), start, end - Long.BYTES)) {
                 input.point(payload.array(), start, end - FOOTER_BYTES);
                 return version;
             }
         }
         throw new PayloadException("DUMP payload version or checksum are wrong");
-    }
-
-    static Dialect dialectOf(int version) {
-        return version == VALKEY_VERSION ? Dialect.VALKEY : Dialect.REDIS;
     }
 }

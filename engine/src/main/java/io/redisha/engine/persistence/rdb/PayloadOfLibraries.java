@@ -8,8 +8,6 @@ import java.util.List;
 
 /** What {@code FUNCTION DUMP} gives: the source of each library. */
 public final class PayloadOfLibraries {
-    private static final int LIBRARY = 245;
-    private static final int LIBRARY_BEFORE_RELEASE = 246;
     private static final int BUFFER_BYTES = 4096;
 
     private PayloadOfLibraries() {}
@@ -18,7 +16,7 @@ public final class PayloadOfLibraries {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         RdbOutput output = new RdbOutput(bytes::write, BUFFER_BYTES);
         for (byte[] source : sources) {
-            output.writeByte(LIBRARY);
+            output.writeByte(Format.LIBRARY);
             output.writeString(Slice.of(source));
         }
         PayloadFrame.finish(output);
@@ -33,9 +31,9 @@ public final class PayloadOfLibraries {
         List<byte[]> sources = new ArrayList<>();
         while (input.remaining() > 0) {
             int opcode = input.readByte();
-            if (opcode != LIBRARY) {
+            if (opcode != Format.LIBRARY) {
                 throw new PayloadException(
-                        opcode == LIBRARY_BEFORE_RELEASE
+                        opcode == Format.LIBRARY_BEFORE_RELEASE
                                 ? "Pre-GA function format not supported"
                                 : "given type is not a function");
             }

@@ -1,12 +1,16 @@
 package io.redisha.engine.persistence.rdb;
 
+import static java.util.Objects.requireNonNull;
+
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Database;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@code DUMP} gives, here or on Redis or Valkey. A value is checked to its last byte before it is stored. */
+/**
+ * Reads what {@code DUMP} gives, here or on Redis or Valkey. A value is checked to its last byte before it is stored.
+ */
 public final class PayloadReader {
     private static final PayloadException BAD_FORMAT = new PayloadException("Bad data format");
 
@@ -34,11 +38,12 @@ public final class PayloadReader {
         int version = PayloadFrame.open(payload, input);
         try {
             int type = input.readByte();
-            portable = version <= PayloadFrame.VERSION && type <= LAST_PORTABLE_TYPE;
+            portable = version <= Format.VERSION && type <= LAST_PORTABLE_TYPE;
             if (type == Format.STRING) {
                 restoreString(database, key, expiry);
             } else {
-                restoreCollection(Encoding.of(type, PayloadFrame.dialectOf(version)), database, key, expiry);
+                Dialect dialect = requireNonNull(Dialect.ofPayload(version));
+                restoreCollection(Encoding.of(type, dialect), database, key, expiry);
             }
         } catch (Refusal | RdbInput.Incomplete e) {
             throw BAD_FORMAT;

@@ -1,15 +1,12 @@
 package io.redisha.engine.persistence.rdb;
 
+import static io.redisha.engine.bytes.LittleEndian.LONGS;
+
 import io.redisha.engine.bytes.ByteSink;
 import io.redisha.engine.bytes.Bytes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 
 /** Writes the format's numbers and strings through a fixed buffer, and keeps their checksum. */
 final class RdbOutput {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
     private final ByteSink sink;
     private final byte[] buffer;
     private int position;
@@ -37,7 +34,7 @@ final class RdbOutput {
         if (position > buffer.length - Long.BYTES) {
             drain();
         }
-        WORDS.set(buffer, position, value);
+        LONGS.set(buffer, position, value);
         position += Long.BYTES;
     }
 

@@ -5,7 +5,7 @@ import io.redisha.engine.store.Export;
 import io.redisha.engine.store.Keyspace;
 import java.util.Map;
 
-/** Writes one snapshot as RDB version 11, the newest that both Redis and Valkey read. */
+/** Writes one snapshot in the RDB format, at {@link Format#VERSION}. */
 public final class RdbWriter {
     private static final int BUFFER_BYTES = 128 * 1024;
     private static final int ASIDE_BUFFER_BYTES = 8 * 1024;
@@ -22,7 +22,7 @@ public final class RdbWriter {
 
     /** This is the snapshot's instant. Advance the export until it is complete, and then {@link #finish}. */
     public Export begin(Map<String, String> aux) {
-        output.writeRaw(Slice.of("REDIS0011"));
+        output.writeRaw(Slice.of("REDIS00" + Format.VERSION));
         writeAux("redis-ver", "7.2.4");
         writeAux("redis-bits", "64");
         aux.forEach(this::writeAux);

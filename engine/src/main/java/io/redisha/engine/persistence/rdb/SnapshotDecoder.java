@@ -36,7 +36,7 @@ final class SnapshotDecoder {
     private final List<Slice> libraries = new ArrayList<>();
 
     private @Nullable Dialect dialect;
-    private boolean checksummed;
+    private boolean endsWithChecksum;
     private Database database;
     private long expiry = Records.NO_EXPIRY;
     private long idleMillis = NOT_STATED;
@@ -59,7 +59,7 @@ final class SnapshotDecoder {
     }
 
     boolean endsWithChecksum() {
-        return checksummed;
+        return endsWithChecksum;
     }
 
     Map<String, String> aux() {
@@ -93,7 +93,7 @@ final class SnapshotDecoder {
         if (dialect == null) {
             Dialect.Header header = Dialect.readHeader(input.readRaw(Dialect.HEADER_BYTES, valueRoom));
             dialect = header.dialect();
-            checksummed = header.promisesChecksum();
+            endsWithChecksum = header.promisesChecksum();
             input.endStep();
         }
         while (!ended) {
@@ -215,7 +215,7 @@ final class SnapshotDecoder {
     }
 
     private void select(long id) {
-        int count = keyspace.databases().size();
+        int count = keyspace.databaseCount();
         if (id >= count) {
             throw new Refusal("it uses database " + id + ", but 'databases' is " + count);
         }
@@ -238,7 +238,7 @@ final class SnapshotDecoder {
     }
 
     private Refusal naming(Slice key, Refusal refusal) {
-        Slice shown = new Slice().set(key.array(), key.offset(), Math.min(key.length(), KEY_BYTES_SHOWN));
+        Slice shown = key.part(0, Math.min(key.length(), KEY_BYTES_SHOWN));
         String name = Words.quote(shown.toString()) + (shown.length() < key.length() ? "..." : "");
         return new Refusal("key " + name + " in database " + database.id() + ": " + refusal.getMessage());
     }

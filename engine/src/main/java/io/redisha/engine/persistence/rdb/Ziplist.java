@@ -22,15 +22,10 @@ final class Ziplist extends Packed {
     @Override
     void readHeader(int totalBytes) {
         int start = position();
-        check(readUnsigned(Integer.BYTES) == totalBytes, "its size is wrong");
+        checkSize(totalBytes);
         declaredLastEntry = start + readUnsigned(Integer.BYTES);
         declaredCount = readUnsigned(Short.BYTES);
         previousSize = 0;
-    }
-
-    @Override
-    boolean hasNext() {
-        return remaining() > 1;
     }
 
     @Override

@@ -24,11 +24,6 @@ final class Zipmap extends Packed {
     }
 
     @Override
-    boolean hasNext() {
-        return remaining() > 1;
-    }
-
-    @Override
     Slice readEntry(StringRoom room) {
         int first = readByte();
         check(first <= LONG_LENGTH_FOLLOWS, "it ends too early");

@@ -1,5 +1,5 @@
 /**
- * The RDB snapshot format: a writer of version 11, and a push parser for what Redis and Valkey write. No I/O and no
- * threads. Uses {@code bytes} and {@code store}.
+ * The RDB format of snapshots and {@code DUMP} payloads: a writer of version 11, and a push parser for what Redis and
+ * Valkey write. No I/O and no threads. Uses {@code bytes}, {@code resp} and {@code store}.
  */
 package io.redisha.engine.persistence.rdb;
