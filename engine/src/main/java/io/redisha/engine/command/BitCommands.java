@@ -19,7 +19,6 @@ final class BitCommands {
     private static final CommandException BAD_SOUGHT_BIT = CommandException.error("The bit argument must be 1 or 0.");
     private static final Keys STORE_FROM_REST =
             Keys.SECOND.as(KeyUse.OVERWRITE).and(Keys.range(3, -1, 1).as(KeyUse.READ));
-    private static final Slice EMPTY = Slice.of("");
 
     private final Bitmap bits = new Bitmap();
 
@@ -50,9 +49,9 @@ final class BitCommands {
             return false;
         }
         if (record == Records.NONE) {
-            call.db().putString(key, EMPTY, Records.NO_EXPIRY);
+            call.db().putString(key, Strings.EMPTY, Records.NO_EXPIRY);
         }
-        call.db().writeString(key, length, EMPTY);
+        call.db().writeString(key, length, Strings.EMPTY);
         bits.edit(call.keyspace(), call.write(key, STRING));
         return true;
     }

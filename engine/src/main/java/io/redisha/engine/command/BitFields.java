@@ -2,7 +2,6 @@ package io.redisha.engine.command;
 
 import static io.redisha.engine.store.ValueType.STRING;
 
-import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.resp.RespWriter;
 import io.redisha.engine.store.Bitmap;
@@ -45,7 +44,9 @@ final class BitFields {
         int count = 0;
         long lastWritten = -1;
         for (rewind(); next(call); count++) {
-            lastWritten = verb == Verb.GET ? lastWritten : Math.max(lastWritten, offset + width - 1);
+            if (verb != Verb.GET) {
+                lastWritten = Math.max(lastWritten, offset + width - 1);
+            }
         }
         boolean changed = open(call, lastWritten, mayWrite);
         call.reply().array(count);
@@ -177,15 +178,7 @@ final class BitFields {
     }
 
     private long number(Slice text, int skipped, long least, long most, CommandException refusal) {
-        long value;
-        try {
-            value = Longs.parse(digits.set(text.array(), text.offset() + skipped, text.length() - skipped));
-        } catch (NumberFormatException e) {
-            throw refusal;
-        }
-        if (value < least || value > most) {
-            throw refusal;
-        }
-        return value;
+        digits.set(text.array(), text.offset() + skipped, text.length() - skipped);
+        return Integers.parse(digits, least, most, refusal);
     }
 }

@@ -11,9 +11,11 @@ import io.redisha.engine.store.Records;
 import io.redisha.engine.store.Span;
 import org.jspecify.annotations.Nullable;
 
-/** {@code BITOP}. Its result passes through a small array, as the compiler makes vector code only if nothing can overlap. */
+/**
+ * {@code BITOP}. Its result passes through a small array, as the compiler makes vector code only if nothing can
+ * overlap.
+ */
 final class BitOperations {
-    private static final KeyEvent SET = new KeyEvent(KeyEvent.Kind.STRING, "set");
     private static final CommandException NOT_WITH_MANY =
             CommandException.error("BITOP NOT must be called with a single source key.");
     private static final int FIRST_SOURCE = 3;
@@ -23,7 +25,7 @@ final class BitOperations {
     private final Bitmap source = new Bitmap();
     private final Bitmap target = new Bitmap();
     private final Span view = new Span();
-    private final Slice shortResult = new Slice();
+    private final Slice resultView = new Slice();
 
     void bitop(Call call) {
         BitOperator operator = operator(call);
@@ -46,11 +48,11 @@ final class BitOperations {
         } else {
             if (length <= CHUNK_BYTES) {
                 combine(operator, 0, length);
-                call.db().putString(key, shortResult.set(result, 0, length), Records.NO_EXPIRY);
+                call.db().putString(key, resultView.set(result, 0, length), Records.NO_EXPIRY);
             } else {
                 combineInPlace(call, operator, longest, length);
             }
-            call.changed(key, SET);
+            call.changed(key, Strings.SET);
         }
         call.reply().integer(length);
     }
@@ -97,7 +99,7 @@ final class BitOperations {
         for (int index = 0; index < length; index += CHUNK_BYTES) {
             int count = Math.min(CHUNK_BYTES, length - index);
             combine(operator, index, count);
-            target.write(index, shortResult.set(result, 0, count));
+            target.write(index, resultView.set(result, 0, count));
         }
     }
 

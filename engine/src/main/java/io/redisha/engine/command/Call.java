@@ -3,12 +3,12 @@ package io.redisha.engine.command;
 import static java.util.Objects.requireNonNull;
 
 import io.redisha.engine.bytes.Doubles;
-import io.redisha.engine.bytes.Longs;
 import io.redisha.engine.bytes.Scratch;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.resp.Request;
 import io.redisha.engine.resp.RespWriter;
 import io.redisha.engine.store.Database;
+import io.redisha.engine.store.ExpiryRule;
 import io.redisha.engine.store.Keyspace;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.ValueType;
@@ -83,6 +83,11 @@ public final class Call {
         return caller;
     }
 
+    /** Whether the command comes from a master's stream, whose writes have been checked there and must be applied. */
+    boolean isFromMaster() {
+        return keyspace.expiryRule() == ExpiryRule.IGNORE;
+    }
+
     public RespWriter reply() {
         return reply;
     }
@@ -116,8 +121,12 @@ public final class Call {
         return integer(index, Long.MIN_VALUE, Long.MAX_VALUE, CommandException.NOT_AN_INTEGER);
     }
 
+    long integer(int index, CommandException refusal) {
+        return integer(index, Long.MIN_VALUE, Long.MAX_VALUE, refusal);
+    }
+
     /** An integer argument whose sign has a meaning of its own, so it needs an opposite. */
-    public long negatableInteger(int index) {
+    long negatableInteger(int index) {
         long value = integer(index);
         if (value == Long.MIN_VALUE) {
             throw CommandException.NOT_NEGATABLE;
@@ -127,16 +136,7 @@ public final class Call {
 
     /** An integer argument within bounds. Anything else is refused with the given error. */
     public long integer(int index, long least, long most, CommandException refusal) {
-        long value;
-        try {
-            value = Longs.parse(arg(index));
-        } catch (NumberFormatException e) {
-            throw refusal;
-        }
-        if (value < least || value > most) {
-            throw refusal;
-        }
-        return value;
+        return Integers.parse(arg(index), least, most, refusal);
     }
 
     /** The key's record, or {@link Records#NONE}. It must not be changed. */
@@ -155,7 +155,7 @@ public final class Call {
     }
 
     /** As {@link #write}, but a missing key gets an empty collection. Follow it with {@link #collectionChanged}. */
-    public long writeOrCreate(Slice key, ValueType type) {
+    long writeOrCreate(Slice key, ValueType type) {
         long record = write(key, type);
         return record != Records.NONE ? record : database.putCollection(key, type, Records.NO_EXPIRY);
     }
@@ -200,7 +200,7 @@ public final class Call {
     }
 
     /** As {@link #changed}, and deletes the key if its collection is now empty. */
-    public void collectionChanged(Slice key, long record, KeyEvent event) {
+    void collectionChanged(Slice key, long record, KeyEvent event) {
         boolean emptied = keyspace.sizeOf(record) == 0;
         if (emptied) {
             database.delete(key);
@@ -211,27 +211,14 @@ public final class Call {
         }
     }
 
-    /**
-     * Stores a detached collection under its key, or deletes the key if the collection is empty, and replies with the
-     * size. Returns whether anything changed.
-     */
-    boolean storeResult(Slice key, long result, KeyEvent event) {
-        long size = keyspace.sizeOf(result);
-        if (size > 0) {
-            database.attach(key, result);
-        } else {
-            keyspace.free(result);
-        }
-        boolean differs = size > 0 || database.delete(key);
-        if (differs) {
-            changed(key, size > 0 ? event : KeyEvent.DEL);
-        }
-        reply.integer(size);
-        return differs;
+    /** As {@link #collectionChanged}, and each element counts as a change towards the save points. */
+    void elementsRemoved(Slice key, long record, KeyEvent event, long count) {
+        collectionChanged(key, record, event);
+        effects.countAs(count);
     }
 
     /** A blocking command's timeout, given in seconds, as milliseconds. */
-    public long timeoutSeconds(int index) {
+    long timeoutSeconds(int index) {
         try {
             return requireTimeout(Math.ceil(Doubles.parse(arg(index)) * 1000));
         } catch (NumberFormatException e) {
@@ -241,7 +228,7 @@ public final class Call {
 
     public long timeoutMillis(int index) {
         CommandException refusal = CommandException.error("timeout is not an integer or out of range");
-        return requireTimeout((double) integer(index, Long.MIN_VALUE, Long.MAX_VALUE, refusal));
+        return requireTimeout((double) integer(index, refusal));
     }
 
     private long requireTimeout(double millis) {
@@ -261,7 +248,7 @@ public final class Call {
      *
      * @param timeoutMillis 0 to wait for ever
      */
-    public boolean block(ValueType type, int firstKey, int keyCount, long timeoutMillis) {
+    boolean block(ValueType type, int firstKey, int keyCount, long timeoutMillis) {
         if (!caller.maySuspend()) {
             return false;
         }
@@ -274,7 +261,7 @@ public final class Call {
     }
 
     /** Replaces an argument for the runs that follow {@link #block}. */
-    public void retryWith(int index, Slice argument) {
+    void retryWith(int index, Slice argument) {
         if (retry == null) {
             retry = request.copy();
         }
@@ -282,7 +269,7 @@ public final class Call {
     }
 
     /** Has a blocked request run again also when one of its keys goes or changes type. */
-    public void retryOnDeletion() {
+    void retryOnDeletion() {
         retryOnDeletion = true;
     }
 
@@ -301,7 +288,7 @@ public final class Call {
     }
 
     /** Call it before flushing or swapping a database. */
-    public void changing(Database database) {
+    void changing(Database database) {
         changed = true;
         effects.databaseChanging(database);
     }

@@ -90,7 +90,7 @@ public final class Command {
     }
 
     /** The number of arguments with the name. If negative, at least that many. */
-    public int arity() {
+    int arity() {
         return arity;
     }
 
@@ -98,7 +98,7 @@ public final class Command {
         return arity < 0 ? argumentCount >= -arity : argumentCount == arity;
     }
 
-    public Handler handler() {
+    Handler handler() {
         return handler;
     }
 

@@ -1,6 +1,5 @@
 package io.redisha.engine.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.redisha.engine.bytes.Slice;
@@ -128,7 +127,7 @@ public final class CommandTable {
     }
 
     private static String shorten(Slice text, int length) {
-        return new String(text.array(), text.offset(), Math.min(length, text.length()), UTF_8);
+        return text.part(0, Math.min(length, text.length())).toString();
     }
 
     private void insert(Command command) {

@@ -51,9 +51,10 @@ final class CounterCommands {
     private void incrbyfloat(Call call) {
         Slice key = call.arg(1);
         long record = call.write(key, STRING);
-        Floats.Value old =
-                record == Records.NONE ? Floats.ZERO : Floats.parse(Records.value(record, view), Floats.NOT_A_FLOAT);
-        Slice sum = Floats.sum(old, Floats.parse(call.arg(2), Floats.NOT_A_FLOAT));
+        Floats.Value old = record == Records.NONE
+                ? Floats.ZERO
+                : Floats.parse(Records.value(record, view), CommandException.NOT_A_FLOAT);
+        Slice sum = Floats.sum(old, Floats.parse(call.arg(2), CommandException.NOT_A_FLOAT));
         Strings.putKeepingExpiry(call, key, sum, record, INCRBYFLOAT);
         // A replica's floating point may round differently.
         call.replicateAs("SET", 3).bulk(key).bulk(sum).bulk("KEEPTTL");

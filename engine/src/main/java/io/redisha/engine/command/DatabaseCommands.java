@@ -41,7 +41,7 @@ final class DatabaseCommands {
     }
 
     private static Database database(Call call, long id) {
-        if (id < 0 || id >= call.keyspace().databases().size()) {
+        if (id < 0 || id >= call.keyspace().databaseCount()) {
             throw CommandException.error("DB index is out of range");
         }
         return call.keyspace().database((int) id);

@@ -43,7 +43,7 @@ final class ExpiryCommands {
     }
 
     /** Whether a key given this expiry is to be deleted instead. A replica leaves that to its master. */
-    static boolean deletesAtOnce(Call call, long unixMillis) {
+    private static boolean deletesAtOnce(Call call, long unixMillis) {
         return unixMillis <= call.keyspace().nowMillis() && call.keyspace().expiryRule() == ExpiryRule.DELETE;
     }
 
@@ -113,8 +113,10 @@ final class ExpiryCommands {
 
     /** No expiry counts as later than any. */
     private static boolean allow(int conditions, long current, long wanted) {
-        int met =
-                current == Records.NO_EXPIRY ? NX | LT : XX | (wanted > current ? GT : 0) | (wanted < current ? LT : 0);
+        int met = NX | LT;
+        if (current != Records.NO_EXPIRY) {
+            met = XX | (wanted > current ? GT : 0) | (wanted < current ? LT : 0);
+        }
         return (conditions & ~met) == 0;
     }
 

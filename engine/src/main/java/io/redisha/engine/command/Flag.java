@@ -52,7 +52,8 @@ public enum Flag {
     }
 
     /** The name that {@code COMMAND} shows, if it shows this flag. */
-    public @Nullable String publicName() {
+    @Nullable
+    String publicName() {
         return publicName;
     }
 

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * bits of precision make 0.1 + 0.2 print as 0.3. Java has no such type, so its rounding is done here on integers.
  */
 final class Floats {
-    static final CommandException NOT_A_FLOAT = CommandException.error("value is not a valid float");
     static final Value ZERO = new Value(BigInteger.ZERO, 0);
 
     private static final CommandException NOT_FINITE =

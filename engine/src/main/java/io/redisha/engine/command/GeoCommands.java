@@ -12,7 +12,6 @@ import io.redisha.engine.store.SortedSets;
 
 /** Places on the map, kept as the scores of a sorted set. */
 final class GeoCommands {
-    private static final KeyEvent ZADD = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zadd");
     private static final int ARGUMENTS_OF_PLACE = 3;
 
     private final GeoText text = new GeoText();
@@ -65,11 +64,12 @@ final class GeoCommands {
         Slice key = call.arg(1);
         long record = onlyExisting ? call.write(key, SORTED_SET) : call.writeOrCreate(key, SORTED_SET);
         SortedSets sets = call.keyspace().sortedSets();
+        boolean conditional = onlyNew || onlyExisting;
         int added = 0;
         int changed = 0;
         for (int i = first; i < call.count() && record != Records.NONE; i += ARGUMENTS_OF_PLACE) {
             Slice member = call.arg(i + 2);
-            if (onlyNew == onlyExisting || onlyNew == Double.isNaN(sets.score(record, member))) {
+            if (!conditional || (Double.isNaN(sets.score(record, member)) ? onlyNew : onlyExisting)) {
                 double score = i == first ? firstScore : scoreAt(call, i);
                 double old = sets.exchange(record, member, score);
                 added += Double.isNaN(old) ? 1 : 0;
@@ -77,7 +77,7 @@ final class GeoCommands {
             }
         }
         if (changed > 0) {
-            call.changed(key, ZADD);
+            call.changed(key, SortedSetMembers.ZADD);
         }
         call.reply().integer(countsMoved ? changed : added);
     }
@@ -95,8 +95,8 @@ final class GeoCommands {
         }
         double unitMeters = call.count() == 5 ? GeoText.unitMeters(call.arg(4)) : 1;
         long record = call.read(call.arg(1), SORTED_SET);
-        double from = score(call, record, 2);
-        double to = score(call, record, 3);
+        double from = Scores.of(call, record, call.arg(2));
+        double to = Scores.of(call, record, call.arg(3));
         if (Double.isNaN(from) || Double.isNaN(to)) {
             call.reply().nil();
             return;
@@ -110,7 +110,7 @@ final class GeoCommands {
         long record = call.read(call.arg(1), SORTED_SET);
         call.reply().array(call.count() - 2L);
         for (int i = 2; i < call.count(); i++) {
-            double score = score(call, record, i);
+            double score = Scores.of(call, record, call.arg(i));
             if (Double.isNaN(score)) {
                 call.reply().nil();
             } else {
@@ -123,19 +123,12 @@ final class GeoCommands {
         long record = call.read(call.arg(1), SORTED_SET);
         call.reply().array(call.count() - 2L);
         for (int i = 2; i < call.count(); i++) {
-            double score = score(call, record, i);
+            double score = Scores.of(call, record, call.arg(i));
             if (Double.isNaN(score)) {
                 call.reply().nilArray();
             } else {
                 text.replyPosition(call.reply(), score);
             }
         }
-    }
-
-    /** NaN if the key or the member is missing. */
-    private static double score(Call call, long record, int index) {
-        return record == Records.NONE
-                ? Double.NaN
-                : call.keyspace().sortedSets().score(record, call.arg(index));
     }
 }

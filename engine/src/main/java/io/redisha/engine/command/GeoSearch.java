@@ -114,7 +114,7 @@ final class GeoSearch {
                 sets.put(target, members.get(item), query.storesDistance ? distances[item] : scores[item]);
             }
         });
-        boolean changed = call.storeResult(key, result, query.form.isSearch() ? SEARCH_STORE : RADIUS_STORE);
+        boolean changed = StoredResults.store(call, key, result, query.form.isSearch() ? SEARCH_STORE : RADIUS_STORE);
         // A replica's sines may differ in the last bit, and with them its distances and the places at the border.
         if (count > 0) {
             ScoreCursor places = walks.walk(call, result, 0, count, false);

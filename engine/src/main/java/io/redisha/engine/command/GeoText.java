@@ -36,7 +36,7 @@ final class GeoText {
     }
 
     static double coordinate(Call call, int index) {
-        return Scores.parse(call, index, Scores.NOT_A_FLOAT);
+        return Scores.parse(call, index, CommandException.NOT_A_FLOAT);
     }
 
     static void requireOnMap(double longitude, double latitude) {

@@ -103,7 +103,7 @@ final class HashCommands {
     }
 
     private static void hincrbyfloat(Call call) {
-        Floats.Value increment = Floats.parse(call.arg(3), Floats.NOT_A_FLOAT);
+        Floats.Value increment = Floats.parse(call.arg(3), CommandException.NOT_A_FLOAT);
         if (increment.isInfinite()) {
             throw INFINITE_INCREMENT;
         }

@@ -1,10 +1,9 @@
 package io.redisha.engine.command;
 
+import static io.redisha.engine.bytes.LittleEndian.LONGS;
+
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Bitmap;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 
@@ -30,7 +29,6 @@ final class HyperLogLogRegisters {
     private static final long MURMUR_SEED = 0xADC8_3B19L;
     private static final long MURMUR_MULTIPLIER = 0xC6A4_A793_5BD1_E995L;
     private static final int MURMUR_SHIFT = 47;
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** For each word, the high bit of each register that lies wholly in it. The pattern repeats after three. */
     private static final long[] HIGH_BITS = new long[WORDS_IN_PART + 2];
@@ -181,7 +179,9 @@ final class HyperLogLogRegisters {
         return view;
     }
 
-    /** Groups with low ranks only, which is nearly all, are summed a pair at a time. That is exact, and stores nothing. */
+    /**
+     * Groups with low ranks only, which is nearly all, are summed a pair at a time. That is exact, and stores nothing.
+     */
     long estimate() {
         fillIfEmpty();
         int[] counts = clearedCounts();

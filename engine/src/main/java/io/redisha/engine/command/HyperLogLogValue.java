@@ -1,10 +1,9 @@
 package io.redisha.engine.command;
 
+import static io.redisha.engine.bytes.LittleEndian.INTS;
+
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Bitmap;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.StringJoiner;
 
 /**
@@ -39,7 +38,6 @@ final class HyperLogLogValue {
     private static final int LONGEST_RANKED_RUN = 4;
     private static final int HIGHEST_SPARSE_RANK = 32;
     private static final int STEPS_TO_JOIN_RUNS = 5;
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** Room for the most that the registers can grow by, from the longest value that is loaded. */
     private final byte[] bytes = new byte[LONGEST_SPARSE_BYTES + 3 * REGISTERS];

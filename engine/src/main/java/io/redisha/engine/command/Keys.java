@@ -20,14 +20,15 @@ public final class Keys {
     public static final Keys NONE = new Keys(null);
     public static final Keys FIRST = range(1, 1, 1);
     public static final Keys SECOND = range(2, 2, 1);
-    public static final Keys FIRST_TWO = range(1, 2, 1);
     public static final Keys ALL = range(1, -1, 1);
+
+    static final Keys FIRST_TWO = range(1, 2, 1);
     /** {@code numkeys key ...} */
-    public static final Keys COUNTED = counted(1);
+    static final Keys COUNTED = counted(1);
     /** {@code destination source} */
-    public static final Keys STORE_FROM_SECOND = FIRST.as(KeyUse.OVERWRITE).and(SECOND.as(KeyUse.READ));
+    static final Keys STORE_FROM_SECOND = FIRST.as(KeyUse.OVERWRITE).and(SECOND.as(KeyUse.READ));
     /** {@code source destination}, for a command that takes an element from one and adds it to the other. */
-    public static final Keys MOVE_ELEMENT = FIRST.as(KeyUse.READ_DELETE).and(SECOND.as(KeyUse.INSERT));
+    static final Keys MOVE_ELEMENT = FIRST.as(KeyUse.READ_DELETE).and(SECOND.as(KeyUse.INSERT));
 
     private final KeySpec[] specs;
     private final @Nullable Finder finder;

@@ -90,14 +90,8 @@ final class ListCommands {
     private static void lindex(Call call) {
         long list = call.read(call.arg(1), LIST);
         long index = list == NONE ? -1 : index(call, list);
-        call.reply()
-                .bulkOrNil(
-                        index < 0
-                                ? null
-                                : call.keyspace()
-                                        .lists()
-                                        .read(list, LEFT, index)
-                                        .next());
+        Lists lists = call.keyspace().lists();
+        call.reply().bulkOrNil(index < 0 ? null : lists.read(list, LEFT, index).next());
     }
 
     private static void lset(Call call) {
@@ -148,8 +142,7 @@ final class ListCommands {
             IndexRange kept = IndexRange.of(start, stop, size);
             lists.drop(list, LEFT, kept.first());
             lists.drop(list, RIGHT, size - kept.first() - kept.count());
-            call.collectionChanged(key, list, LTRIM);
-            call.effects().countAs(size - kept.count());
+            call.elementsRemoved(key, list, LTRIM, size - kept.count());
         }
         call.reply().ok();
     }

@@ -113,8 +113,7 @@ final class ListPops {
         ListCommands.writeElements(call.reply(), lists.read(list, end, 0), count);
         if (count > 0) {
             lists.drop(list, end, count);
-            call.collectionChanged(key, list, popEvent(end));
-            call.effects().countAs(count);
+            call.elementsRemoved(key, list, popEvent(end), count);
         }
         return count;
     }

@@ -8,6 +8,7 @@ import static io.redisha.engine.store.ValueType.LIST;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.resp.RespWriter;
 import io.redisha.engine.store.ListCursor;
+import io.redisha.engine.store.ListEnd;
 import io.redisha.engine.store.Lists;
 import java.util.function.LongConsumer;
 
@@ -32,6 +33,7 @@ final class ListSearches {
         long run(long limit, LongConsumer action) {
             long size = lists.size(list);
             ListCursor elements = lists.read(list, rank > 0 ? LEFT : RIGHT, 0);
+            // The matches before the first to report bring this up to zero.
             long found = 1 - Math.abs(rank);
             for (long i = 0; i < Math.min(size, reach) && found < limit; i++) {
                 if (elements.next().contentEquals(element) && ++found > 0) {
@@ -109,14 +111,11 @@ final class ListSearches {
     static void lrem(Call call) {
         long count = Math.max(call.integer(2), -ALL);
         long list = call.write(call.arg(1), LIST);
-        long removed = list == NONE
-                ? 0
-                : call.keyspace()
-                        .lists()
-                        .remove(list, count < 0 ? RIGHT : LEFT, call.arg(3), zeroAsAll(Math.abs(count)));
+        Lists lists = call.keyspace().lists();
+        ListEnd from = count < 0 ? RIGHT : LEFT;
+        long removed = list == NONE ? 0 : lists.remove(list, from, call.arg(3), zeroAsAll(Math.abs(count)));
         if (removed > 0) {
-            call.collectionChanged(call.arg(1), list, LREM);
-            call.effects().countAs(removed);
+            call.elementsRemoved(call.arg(1), list, LREM, removed);
         }
         call.reply().integer(removed);
     }

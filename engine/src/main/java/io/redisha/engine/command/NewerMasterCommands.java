@@ -37,8 +37,7 @@ final class NewerMasterCommands {
 
     /** Whether this is an option of {@code SET} that compares the old value, which the master has done. */
     static boolean isSettledCondition(Call call, Slice word) {
-        return Strings.isFromMaster(call)
-                && (word.is("ifeq") || word.is("ifne") || word.is("ifdeq") || word.is("ifdne"));
+        return call.isFromMaster() && (word.is("ifeq") || word.is("ifne") || word.is("ifdeq") || word.is("ifdne"));
     }
 
     private void msetex(Call call) {
@@ -101,7 +100,7 @@ final class NewerMasterCommands {
     }
 
     private static void requireMaster(Call call) {
-        if (!Strings.isFromMaster(call)) {
+        if (!call.isFromMaster()) {
             throw CommandException.error("unknown command '" + call.text(0) + "': only a master may send it");
         }
     }

@@ -22,15 +22,14 @@ public final class OptionKeys {
     private static final KeySpec VARYING = new KeySpec(FIRST, READ_UPDATE, "variable_flags");
     private static final KeySpec SORT_PATTERNS = new KeySpec(new Unknown(), READ);
 
-    public static final Keys SET = new Keys(OptionKeys::set, VARYING);
-    public static final Keys BITFIELD = new Keys(OptionKeys::bitfield, VARYING);
-    public static final Keys XREAD = streams(1);
-    public static final Keys XREADGROUP = streams(4);
-    public static final Keys GEORADIUS = radius(6);
-    public static final Keys GEORADIUSBYMEMBER = radius(5);
-    public static final Keys SORT =
-            new Keys(OptionKeys::sort, SOURCE, SORT_PATTERNS, new KeySpec(new Unknown(), OVERWRITE));
-    public static final Keys SORT_RO = new Keys(null, SOURCE, SORT_PATTERNS);
+    static final Keys SET = new Keys(OptionKeys::set, VARYING);
+    static final Keys BITFIELD = new Keys(OptionKeys::bitfield, VARYING);
+    static final Keys XREAD = streams(1);
+    static final Keys XREADGROUP = streams(4);
+    static final Keys GEORADIUS = radius(6);
+    static final Keys GEORADIUSBYMEMBER = radius(5);
+    static final Keys SORT = new Keys(OptionKeys::sort, SOURCE, SORT_PATTERNS, new KeySpec(new Unknown(), OVERWRITE));
+    static final Keys SORT_RO = new Keys(null, SOURCE, SORT_PATTERNS);
     public static final Keys MIGRATE = new Keys(
             OptionKeys::migrate,
             new KeySpec(new Range(3, 3, 1), READ_DELETE),

@@ -88,9 +88,9 @@ final class RandomPicks {
                     : entries.randomEntry(record);
             picks.add(entry);
             bytes += entries.name(record, entry).length();
-            bytes += values == null
-                    ? 0
-                    : values.reader().read(call, record, entry).length();
+            if (values != null) {
+                bytes += values.reader().read(call, record, entry).length();
+            }
         }
         if (bytes > MAX_REPEATED_BYTES) {
             throw TOO_MANY_REPEATS;

@@ -15,8 +15,7 @@ final class Removals {
             removed += entries.remove(record, call.arg(i)) ? 1 : 0;
         }
         if (removed > 0) {
-            call.collectionChanged(call.arg(1), record, event);
-            call.effects().countAs(removed);
+            call.elementsRemoved(call.arg(1), record, event, removed);
         }
         call.reply().integer(removed);
     }

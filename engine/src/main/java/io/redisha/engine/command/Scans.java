@@ -1,5 +1,6 @@
 package io.redisha.engine.command;
 
+import io.redisha.engine.bytes.Ascii;
 import io.redisha.engine.bytes.Glob;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.resp.RespWriter;
@@ -52,7 +53,7 @@ final class Scans {
             return 0;
         }
         for (int i = text.charAt(0) == '+' || text.charAt(0) == '-' ? 1 : 0; i < text.length(); i++) {
-            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+            if (!Ascii.isDigit(text.charAt(i))) {
                 throw INVALID_CURSOR;
             }
         }

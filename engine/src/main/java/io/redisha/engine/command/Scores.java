@@ -1,15 +1,15 @@
 package io.redisha.engine.command;
 
 import io.redisha.engine.bytes.Doubles;
+import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.resp.RespWriter;
 import io.redisha.engine.store.Records;
 import io.redisha.engine.store.ScoreCursor;
+import io.redisha.engine.store.SortedSets;
 import org.jspecify.annotations.Nullable;
 
 /** Scores in arguments and replies, and the walks that write members with them. It serves one keyspace. */
 final class Scores {
-    static final CommandException NOT_A_FLOAT = CommandException.error("value is not a valid float");
-
     private @Nullable ScoreCursor cursor;
 
     /** How a reply lays out members. */
@@ -21,7 +21,10 @@ final class Scores {
         PAIRS;
 
         static Layout of(Call call, boolean withScores) {
-            return !withScores ? MEMBERS : call.reply().isResp3() ? PAIRS : FLAT;
+            if (!withScores) {
+                return MEMBERS;
+            }
+            return call.reply().isResp3() ? PAIRS : FLAT;
         }
     }
 
@@ -31,6 +34,12 @@ final class Scores {
         } catch (NumberFormatException e) {
             throw refusal;
         }
+    }
+
+    /** NaN if the key or the member is missing. */
+    static double of(Call call, long record, Slice member) {
+        SortedSets sets = call.keyspace().sortedSets();
+        return record == Records.NONE ? Double.NaN : sets.score(record, member);
     }
 
     /**

@@ -19,7 +19,6 @@ import java.util.stream.LongStream;
 final class SetAlgebra {
     private static final CommandException TOO_FEW_KEYS =
             CommandException.error("Number of keys can't be greater than number of args");
-    private static final CommandException NEGATIVE_LIMIT = CommandException.error("LIMIT can't be negative");
 
     private final Sets sets;
     private final Scratch scratch;
@@ -68,7 +67,7 @@ final class SetAlgebra {
     }
 
     static void store(Call call, Operation operation, KeyEvent event) {
-        call.storeResult(call.arg(1), compute(call, 2, operation), event);
+        StoredResults.store(call, call.arg(1), compute(call, 2, operation), event);
     }
 
     static void sintercard(Call call) {
@@ -82,7 +81,7 @@ final class SetAlgebra {
             if (i + 1 == call.count() || !call.arg(i).is("limit")) {
                 throw CommandException.SYNTAX;
             }
-            limit = call.integer(i + 1, 0, Long.MAX_VALUE, NEGATIVE_LIMIT);
+            limit = call.integer(i + 1, 0, Long.MAX_VALUE, CommandException.NEGATIVE_LIMIT);
         }
         call.reply().integer(new SetAlgebra(call, 2, endOfKeys).countCommon(limit));
     }
@@ -111,8 +110,8 @@ final class SetAlgebra {
             return;
         }
         // Looking each member up in each other set is dearer than one pass over them all if they are many and small.
-        if (sets.size(first) * (others.length - 1)
-                > Arrays.stream(others).map(sets::size).sum()) {
+        long otherMembers = Arrays.stream(others).map(sets::size).sum();
+        if (sets.size(first) * (others.length - 1) > otherMembers) {
             addAll(first, result);
             for (long other : others) {
                 sets.forEach(other, member -> sets.remove(result, scratch.copyOf(member)));

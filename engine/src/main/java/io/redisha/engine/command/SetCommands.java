@@ -29,9 +29,6 @@ final class SetCommands {
     private static final KeyEvent SADD = new KeyEvent(KeyEvent.Kind.SET, "sadd");
     private static final KeyEvent SREM = new KeyEvent(KeyEvent.Kind.SET, "srem");
     private static final KeyEvent SPOP = new KeyEvent(KeyEvent.Kind.SET, "spop");
-    private static final KeyEvent SINTERSTORE = new KeyEvent(KeyEvent.Kind.SET, "sinterstore");
-    private static final KeyEvent SUNIONSTORE = new KeyEvent(KeyEvent.Kind.SET, "sunionstore");
-    private static final KeyEvent SDIFFSTORE = new KeyEvent(KeyEvent.Kind.SET, "sdiffstore");
     private static final EntryFormat FORMAT = new EntryFormat(SET, Keyspace::sets, null);
 
     // SPOP reaches replicas as SREMs, each ended by whichever of these comes first.
@@ -43,15 +40,9 @@ final class SetCommands {
     static void register(CommandTable table) {
         Keys sources = Keys.range(2, -1, 1).as(READ);
         Keys store = FIRST.as(OVERWRITE).and(sources);
-        table.family("set")
+        CommandTable.Family family = table.family("set")
                 .add("sadd", -3, SetCommands::sadd, FIRST.as(INSERT), WRITE, DENY_OOM, FAST)
-                .add(
-                        "srem",
-                        -3,
-                        call -> Removals.run(call, SET, call.keyspace().sets(), SREM),
-                        FIRST.as(DELETE),
-                        WRITE,
-                        FAST)
+                .add("srem", -3, SetCommands::srem, FIRST.as(DELETE), WRITE, FAST)
                 .add("smove", 4, SetCommands::smove, Keys.MOVE_ELEMENT, WRITE, FAST)
                 .add("spop", -2, SetCommands::spop, FIRST.as(READ_DELETE), WRITE, FAST)
                 .add("scard", 2, call -> Sizes.reply(call, SET), FIRST.as(INSPECT), READONLY, FAST)
@@ -64,28 +55,15 @@ final class SetCommands {
                 .add("sinter", -2, SetAlgebra::sinter, ALL, READONLY)
                 .add("sunion", -2, call -> SetAlgebra.reply(call, SetAlgebra::unite), ALL, READONLY)
                 .add("sdiff", -2, call -> SetAlgebra.reply(call, SetAlgebra::subtract), ALL, READONLY)
-                .add("sintercard", -3, SetAlgebra::sintercard, COUNTED, READONLY)
-                .add(
-                        "sinterstore",
-                        -3,
-                        call -> SetAlgebra.store(call, SetAlgebra::intersect, SINTERSTORE),
-                        FIRST.as(UPDATE).and(sources),
-                        WRITE,
-                        DENY_OOM)
-                .add(
-                        "sunionstore",
-                        -3,
-                        call -> SetAlgebra.store(call, SetAlgebra::unite, SUNIONSTORE),
-                        store,
-                        WRITE,
-                        DENY_OOM)
-                .add(
-                        "sdiffstore",
-                        -3,
-                        call -> SetAlgebra.store(call, SetAlgebra::subtract, SDIFFSTORE),
-                        store,
-                        WRITE,
-                        DENY_OOM);
+                .add("sintercard", -3, SetAlgebra::sintercard, COUNTED, READONLY);
+        addStore(family, "sinterstore", SetAlgebra::intersect, FIRST.as(UPDATE).and(sources));
+        addStore(family, "sunionstore", SetAlgebra::unite, store);
+        addStore(family, "sdiffstore", SetAlgebra::subtract, store);
+    }
+
+    private static void addStore(CommandTable.Family family, String name, SetAlgebra.Operation operation, Keys keys) {
+        KeyEvent stored = new KeyEvent(KeyEvent.Kind.SET, name);
+        family.add(name, -3, call -> SetAlgebra.store(call, operation, stored), keys, WRITE, DENY_OOM);
     }
 
     static void writeMembers(Call call, long set) {
@@ -109,6 +87,10 @@ final class SetCommands {
         call.reply().integer(added);
     }
 
+    private static void srem(Call call) {
+        Removals.run(call, SET, call.keyspace().sets(), SREM);
+    }
+
     private static void smove(Call call) {
         long source = call.write(call.arg(1), SET);
         if (source == NONE) {
@@ -125,8 +107,10 @@ final class SetCommands {
         boolean moved = sets.remove(source, member);
         if (moved) {
             call.collectionChanged(call.arg(1), source, SREM);
-            if (sets.add(
-                    target == NONE ? call.db().putCollection(call.arg(2), SET, Records.NO_EXPIRY) : target, member)) {
+            if (target == NONE) {
+                target = call.db().putCollection(call.arg(2), SET, Records.NO_EXPIRY);
+            }
+            if (sets.add(target, member)) {
                 call.changed(call.arg(2), SADD);
             }
         }
@@ -194,10 +178,11 @@ final class SetCommands {
 
     private static int popBatch(Call call, Slice key, long set, long limit) {
         List<Slice> batch = new ArrayList<>();
-        for (long bytes = 0;
-                batch.size() < limit && bytes < BATCH_BYTES;
-                bytes += batch.getLast().length()) {
-            batch.add(popAndReply(call, set).copy());
+        long bytes = 0;
+        while (batch.size() < limit && bytes < BATCH_BYTES) {
+            Slice member = popAndReply(call, set).copy();
+            batch.add(member);
+            bytes += member.length();
         }
         RespWriter command = call.replicateAs("SREM", 1 + batch.size()).bulk(key);
         batch.forEach(command::bulk);

@@ -23,7 +23,6 @@ final class SortCommand {
     private static final KeyEvent SORTSTORE = new KeyEvent(KeyEvent.Kind.LIST, "sortstore");
     private static final CommandException NOT_A_NUMBER =
             CommandException.error("One or more scores can't be converted into double");
-    private static final Slice EMPTY = Slice.of("");
 
     /** Below the weight of any text. */
     private static final long MISSING = -1;
@@ -114,10 +113,12 @@ final class SortCommand {
             elements.weigh(item, options.descending ? ~weight : weight);
         }
         boolean byTexts = options.alphabetic && options.by != null;
+        boolean keepsOrderOfTies = byTexts && isList;
         elements.sort(wanted, (a, b) -> {
             int order = byTexts ? texts.compare(a, b) : 0;
-            // Elements of a list whose texts are equal stay in their order.
-            order = order != 0 || (byTexts && isList) ? order : elements.compare(a, b);
+            if (order == 0 && !keepsOrderOfTies) {
+                order = elements.compare(a, b);
+            }
             return options.descending ? -order : order;
         });
     }
@@ -128,7 +129,7 @@ final class SortCommand {
         }
         Bytes value = options.by.lookUp(call, element);
         if (options.alphabetic) {
-            Slice text = texts.get(texts.add(value == null ? EMPTY : value));
+            Slice text = texts.get(texts.add(value == null ? Strings.EMPTY : value));
             return value == null ? MISSING : SortBuffer.weightOf(text);
         }
         return SortBuffer.weightOf(value == null ? 0 : number(call.scratch().copyOf(value)));
@@ -171,10 +172,10 @@ final class SortCommand {
 
     private void store(Call call, SortOptions options, IndexRange range, Slice key) {
         Lists lists = call.keyspace().lists();
-        LongConsumer filler =
-                target -> emit(call, options, range, value -> lists.addLast(target, value == null ? EMPTY : value));
+        LongConsumer filler = target ->
+                emit(call, options, range, value -> lists.addLast(target, value == null ? Strings.EMPTY : value));
         long result = call.keyspace().buildDetached(key, ValueType.LIST, filler);
-        boolean changed = call.storeResult(key, result, SORTSTORE);
+        boolean changed = StoredResults.store(call, key, result, SORTSTORE);
         // Redis may be our replica. It leaves the order of equal texts to chance, and after any number out of range
         // its SORT refuses good ones.
         if (range.count() > 0) {

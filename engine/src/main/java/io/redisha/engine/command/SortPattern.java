@@ -30,7 +30,7 @@ final class SortPattern {
         int arrow = star < 0 ? -1 : visible.indexOf("->", star + 1, end);
         boolean hasField = arrow >= 0 && arrow + 2 < end;
         keyEnd = hasField ? arrow : text.length();
-        field = hasField ? new Slice().set(text.array(), text.offset() + arrow + 2, text.length() - arrow - 2) : null;
+        field = hasField ? text.part(arrow + 2, text.length() - arrow - 2) : null;
     }
 
     boolean namesKeys() {

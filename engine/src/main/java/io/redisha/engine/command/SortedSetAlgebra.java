@@ -23,7 +23,6 @@ import java.util.Locale;
  */
 final class SortedSetAlgebra {
     private static final CommandException BAD_WEIGHT = CommandException.error("weight value is not a float");
-    private static final CommandException BAD_LIMIT = CommandException.error("LIMIT can't be negative");
 
     private final Call call;
     private final Keyspace keyspace;
@@ -87,7 +86,7 @@ final class SortedSetAlgebra {
     }
 
     static void store(Call call, Operation operation, KeyEvent event) {
-        call.storeResult(call.arg(1), new SortedSetAlgebra(call, operation, Output.STORE).compute(), event);
+        StoredResults.store(call, call.arg(1), new SortedSetAlgebra(call, operation, Output.STORE).compute(), event);
     }
 
     static void zintercard(Call call) {
@@ -148,8 +147,8 @@ final class SortedSetAlgebra {
         Input first = inputs.getFirst();
         List<Input> others =
                 inputs.stream().skip(1).filter(input -> input.size > 0).toList();
-        if (first.size * others.size()
-                <= first.size + others.stream().mapToLong(input -> input.size).sum()) {
+        long otherMembers = others.stream().mapToLong(input -> input.size).sum();
+        if (first.size * others.size() <= first.size + otherMembers) {
             first.visit((member, score) -> isInAny(others, member) || put(result, member, score));
             return;
         }
@@ -220,7 +219,7 @@ final class SortedSetAlgebra {
             return at + 1;
         }
         if (output == Output.COUNT && following > 0 && option.is("limit")) {
-            limit = call.integer(at + 1, 0, Long.MAX_VALUE, BAD_LIMIT);
+            limit = call.integer(at + 1, 0, Long.MAX_VALUE, CommandException.NEGATIVE_LIMIT);
             return at + 2;
         }
         throw CommandException.SYNTAX;

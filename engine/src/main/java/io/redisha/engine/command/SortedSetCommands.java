@@ -36,7 +36,7 @@ final class SortedSetCommands {
                 .add("zadd", -4, SortedSetMembers::zadd, FIRST.as(UPDATE), WRITE, DENY_OOM, FAST)
                 .add("zincrby", 4, SortedSetMembers::zincrby, FIRST, WRITE, DENY_OOM, FAST)
                 .add("zrem", -3, SortedSetMembers::zrem, FIRST.as(DELETE), WRITE, FAST)
-                .add("zcard", 2, SortedSetMembers::zcard, FIRST.as(INSPECT), READONLY, FAST)
+                .add("zcard", 2, call -> Sizes.reply(call, ValueType.SORTED_SET), FIRST.as(INSPECT), READONLY, FAST)
                 .add("zscore", 3, SortedSetMembers::zscore, FIRST, READONLY, FAST)
                 .add("zmscore", -3, SortedSetMembers::zmscore, FIRST, READONLY, FAST)
                 .add("zrank", -3, call -> SortedSetMembers.rank(call, false), FIRST, READONLY, FAST)
@@ -68,14 +68,10 @@ final class SortedSetCommands {
 
     private static void addWithStore(CommandTable.Family family, String name, Operation operation, Scores scores) {
         KeyEvent stored = new KeyEvent(KeyEvent.Kind.SORTED_SET, name + "store");
+        Command.Handler store = call -> SortedSetAlgebra.store(call, operation, stored);
+        Keys keys = FIRST.as(OVERWRITE).and(Keys.counted(2).as(READ));
         family.add(name, -3, call -> SortedSetAlgebra.reply(call, operation, scores), COUNTED, READONLY)
-                .add(
-                        name + "store",
-                        -4,
-                        call -> SortedSetAlgebra.store(call, operation, stored),
-                        FIRST.as(OVERWRITE).and(Keys.counted(2).as(READ)),
-                        WRITE,
-                        DENY_OOM);
+                .add(name + "store", -4, store, keys, WRITE, DENY_OOM);
     }
 
     private static Bytes scoreText(Call call, long record, long entry) {

@@ -8,7 +8,8 @@ import io.redisha.engine.store.SortedSets;
 
 /** The commands that add, remove or look up members of a sorted set by name. */
 final class SortedSetMembers {
-    private static final KeyEvent ZADD = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zadd");
+    static final KeyEvent ZADD = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zadd");
+
     private static final KeyEvent ZINCR = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zincr");
     private static final KeyEvent ZREM = new KeyEvent(KeyEvent.Kind.SORTED_SET, "zrem");
     private static final CommandException NX_WITH_XX =
@@ -41,14 +42,18 @@ final class SortedSetMembers {
     private static void add(Call call, int implied) {
         int options = implied;
         int firstScore = 2;
-        for (int option; firstScore < call.count() && (option = option(call.arg(firstScore))) != 0; firstScore++) {
+        for (; firstScore < call.count(); firstScore++) {
+            int option = option(call.arg(firstScore));
+            if (option == 0) {
+                break;
+            }
             options |= option;
         }
         checkOptions(options, call.count() - firstScore);
         // Later scores are read twice, since a bad one must be refused before anything changes.
-        double score = Scores.parse(call, firstScore, Scores.NOT_A_FLOAT);
+        double score = Scores.parse(call, firstScore, CommandException.NOT_A_FLOAT);
         for (int i = firstScore + 2; i < call.count(); i += 2) {
-            Scores.parse(call, i, Scores.NOT_A_FLOAT);
+            Scores.parse(call, i, CommandException.NOT_A_FLOAT);
         }
         // Without XX a missing key always gains a member, so it is never left empty.
         Slice key = call.arg(1);
@@ -68,7 +73,7 @@ final class SortedSetMembers {
         int added = 0;
         int changed = 0;
         for (int i = firstScore; i < call.count(); i += 2) {
-            double score = i == firstScore ? firstValue : Scores.parse(call, i, Scores.NOT_A_FLOAT);
+            double score = i == firstScore ? firstValue : Scores.parse(call, i, CommandException.NOT_A_FLOAT);
             Slice member = call.arg(i + 1);
             if (!conditional || allows(options, sets.score(record, member), score)) {
                 double old = sets.exchange(record, member, Scores.storable(score));
@@ -84,7 +89,7 @@ final class SortedSetMembers {
     }
 
     private static void increment(Call call, long record, Slice member, double increment, int options) {
-        double old = score(call, record, member);
+        double old = Scores.of(call, record, member);
         double score = Double.isNaN(old) ? increment : old + increment;
         if (!allows(options, old, score)) {
             call.reply().nil();
@@ -114,9 +119,19 @@ final class SortedSetMembers {
         if (word.length() != 2) {
             return word.is("incr") ? INCR : 0;
         }
-        return word.is("nx")
-                ? NX
-                : word.is("xx") ? XX : word.is("gt") ? GT : word.is("lt") ? LT : word.is("ch") ? CH : 0;
+        if (word.is("nx")) {
+            return NX;
+        }
+        if (word.is("xx")) {
+            return XX;
+        }
+        if (word.is("gt")) {
+            return GT;
+        }
+        if (word.is("lt")) {
+            return LT;
+        }
+        return word.is("ch") ? CH : 0;
     }
 
     private static void checkOptions(int options, int argumentsLeft) {
@@ -141,30 +156,20 @@ final class SortedSetMembers {
             removed += call.keyspace().sortedSets().remove(record, call.arg(i)) ? 1 : 0;
         }
         if (removed > 0) {
-            call.collectionChanged(call.arg(1), record, ZREM);
-            call.effects().countAs(removed);
+            call.elementsRemoved(call.arg(1), record, ZREM, removed);
         }
         call.reply().integer(removed);
     }
 
-    static void zcard(Call call) {
-        long record = call.read(call.arg(1), SORTED_SET);
-        call.reply()
-                .integer(
-                        record == Records.NONE
-                                ? 0
-                                : call.keyspace().sortedSets().size(record));
-    }
-
     static void zscore(Call call) {
-        Scores.reply(call, score(call, call.read(call.arg(1), SORTED_SET), call.arg(2)));
+        Scores.reply(call, Scores.of(call, call.read(call.arg(1), SORTED_SET), call.arg(2)));
     }
 
     static void zmscore(Call call) {
         long record = call.read(call.arg(1), SORTED_SET);
         call.reply().array(call.count() - 2L);
         for (int i = 2; i < call.count(); i++) {
-            Scores.reply(call, score(call, record, call.arg(i)));
+            Scores.reply(call, Scores.of(call, record, call.arg(i)));
         }
     }
 
@@ -177,7 +182,7 @@ final class SortedSetMembers {
             throw CommandException.SYNTAX;
         }
         long record = call.read(call.arg(1), SORTED_SET);
-        double score = score(call, record, call.arg(2));
+        double score = Scores.of(call, record, call.arg(2));
         if (Double.isNaN(score)) {
             if (withScore) {
                 call.reply().nilArray();
@@ -195,12 +200,5 @@ final class SortedSetMembers {
         } else {
             call.reply().integer(rank);
         }
-    }
-
-    /** NaN if the key or the member is missing. */
-    private static double score(Call call, long record, Slice member) {
-        return record == Records.NONE
-                ? Double.NaN
-                : call.keyspace().sortedSets().score(record, member);
     }
 }

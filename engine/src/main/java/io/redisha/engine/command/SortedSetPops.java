@@ -87,7 +87,6 @@ final class SortedSetPops {
 
     private static void remove(Call call, Slice key, long record, long first, long count, boolean lowest) {
         call.keyspace().sortedSets().removeRange(record, first, count);
-        call.collectionChanged(key, record, lowest ? ZPOPMIN : ZPOPMAX);
-        call.effects().countAs(count);
+        call.elementsRemoved(key, record, lowest ? ZPOPMIN : ZPOPMAX, count);
     }
 }

@@ -114,8 +114,7 @@ final class SortedSetRange {
                 case '+' -> sets.size(record);
                 default -> {
                     Slice text = call.arg(index);
-                    Slice member = new Slice().set(text.array(), text.offset() + 1, text.length() - 1);
-                    yield sets.countMembersBelow(record, member, inclusive);
+                    yield sets.countMembersBelow(record, text.part(1, text.length() - 1), inclusive);
                 }
             };
         }

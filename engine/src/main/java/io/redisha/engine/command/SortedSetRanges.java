@@ -46,7 +46,7 @@ final class SortedSetRanges {
     void store(Call call) {
         long source = select(call, 2, null, false);
         long result = call.keyspace().buildDetached(call.arg(1), SORTED_SET, target -> copyRange(call, source, target));
-        if (!call.storeResult(call.arg(1), result, ZRANGESTORE) || by != By.LEX) {
+        if (!StoredResults.store(call, call.arg(1), result, ZRANGESTORE) || by != By.LEX) {
             return;
         }
         if (range.count() == 0) {
@@ -83,8 +83,7 @@ final class SortedSetRanges {
         range.resolve(call, record);
         if (range.count() > 0) {
             call.keyspace().sortedSets().removeRange(record, range.first(), range.count());
-            call.collectionChanged(call.arg(1), record, removalEvent(by));
-            call.effects().countAs(range.count());
+            call.elementsRemoved(call.arg(1), record, removalEvent(by), range.count());
             if (by == By.LEX) {
                 call.replicateAs("ZREMRANGEBYRANK", 3)
                         .bulk(call.arg(1))

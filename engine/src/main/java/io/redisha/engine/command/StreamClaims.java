@@ -22,6 +22,8 @@ final class StreamClaims {
     private static final int DEFAULT_COUNT = 100;
     private static final long MAX_COUNT = Long.MAX_VALUE / 16;
     private static final int LOOKS_PER_CLAIM = 10;
+
+    /** No {@code RETRYCOUNT} was given, so each entry's own count goes on. */
     private static final long COUNT_ON = -1;
 
     private final StreamGroupChanges changes = new StreamGroupChanges();
@@ -120,7 +122,7 @@ final class StreamClaims {
     }
 
     private void reset(Call call, CommandException badIdleTime) {
-        leastIdle = integer(call, 4, badIdleTime);
+        leastIdle = call.integer(4, badIdleTime);
         deliveredMillis = call.keyspace().nowMillis();
         deliveries = COUNT_ON;
         force = false;
@@ -140,11 +142,11 @@ final class StreamClaims {
             } else if (word.is("justid")) {
                 onlyIds = true;
             } else if (hasValue && word.is("idle")) {
-                deliveredMillis = now - integer(call, at++, BAD_IDLE);
+                deliveredMillis = now - call.integer(at++, BAD_IDLE);
             } else if (hasValue && word.is("time")) {
-                deliveredMillis = integer(call, at++, BAD_TIME);
+                deliveredMillis = call.integer(at++, BAD_TIME);
             } else if (hasValue && word.is("retrycount")) {
-                deliveries = integer(call, at++, BAD_RETRIES);
+                deliveries = call.integer(at++, BAD_RETRIES);
             } else if (hasValue && word.is("lastid")) {
                 StreamIds.exact(call.arg(at++), newLast);
             } else {
@@ -152,7 +154,7 @@ final class StreamClaims {
             }
         }
         // A replica keeps its master's time, whatever its own clock says.
-        if (deliveredMillis < 0 || (deliveredMillis > now && !Strings.isFromMaster(call))) {
+        if (deliveredMillis < 0 || (deliveredMillis > now && !call.isFromMaster())) {
             deliveredMillis = now;
         }
     }
@@ -183,7 +185,7 @@ final class StreamClaims {
         if (!newLast.isAfter(groups.lastDelivered(group, id))) {
             return;
         }
-        if (Strings.isFromMaster(call)
+        if (call.isFromMaster()
                 && idsEnd == FIRST_ID + 1
                 && StreamIds.exact(call.arg(FIRST_ID), id).isSameAs(newLast)) {
             streams.progress().advance(stream, group, newLast);
@@ -228,10 +230,6 @@ final class StreamClaims {
         for (int i = 0; i < ids.size(); i++) {
             call.reply().bulk(ids.get(i).text());
         }
-    }
-
-    private static long integer(Call call, int index, CommandException refusal) {
-        return call.integer(index, Long.MIN_VALUE, Long.MAX_VALUE, refusal);
     }
 
     private static CommandException invalid(String what) {

@@ -15,7 +15,9 @@ import static io.redisha.engine.command.Keys.FIRST;
 import static io.redisha.engine.command.Keys.SECOND;
 
 import io.redisha.engine.config.TypeSettings;
+import io.redisha.engine.store.ValueType;
 
+/** The rows of the command table for streams. */
 final class StreamCommands {
     private StreamCommands() {}
 
@@ -27,7 +29,7 @@ final class StreamCommands {
         StreamClaims claims = new StreamClaims();
         table.family("stream")
                 .add("xadd", -5, new StreamAppend(settings)::xadd, FIRST.as(UPDATE), WRITE, DENY_OOM, FAST)
-                .add("xlen", 2, StreamEntries::xlen, FIRST.as(INSPECT), READONLY, FAST)
+                .add("xlen", 2, call -> Sizes.reply(call, ValueType.STREAM), FIRST.as(INSPECT), READONLY, FAST)
                 .add("xrange", -4, call -> entries.range(call, false), FIRST, READONLY)
                 .add("xrevrange", -4, call -> entries.range(call, true), FIRST, READONLY)
                 .add("xdel", -3, entries::xdel, FIRST.as(DELETE), WRITE, FAST)

@@ -4,11 +4,12 @@ import static io.redisha.engine.store.Records.NONE;
 import static io.redisha.engine.store.ValueType.STREAM;
 
 import io.redisha.engine.config.TypeSettings;
+import io.redisha.engine.resp.RespWriter;
 import io.redisha.engine.store.StreamCursor;
 import io.redisha.engine.store.StreamId;
 import io.redisha.engine.store.Streams;
 
-/** The commands that list, count and remove the entries of one stream. */
+/** The commands that list and remove the entries of one stream, and {@code XSETID}. */
 final class StreamEntries {
     static final KeyEvent XDEL = new KeyEvent(KeyEvent.Kind.STREAM, "xdel");
     private static final KeyEvent XSETID = new KeyEvent(KeyEvent.Kind.STREAM, "xsetid");
@@ -21,11 +22,6 @@ final class StreamEntries {
 
     StreamEntries(TypeSettings settings) {
         trim = new StreamTrim(settings);
-    }
-
-    static void xlen(Call call) {
-        long stream = call.read(call.arg(1), STREAM);
-        call.reply().integer(stream == NONE ? 0 : call.keyspace().sizeOf(stream));
     }
 
     void range(Call call, boolean reverse) {
@@ -79,10 +75,8 @@ final class StreamEntries {
         long removed = stream == NONE ? 0 : trim.apply(streams, stream);
         if (removed > 0) {
             if (trim.isApproximate()) {
-                StreamTrim.writeOutcome(
-                        call.replicateAs("XTRIM", 1 + StreamTrim.OUTCOME_ARGUMENTS)
-                                .bulk(call.arg(1)),
-                        streams.size(stream));
+                RespWriter command = call.replicateAs("XTRIM", 1 + StreamTrim.OUTCOME_ARGUMENTS);
+                StreamTrim.writeOutcome(command.bulk(call.arg(1)), streams.size(stream));
             }
             call.changed(call.arg(1), StreamTrim.XTRIM);
         }

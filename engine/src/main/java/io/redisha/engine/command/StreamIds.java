@@ -1,13 +1,13 @@
 package io.redisha.engine.command;
 
+import io.redisha.engine.bytes.Ascii;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.StreamId;
 
 /** Reads the IDs in arguments, into a holder that each method also returns. */
 final class StreamIds {
-    static final CommandException INVALID =
+    private static final CommandException INVALID =
             CommandException.error("Invalid stream ID specified as stream command argument");
-
     private static final CommandException NO_START = CommandException.error("invalid start ID for the interval");
     private static final CommandException NO_END = CommandException.error("invalid end ID for the interval");
     private static final int LONGEST = 127;
@@ -109,7 +109,7 @@ final class StreamIds {
     /** Makes an unsigned number the sequence, and the old sequence the time. As in C, it may be padded in front. */
     private static boolean shiftIn(Slice text, int from, int to, StreamId id) {
         int at = from;
-        while (at < to && (text.byteAt(at) == ' ' || (text.byteAt(at) >= '\t' && text.byteAt(at) <= '\r'))) {
+        while (at < to && Ascii.isSpace(text.byteAt(at))) {
             at++;
         }
         if (at < to && text.byteAt(at) == '+') {

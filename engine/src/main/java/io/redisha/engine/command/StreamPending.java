@@ -23,6 +23,7 @@ final class StreamPending {
         long group = stream == NONE ? NONE : groups.find(stream, call.arg(2));
         int acknowledged = 0;
         if (group != NONE) {
+            // The first ID is checked as it is used, which is before anything changes.
             StreamIds.requireAllExact(call, 4, id);
             for (int i = 3; i < call.count(); i++) {
                 acknowledged += groups.acknowledge(group, StreamIds.exact(call.arg(i), id)) ? 1 : 0;

@@ -24,7 +24,10 @@ final class StreamReads {
     private final List<Source> sources = new ArrayList<>();
     private long timeoutMillis;
     private long limit;
-    private boolean acknowledged;
+
+    /** False with {@code NOACK}, whose entries never become pending. */
+    private boolean awaitsAcknowledgement;
+
     private int groupAt;
     private int firstKey;
     private int keyCount;
@@ -99,7 +102,7 @@ final class StreamReads {
     private void parseOptions(Call call, boolean inGroup) {
         timeoutMillis = NO_WAIT;
         limit = Long.MAX_VALUE;
-        acknowledged = true;
+        awaitsAcknowledgement = true;
         groupAt = 0;
         int at = 1;
         while (at < call.count()) {
@@ -129,7 +132,7 @@ final class StreamReads {
                 at += 2;
             } else if (word.is("noack")) {
                 requireGroupCommand(inGroup, "NOACK");
-                acknowledged = false;
+                awaitsAcknowledgement = false;
             } else {
                 break;
             }
@@ -180,15 +183,12 @@ final class StreamReads {
         long count = 0;
         for (; count < limit && cursor.next(); count++) {
             streams.progress().advance(source.stream, source.group, cursor.id());
-            if (acknowledged) {
-                changes.deliver(
-                        call,
-                        groups.findOrAddPending(source.group, cursor.id()),
-                        call.keyspace().nowMillis(),
-                        1);
+            if (awaitsAcknowledgement) {
+                long entry = groups.findOrAddPending(source.group, cursor.id());
+                changes.deliver(call, entry, call.keyspace().nowMillis(), 1);
             }
         }
-        if (count > 0 && acknowledged) {
+        if (count > 0 && awaitsAcknowledgement) {
             changes.markActive(call);
         } else if (count > 0) {
             changes.moved(call);
@@ -204,11 +204,8 @@ final class StreamReads {
         for (; count < limit && pending.next(); count++) {
             if (streams.cursor().find(source.stream, pending.id())) {
                 long entry = pending.entry();
-                changes.deliver(
-                        call,
-                        entry,
-                        call.keyspace().nowMillis(),
-                        streams.groups().deliveries(entry) + 1);
+                long deliveries = streams.groups().deliveries(entry) + 1;
+                changes.deliver(call, entry, call.keyspace().nowMillis(), deliveries);
             }
         }
         return count;
@@ -232,7 +229,10 @@ final class StreamReads {
         for (int i = 0; i < keyCount; i++) {
             Source source = sources.get(i);
             if (source.isShown()) {
-                (asMap ? call.reply() : call.reply().array(2)).bulk(call.arg(firstKey + i));
+                if (!asMap) {
+                    call.reply().array(2);
+                }
+                call.reply().bulk(call.arg(firstKey + i));
                 showEntries(call, source);
             }
         }

@@ -47,7 +47,7 @@ final class StreamTrim {
     /** Returns the position after the option that starts here, which is the same one if none does. */
     int parseOption(Call call, int at) {
         Slice word = call.arg(at);
-        StreamReferences named = Strings.isFromMaster(call) ? StreamReferences.named(word) : null;
+        StreamReferences named = call.isFromMaster() ? StreamReferences.named(word) : null;
         if (named != null) {
             references = named;
             return at + 1;
@@ -87,12 +87,12 @@ final class StreamTrim {
             throw CommandException.error("syntax error, XTRIM must be called with a trimming strategy");
         }
         // Redis as master turns the ~ into = and leaves the LIMIT.
-        if (limit != NO_LIMIT_GIVEN && !approximate && !Strings.isFromMaster(call)) {
+        if (limit != NO_LIMIT_GIVEN && !approximate && !call.isFromMaster()) {
             throw CommandException.error("syntax error, LIMIT cannot be used without the special ~ option");
         }
     }
 
-    boolean isWanted() {
+    private boolean isWanted() {
         return rule != Rule.NONE;
     }
 
@@ -137,10 +137,7 @@ final class StreamTrim {
         StreamId maxDeleted = streams.maxDeletedId(stream, new StreamId());
         StreamId id = new StreamId();
         StreamCursor entries = streams.cursor().openAll(stream, false);
-        while (entries.next()
-                && (rule == Rule.MAXLEN
-                        ? streams.size(stream) > length
-                        : entries.id().isBefore(leastId))) {
+        while (entries.next() && isDueToGo(entries.id(), streams.size(stream))) {
             if (references.release(streams.groups(), stream, id.set(entries.id()))) {
                 streams.delete(stream, id);
                 entries.openAfter(stream, id);
@@ -150,9 +147,13 @@ final class StreamTrim {
         streams.setMaxDeletedId(stream, maxDeleted);
     }
 
+    private boolean isDueToGo(StreamId id, long streamLength) {
+        return rule == Rule.MAXLEN ? streamLength > length : id.isBefore(leastId);
+    }
+
     /** The option that brings a replica to the same entries. */
-    static RespWriter writeOutcome(RespWriter command, long lengthLeft) {
-        return command.bulk("MAXLEN").bulk("=").bulk(lengthLeft);
+    static void writeOutcome(RespWriter command, long lengthLeft) {
+        command.bulk("MAXLEN").bulk("=").bulk(lengthLeft);
     }
 
     private long limit() {

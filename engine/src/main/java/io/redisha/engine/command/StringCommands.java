@@ -28,7 +28,6 @@ final class StringCommands {
     private static final KeyEvent APPEND = new KeyEvent(KeyEvent.Kind.STRING, "append");
     private static final KeyEvent SETRANGE = new KeyEvent(KeyEvent.Kind.STRING, "setrange");
     private static final Keys PAIRS = Keys.range(1, -1, 2);
-    private static final Slice EMPTY = Slice.of("");
 
     private final Span view = new Span();
     private final StringOptions options = new StringOptions();
@@ -195,7 +194,7 @@ final class StringCommands {
         // Unlike a list's range, one that ends before the start of the string still has its first byte.
         long last = Math.min(length - 1L, end < 0 ? Math.max(0, length + end) : end);
         if (first > last || (start < 0 && start > end)) {
-            call.reply().bulk(EMPTY);
+            call.reply().bulk(Strings.EMPTY);
         } else {
             call.reply().bulk(Records.value(record, view).narrow((int) first, (int) (last - first + 1)));
         }
@@ -215,7 +214,7 @@ final class StringCommands {
         }
         Strings.requireRoom(call, offset, bytes);
         if (record == Records.NONE) {
-            call.db().putString(key, EMPTY, Records.NO_EXPIRY);
+            call.db().putString(key, Strings.EMPTY, Records.NO_EXPIRY);
         }
         writeAt(call, (int) offset, bytes, SETRANGE);
     }

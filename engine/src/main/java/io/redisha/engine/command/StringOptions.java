@@ -34,7 +34,9 @@ final class StringOptions {
         return (flags & options) != 0;
     }
 
-    /** In Unix milliseconds, or {@link Records#NO_EXPIRY}. It is checked only now, as commands differ in when they do. */
+    /**
+     * In Unix milliseconds, or {@link Records#NO_EXPIRY}. It is checked only now, as commands differ in when they do.
+     */
     long expiry(Call call) {
         return form == null ? Records.NO_EXPIRY : form.readPositive(call, expiryIndex);
     }

@@ -1,12 +1,12 @@
 package io.redisha.engine.command;
 
 import io.redisha.engine.bytes.Slice;
-import io.redisha.engine.store.ExpiryRule;
 import io.redisha.engine.store.Records;
 
 /** What the commands that write strings have in common. */
 final class Strings {
     static final KeyEvent SET = new KeyEvent(KeyEvent.Kind.STRING, "set");
+    static final Slice EMPTY = Slice.of("");
 
     private static final CommandException TOO_LONG =
             CommandException.error("string exceeds maximum allowed size (proto-max-bulk-len)");
@@ -19,7 +19,9 @@ final class Strings {
         call.changed(key, event);
     }
 
-    /** Stores a value with the expiry of the key's old record, which was found for writing or is {@link Records#NONE}. */
+    /**
+     * Stores a value with the expiry of the key's old record, which was found for writing or is {@link Records#NONE}.
+     */
     static void putKeepingExpiry(Call call, Slice key, Slice value, long old, KeyEvent event) {
         requireStorable(value);
         call.db().replaceString(key, old, value);
@@ -35,13 +37,9 @@ final class Strings {
     /** Refuses to write bytes at an offset if they would end past the limit. A master has applied its own. */
     static void requireRoom(Call call, long offset, Slice bytes) {
         int limit =
-                isFromMaster(call) ? Records.MAX_STRING_BYTES : call.keyspace().maxStringBytes();
+                call.isFromMaster() ? Records.MAX_STRING_BYTES : call.keyspace().maxStringBytes();
         if (offset > limit - bytes.length()) {
             throw TOO_LONG;
         }
-    }
-
-    static boolean isFromMaster(Call call) {
-        return call.keyspace().expiryRule() == ExpiryRule.IGNORE;
     }
 }

@@ -39,13 +39,17 @@ record Syntax(String word, String type, List<Syntax> parts, boolean optional, bo
                 Syntax inner = choice(symbols);
                 parts.add(inner.with(inner.optional || symbol.equals("["), inner.repeats));
             } else {
-                String type = !Character.isLowerCase(symbol.charAt(0))
-                        ? "pure-token"
-                        : symbol.equals("key") ? "key" : "string";
-                parts.add(new Syntax(symbol, type, List.of(), false, false));
+                parts.add(new Syntax(symbol, typeOf(symbol), List.of(), false, false));
             }
         }
         return parts;
+    }
+
+    private static String typeOf(String word) {
+        if (!Character.isLowerCase(word.charAt(0))) {
+            return "pure-token";
+        }
+        return word.equals("key") ? "key" : "string";
     }
 
     /** Reads up to and including the closing bracket. */

@@ -56,7 +56,7 @@ class FloatsTest {
                 "0x1p16384"
             })
     void refusesWhatIsNotANumberInRange(String text) {
-        assertThatThrownBy(() -> sum(text, "0")).isSameAs(Floats.NOT_A_FLOAT);
+        assertThatThrownBy(() -> sum(text, "0")).isSameAs(CommandException.NOT_A_FLOAT);
     }
 
     @ParameterizedTest
@@ -70,11 +70,13 @@ class FloatsTest {
         String largest = sum("-1.1e4932", "0");
         assertThat(largest).hasSize(4934);
         assertThat(sum(largest, "1")).isEqualTo(largest);
-        assertThatThrownBy(() -> sum("0".repeat(5120), "0")).isSameAs(Floats.NOT_A_FLOAT);
+        assertThatThrownBy(() -> sum("0".repeat(5120), "0")).isSameAs(CommandException.NOT_A_FLOAT);
     }
 
     private static String sum(String a, String b) {
-        return Floats.sum(Floats.parse(Slice.of(a), Floats.NOT_A_FLOAT), Floats.parse(Slice.of(b), Floats.NOT_A_FLOAT))
+        return Floats.sum(
+                        Floats.parse(Slice.of(a), CommandException.NOT_A_FLOAT),
+                        Floats.parse(Slice.of(b), CommandException.NOT_A_FLOAT))
                 .toString();
     }
 }
