@@ -103,22 +103,4 @@ final class Buffer {
         }
         return this;
     }
-
-    static long readInteger(byte[] data, int at, int bytes, boolean bigEndian) {
-        long value = 0;
-        for (int i = 0; i < bytes; i++) {
-            value = value << 8 | (data[bigEndian ? at + i : at + bytes - 1 - i] & 0xff);
-        }
-        return value;
-    }
-
-    static double unsigned(long value) {
-        return value >= 0 ? (double) value : 2.0 * (double) (value >>> 1 | (value & 1));
-    }
-
-    /** Lua's values are NaN-boxed, so no NaN but the usual one may get in. */
-    static double real(long bits, int bytes) {
-        double value = bytes == Float.BYTES ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);
-        return Double.isNaN(value) ? Double.NaN : value;
-    }
 }

@@ -49,7 +49,9 @@ public final class Interpreter implements AutoCloseable {
     /** Lua's own hook, which calls a function that raises {@link #abortion}. A Java hook could not. */
     private final long abortingHook;
 
+    /** The error that is ending the running script, if one is. */
     private @Nullable String abortion;
+
     private boolean running;
     private long stackBottom;
     private long collectAtBytes;
@@ -102,10 +104,8 @@ public final class Interpreter implements AutoCloseable {
                 "abortion", this::pushAbortion));
         setTable("cjson", jsonOptions.functions());
         setAll(Map.of(
-                "encode",
-                new JsonEncoder(lua, jsonOptions, scratch)::encode,
-                "decode",
-                () -> new JsonDecoder(lua, jsonOptions, scratch).decode()));
+                "encode", new JsonEncoder(lua, jsonOptions, scratch)::encode,
+                "decode", this::decodeJson));
         setTable(
                 "cmsgpack",
                 Map.of(
@@ -134,6 +134,10 @@ public final class Interpreter implements AutoCloseable {
             lua.push(function);
             lua.rawSet(-3);
         });
+    }
+
+    private int decodeJson() {
+        return new JsonDecoder(lua, jsonOptions, scratch).decode();
     }
 
     /** Returns the chunk or the error. */

@@ -1,15 +1,18 @@
 package io.redisha.engine.script;
 
+import static io.redisha.engine.script.JsonEncoder.ESCAPED;
+import static io.redisha.engine.script.JsonEncoder.ESCAPES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.redisha.engine.bytes.Ascii;
 import io.redisha.engine.bytes.Doubles;
 import io.redisha.engine.bytes.Slice;
 import java.util.HexFormat;
 
-/** One call of {@code cjson.decode}. Unless told otherwise it takes any number that C does, and any byte in a string. */
+/**
+ * One call of {@code cjson.decode}. Unless told otherwise it takes any number that C does, and any byte in a string.
+ */
 final class JsonDecoder {
-    private static final String ESCAPES = "\"\\/bfnrt";
-    private static final String ESCAPED = "\"\\/\b\f\n\r\t";
     private static final int UNICODE_ESCAPE_LENGTH = 6;
 
     /** Named as in cjson's errors. */
@@ -202,7 +205,7 @@ final class JsonDecoder {
     }
 
     private static boolean isDigit(int ascii, boolean hex) {
-        return hex ? HexFormat.isHexDigit(ascii) : ascii >= '0' && ascii <= '9';
+        return hex ? HexFormat.isHexDigit(ascii) : Ascii.isDigit(ascii);
     }
 
     private Token readString() {

@@ -7,8 +7,10 @@ import java.util.HexFormat;
 
 /** {@code cjson.encode}. Strings are bytes, which pass unchecked. */
 final class JsonEncoder {
-    private static final String ESCAPED = "\"\\/\b\f\n\r\t";
-    private static final String ESCAPES = "\"\\/bfnrt";
+    // The characters that have an escape of their own, and in the same order what follows the backslash.
+    static final String ESCAPED = "\"\\/\b\f\n\r\t";
+    static final String ESCAPES = "\"\\/bfnrt";
+
     private static final int DELETE = 0x7f;
     private static final int SMALLEST_PLAIN_EXPONENT = -4;
 

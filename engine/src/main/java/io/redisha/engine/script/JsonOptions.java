@@ -15,6 +15,7 @@ final class JsonOptions {
 
     private static final int DEFAULT_DEPTH = 1000;
     private static final int MAX_PRECISION = 14;
+    private static final int UNBOUNDED = Integer.MAX_VALUE;
     private static final List<String> SWITCHES = List.of("off", "on", "null");
 
     private final Lua lua;
@@ -54,21 +55,12 @@ final class JsonOptions {
         return Map.ofEntries(
                 option("encode_sparse_array", 3, given -> {
                     convertSparse = exchange(given, convertSparse);
-                    sparseRatio = exchange(given, 2, sparseRatio, 0, Integer.MAX_VALUE);
-                    sparseSafe = exchange(given, 3, sparseSafe, 0, Integer.MAX_VALUE);
+                    sparseRatio = exchange(given, 2, sparseRatio, 0, UNBOUNDED);
+                    sparseSafe = exchange(given, 3, sparseSafe, 0, UNBOUNDED);
                 }),
-                option(
-                        "encode_max_depth",
-                        1,
-                        given -> encodeDepth = exchange(given, 1, encodeDepth, 1, Integer.MAX_VALUE)),
-                option(
-                        "decode_max_depth",
-                        1,
-                        given -> decodeDepth = exchange(given, 1, decodeDepth, 1, Integer.MAX_VALUE)),
-                option(
-                        "encode_number_precision",
-                        1,
-                        given -> precision = exchange(given, 1, precision, 1, MAX_PRECISION)),
+                option("encode_max_depth", 1, given -> encodeDepth = exchange(given, encodeDepth, UNBOUNDED)),
+                option("decode_max_depth", 1, given -> decodeDepth = exchange(given, decodeDepth, UNBOUNDED)),
+                option("encode_number_precision", 1, given -> precision = exchange(given, precision, MAX_PRECISION)),
                 option("encode_keep_buffer", 1, given -> keepBuffer = exchange(given, keepBuffer)),
                 option("encode_invalid_numbers", 1, given -> encodeInvalid = exchange(given, encodeInvalid, true)),
                 option("decode_invalid_numbers", 1, given -> decodeInvalid = exchange(given, decodeInvalid)));
@@ -84,6 +76,11 @@ final class JsonOptions {
             option.exchange(given);
             return count;
         });
+    }
+
+    /** For an option whose only argument is positive. */
+    private int exchange(Arguments given, int current, int most) {
+        return exchange(given, 1, current, 1, most);
     }
 
     private int exchange(Arguments given, int index, int current, int least, int most) {

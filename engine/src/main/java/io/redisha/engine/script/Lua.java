@@ -17,7 +17,6 @@ import org.slf4j.LoggerFactory;
  * raw operations that cannot fail are offered, and a {@link Function} that throws returns its error for Lua to raise.
  */
 final class Lua implements AutoCloseable {
-    static final int NONE = -1;
     static final int NIL = 0;
     static final int BOOLEAN = 1;
     static final int POINTER = 2;
@@ -55,7 +54,10 @@ final class Lua implements AutoCloseable {
 
     final LuaHeap heap;
     private final Arena arena = Arena.ofShared();
-    private final long out = arena.allocate(Long.BYTES, Long.BYTES).address();
+
+    /** Where Lua puts a second result, such as a string's length. */
+    private final long resultAddress = arena.allocate(Long.BYTES, Long.BYTES).address();
+
     private final long staging = arena.allocate(STAGING_BYTES).address();
     private final List<Function> functions = new ArrayList<>();
     private final long main = LuaApi.newState();
@@ -72,10 +74,10 @@ final class Lua implements AutoCloseable {
             throw new OutOfMemoryError("the system refused the memory for Lua");
         }
         this.watcher = watcher;
-        long allocator = LuaApi.getAllocator(main, out);
-        long data = LuaLibrary.readLong(out);
-        heap = new LuaHeap(
-                allocator, data, 1024L * LuaApi.collect(main, GC_KILOBYTES, 0) + LuaApi.collect(main, GC_ODD_BYTES, 0));
+        long allocator = LuaApi.getAllocator(main, resultAddress);
+        long data = LuaLibrary.readLong(resultAddress);
+        long usedBytes = 1024L * LuaApi.collect(main, GC_KILOBYTES, 0) + LuaApi.collect(main, GC_ODD_BYTES, 0);
+        heap = new LuaHeap(allocator, data, usedBytes);
         LuaApi.setAllocator(main, callback(heap, "allocate", "(JJJJ)J"), data);
     }
 
@@ -146,13 +148,9 @@ final class Lua implements AutoCloseable {
         try (Arena temporary = Arena.ofConfined()) {
             long text = temporary.allocate(source.length() + 1L).address();
             LuaLibrary.write(text, source.array(), source.offset(), source.length());
+            long nameAddress = temporary.allocateFrom(name).address();
             heap.refusing = true;
-            return LuaApi.load(
-                            state,
-                            text,
-                            source.length(),
-                            temporary.allocateFrom(name).address())
-                    == OK;
+            return LuaApi.load(state, text, source.length(), nameAddress) == OK;
         } finally {
             heap.refusing = false;
         }
@@ -173,6 +171,12 @@ final class Lua implements AutoCloseable {
     /** Whether there is room for another level of nesting. A function starts with that much. */
     boolean hasRoom() {
         return LuaApi.checkStack(state, 16) != 0;
+    }
+
+    void requireRoom() {
+        if (!hasRoom()) {
+            throw new LuaError("stack overflow");
+        }
     }
 
     int top() {
@@ -222,8 +226,8 @@ final class Lua implements AutoCloseable {
 
     /** Appends a string, and nothing else. */
     void copy(int index, Buffer target) {
-        long address = LuaApi.toText(state, index, out);
-        int length = (int) LuaLibrary.readLong(out);
+        long address = LuaApi.toText(state, index, resultAddress);
+        int length = (int) LuaLibrary.readLong(resultAddress);
         int at = target.extend(length);
         LuaLibrary.read(address, target.array(), at, length);
     }

@@ -12,11 +12,16 @@ final class MessagePackDecoder {
         this.lua = lua;
         arguments = new Arguments(lua, function);
         data = arguments.bytes(1);
-        boolean found = false;
+        mayHaveNil = hasNilTag(data);
+    }
+
+    private static boolean hasNilTag(byte[] data) {
         for (byte next : data) {
-            found |= next == (byte) 0xc0;
+            if (next == (byte) 0xc0) {
+                return true;
+            }
         }
-        mayHaveNil = found;
+        return false;
     }
 
     int unpackAll() {
@@ -64,14 +69,13 @@ final class MessagePackDecoder {
         switch (tag) {
             case 0xc0 -> lua.pushNil();
             case 0xc2, 0xc3 -> lua.push(tag == 0xc3);
-            case 0xca -> lua.push(Buffer.real(read(Float.BYTES), Float.BYTES));
-            case 0xcb -> lua.push(Buffer.real(read(Double.BYTES), Double.BYTES));
+            case 0xca -> lua.push(BinaryNumbers.real(read(Float.BYTES), Float.BYTES));
+            case 0xcb -> lua.push(BinaryNumbers.real(read(Double.BYTES), Double.BYTES));
             // Redis reads the widest as signed.
             case 0xcc, 0xcd, 0xce, 0xcf -> lua.push((double) read(1 << (tag - 0xcc)));
             case 0xd0, 0xd1, 0xd2, 0xd3 -> {
                 int bytes = 1 << (tag - 0xd0);
-                int unused = Long.SIZE - 8 * bytes;
-                lua.push((double) (read(bytes) << unused >> unused));
+                lua.push(BinaryNumbers.signed(read(bytes), bytes));
             }
             case 0xd9, 0xda, 0xdb -> pushString(read(1 << (tag - 0xd9)));
             case 0xdc, 0xdd -> pushArray(read(2 << (tag - 0xdc)));
@@ -136,7 +140,7 @@ final class MessagePackDecoder {
     private long read(int bytes) {
         require(bytes);
         at += bytes;
-        return Buffer.readInteger(data, at - bytes, bytes, true);
+        return BinaryNumbers.readBits(data, at - bytes, bytes, true);
     }
 
     private void require(long bytes) {

@@ -71,9 +71,7 @@ final class MessagePackEncoder {
     }
 
     private void addTable(int depth) {
-        if (!lua.hasRoom()) {
-            throw new LuaError("stack overflow");
-        }
+        lua.requireRoom();
         int count = 0;
         double greatest = 0;
         for (lua.pushNil(); lua.next(-2); lua.pop(1)) {

@@ -56,25 +56,27 @@ final class PairOrder {
         byte[] encoded = Arrays.copyOfRange(out.array(), first, out.size());
         int slotMask = strings < 2 ? 0 : -1 >>> Integer.numberOfLeadingZeros(strings - 1);
         pairs.sort((left, right) -> {
-            int order = left.named != right.named
-                    ? Boolean.compare(left.named, right.named)
-                    : left.named
-                            ? Integer.compare(left.hash & slotMask, right.hash & slotMask)
-                            : Double.compare(left.number, right.number);
-            return order != 0
-                    ? order
-                    : Arrays.compareUnsigned(
-                            encoded,
-                            left.start - first,
-                            left.end - first,
-                            encoded,
-                            right.start - first,
-                            right.end - first);
+            int order = compareKeys(left, right, slotMask);
+            if (order != 0) {
+                return order;
+            }
+            return Arrays.compareUnsigned(
+                    encoded, left.start - first, left.end - first, encoded, right.start - first, right.end - first);
         });
         out.truncate(first);
         for (Pair pair : pairs) {
             out.add(encoded, pair.start - first, pair.end - pair.start);
         }
+    }
+
+    /** Strings go last, by their slots. */
+    private static int compareKeys(Pair left, Pair right, int slotMask) {
+        if (left.named != right.named) {
+            return Boolean.compare(left.named, right.named);
+        }
+        return left.named
+                ? Integer.compare(left.hash & slotMask, right.hash & slotMask)
+                : Double.compare(left.number, right.number);
     }
 
     private static int hash(byte[] key, int from, int to) {

@@ -6,7 +6,8 @@ import io.redisha.engine.bytes.Slice;
 
 /** Turns the reply of one of this server's own commands into a Lua value. */
 final class ReplyDecoder {
-    private static final int FORMAT_LENGTH = 3;
+    /** Of the name, such as {@code txt}, that a verbatim string starts with. */
+    static final int FORMAT_LENGTH = 3;
 
     private final Lua lua;
     private final Names names;
@@ -85,7 +86,7 @@ final class ReplyDecoder {
             lua.push(false);
             return;
         }
-        requireRoom();
+        lua.requireRoom();
         lua.pushTable(count, 0);
         for (int i = 1; i <= count; i++) {
             pushNext();
@@ -94,7 +95,7 @@ final class ReplyDecoder {
     }
 
     private void pushCollection(int count, boolean map) {
-        requireRoom();
+        lua.requireRoom();
         open(map ? names.map : names.set);
         lua.pushTable(0, count);
         for (int i = 0; i < count; i++) {
@@ -132,11 +133,5 @@ final class ReplyDecoder {
     private void open(int name) {
         lua.pushTable(0, 1);
         lua.pushKept(name);
-    }
-
-    private void requireRoom() {
-        if (!lua.hasRoom()) {
-            throw new LuaError("stack overflow");
-        }
     }
 }

@@ -1,5 +1,7 @@
 package io.redisha.engine.script;
 
+import static io.redisha.engine.script.ReplyDecoder.FORMAT_LENGTH;
+
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.resp.RespWriter;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReplyEncoder {
     private static final int MAX_DEPTH = 1000;
-    private static final int FORMAT_LENGTH = 3;
 
     private final Lua lua;
     private final Names names;
@@ -154,7 +155,11 @@ final class ReplyEncoder {
             }
             count++;
         }
-        insertHeader(start, !resp3 ? '*' : map ? '%' : '~', map && !resp3 ? 2 * count : count);
+        if (resp3) {
+            insertHeader(start, map ? '%' : '~', count);
+        } else {
+            insertHeader(start, '*', map ? 2 * count : count);
+        }
     }
 
     private void addReal(double value) {

@@ -79,7 +79,7 @@ public final class Shebang {
     /** Begins with the shebang's line end, so that lines keep their numbers. */
     static Slice codeOf(Slice source) {
         int skipped = isPresent(source) ? lineLength(source) : 0;
-        return new Slice().set(source.array(), source.offset() + skipped, source.length() - skipped);
+        return source.part(skipped, source.length() - skipped);
     }
 
     private static boolean isPresent(Slice source) {

@@ -1,5 +1,6 @@
 package io.redisha.engine.script;
 
+import io.redisha.engine.bytes.Ascii;
 import io.redisha.engine.bytes.Slice;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
@@ -24,8 +25,8 @@ final class Source {
     private static final String ESCAPES = "abfnrtv\\\"'\r\n0123456789";
 
     /** None has several results, so brackets around the call change nothing else. */
-    private static final Pattern SINGLE_CALL = Pattern.compile(
-            "\\s*+(?=(\\w++))(?:redis\\.\\w++|error|math\\.random|cjson\\.(?:en|de)code|(?:cmsgpack|struct)\\.pack)\\s*+\\(");
+    private static final Pattern SINGLE_CALL = Pattern.compile("\\s*+(?=(\\w++))"
+            + "(?:redis\\.\\w++|error|math\\.random|cjson\\.(?:en|de)code|(?:cmsgpack|struct)\\.pack)\\s*+\\(");
 
     private static final Set<String> DECLARING_WORDS = Set.of("local", "for", "function");
 
@@ -90,7 +91,7 @@ final class Source {
     private void copyWord() {
         int start = at;
         int end = at;
-        boolean number = text.charAt(start) >= '0' && text.charAt(start) <= '9';
+        boolean number = Ascii.isDigit(text.charAt(start));
         while (isWordPart(charAt(end)) || (number && charAt(end) == '.')) {
             end++;
         }

@@ -1,6 +1,10 @@
 package io.redisha.engine.script;
 
-/** One call of {@code struct.pack}, {@code unpack} or {@code size}, with the sizes of a 64-bit little-endian machine. */
+import io.redisha.engine.bytes.Ascii;
+
+/**
+ * One call of {@code struct.pack}, {@code unpack} or {@code size}, with the sizes of a 64-bit little-endian machine.
+ */
 final class Struct {
     private static final int MAX_INTEGER_BYTES = 32;
 
@@ -33,7 +37,10 @@ final class Struct {
                 case 'c', 's' -> {
                     byte[] text = arguments.bytes(index++);
                     arguments.check(text.length >= size, index, "string too short");
-                    out.add(text, 0, size == 0 ? text.length : size).addInteger(0, option == 's' ? 1 : 0, false);
+                    out.add(text, 0, size == 0 ? text.length : size);
+                    if (option == 's') {
+                        out.add(0);
+                    }
                 }
                 default -> out.addInteger(toBits(arguments.number(index++)), size, bigEndian);
             }
@@ -88,13 +95,15 @@ final class Struct {
                 }
                 lua.push(data, position, size++);
             }
-            case 'f', 'd' -> lua.push(Buffer.real(Buffer.readInteger(data, position, size, bigEndian), size));
-            default -> {
-                long bits = Buffer.readInteger(data, position, size, bigEndian);
-                int unused = Math.max(0, Long.SIZE - 8 * size);
-                lua.push(Character.isLowerCase(option) ? (double) (bits << unused >> unused) : Buffer.unsigned(bits));
-            }
+            default -> lua.push(toNumber(BinaryNumbers.readBits(data, position, size, bigEndian)));
         }
+    }
+
+    private double toNumber(long bits) {
+        if (option == 'f' || option == 'd') {
+            return BinaryNumbers.real(bits, size);
+        }
+        return Character.isLowerCase(option) ? BinaryNumbers.signed(bits, size) : BinaryNumbers.unsigned(bits);
     }
 
     int size() {
@@ -152,7 +161,7 @@ final class Struct {
     private int readCount(int otherwise) {
         int start = at;
         long count = 0;
-        while (at < format.length && format[at] >= '0' && format[at] <= '9') {
+        while (at < format.length && Ascii.isDigit(format[at])) {
             count = 10 * count + format[at++] - '0';
             if (count > Integer.MAX_VALUE) {
                 throw new LuaError("integral size overflow");
