@@ -45,15 +45,8 @@ final class SortedSetRanges {
 
     void store(Call call) {
         long source = select(call, 2, null, false);
-        SortedSets sets = call.keyspace().sortedSets();
-        long result = call.keyspace().createDetached(call.arg(1), SORTED_SET, Records.NO_EXPIRY);
-        if (source != Records.NONE) {
-            ScoreCursor members = scores.walk(call, source, range.first(), range.count(), false);
-            while (members.next()) {
-                sets.put(result, call.scratch().copyOf(members.member()), members.score());
-            }
-        }
-        if (!call.storeResult(call.arg(1), result, ZRANGESTORE) || by != By.LEX) {
+        long result = call.keyspace().buildDetached(call.arg(1), SORTED_SET, target -> copyRange(call, source, target));
+        if (!StoredResults.store(call, call.arg(1), result, ZRANGESTORE) || by != By.LEX) {
             return;
         }
         if (range.count() == 0) {
@@ -64,6 +57,17 @@ final class SortedSetRanges {
                     .bulk(call.arg(2))
                     .bulk(range.first())
                     .bulk(last());
+        }
+    }
+
+    private void copyRange(Call call, long source, long target) {
+        if (source == Records.NONE) {
+            return;
+        }
+        SortedSets sets = call.keyspace().sortedSets();
+        ScoreCursor members = scores.walk(call, source, range.first(), range.count(), false);
+        while (members.next()) {
+            sets.put(target, call.scratch().copyOf(members.member()), members.score());
         }
     }
 
@@ -79,8 +83,7 @@ final class SortedSetRanges {
         range.resolve(call, record);
         if (range.count() > 0) {
             call.keyspace().sortedSets().removeRange(record, range.first(), range.count());
-            call.collectionChanged(call.arg(1), record, removalEvent(by));
-            call.effects().countAs(range.count());
+            call.elementsRemoved(call.arg(1), record, removalEvent(by), range.count());
             if (by == By.LEX) {
                 call.replicateAs("ZREMRANGEBYRANK", 3)
                         .bulk(call.arg(1))

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,11 @@ public final class Keyspace implements AutoCloseable {
 
     public boolean isEmpty() {
         return databases.stream().allMatch(database -> database.size() == 0);
+    }
+
+    /** In all databases, with those that have expired and are not deleted yet. */
+    public long keyCount() {
+        return databases.stream().mapToLong(Database::size).sum();
     }
 
     public Lists lists() {
@@ -202,7 +208,9 @@ public final class Keyspace implements AutoCloseable {
         return missCount;
     }
 
-    /** Rises before any record is added, removed or handed out for a change. While it stands still, none has changed. */
+    /**
+     * Rises before any record is added, removed or handed out for a change. While it stands still, none has changed.
+     */
     public long writeAccessCount() {
         return writeAccessCount;
     }
@@ -223,17 +231,29 @@ public final class Keyspace implements AutoCloseable {
 
     /** What a key and its value take, with a large collection judged by at least this many elements. */
     public long bytesOf(long record, long samples) {
-        return Records.bytes(record)
-                + (Records.hasType(record, ValueType.STRING)
-                        ? 0
-                        : typeOf(record).bytes(record, samples));
+        if (Records.hasType(record, ValueType.STRING)) {
+            return Records.bytes(record);
+        }
+        return Records.bytes(record) + typeOf(record).bytes(record, samples);
     }
 
-    /** An empty collection that is in no database, to build a result in. Attach it or {@link #free} it. */
+    /** An empty collection that is in no database. Attach it or {@link #free} it. */
     public long createDetached(Slice key, ValueType type, long expiry) {
         long record = records.createWithPointer(type, key, 0, expiry);
         typeOf(record).create(record);
         return record;
+    }
+
+    /** As {@link #createDetached}, with no expiry, and filled. If the filler throws, the collection is freed. */
+    public long buildDetached(Slice key, ValueType type, LongConsumer filler) {
+        long record = createDetached(key, type, Records.NO_EXPIRY);
+        try {
+            filler.accept(record);
+            return record;
+        } catch (RuntimeException | Error e) {
+            free(record);
+            throw e;
+        }
     }
 
     /** Frees a record that is in no database. */

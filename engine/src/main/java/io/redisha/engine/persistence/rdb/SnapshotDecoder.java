@@ -36,7 +36,7 @@ final class SnapshotDecoder {
     private final List<Slice> libraries = new ArrayList<>();
 
     private @Nullable Dialect dialect;
-    private boolean checksummed;
+    private boolean endsWithChecksum;
     private Database database;
     private long expiry = Records.NO_EXPIRY;
     private long idleMillis = NOT_STATED;
@@ -59,7 +59,7 @@ final class SnapshotDecoder {
     }
 
     boolean endsWithChecksum() {
-        return checksummed;
+        return endsWithChecksum;
     }
 
     Map<String, String> aux() {
@@ -75,6 +75,11 @@ final class SnapshotDecoder {
         }
     }
 
+    /** Call it once the snapshot is known to be whole, since flushing a failed load's keys would not undo it. */
+    void installLibraries() {
+        keyspace.libraries().replaceAll(libraries);
+    }
+
     /** Stores the keys that have been read. Call it before anything else uses the keyspace. */
     void flush() {
         Slice duplicate = batch.flush(database);
@@ -88,7 +93,7 @@ final class SnapshotDecoder {
         if (dialect == null) {
             Dialect.Header header = Dialect.readHeader(input.readRaw(Dialect.HEADER_BYTES, valueRoom));
             dialect = header.dialect();
-            checksummed = header.promisesChecksum();
+            endsWithChecksum = header.promisesChecksum();
             input.endStep();
         }
         while (!ended) {
@@ -127,7 +132,6 @@ final class SnapshotDecoder {
             case Format.LIBRARY -> libraries.add(input.readString(valueRoom).copy());
             case Format.END -> {
                 flush();
-                keyspace.libraries().replaceAll(libraries);
                 ended = true;
             }
             case Format.KEY_METADATA -> {
@@ -211,7 +215,7 @@ final class SnapshotDecoder {
     }
 
     private void select(long id) {
-        int count = keyspace.databases().size();
+        int count = keyspace.databaseCount();
         if (id >= count) {
             throw new Refusal("it uses database " + id + ", but 'databases' is " + count);
         }
@@ -234,7 +238,7 @@ final class SnapshotDecoder {
     }
 
     private Refusal naming(Slice key, Refusal refusal) {
-        Slice shown = new Slice().set(key.array(), key.offset(), Math.min(key.length(), KEY_BYTES_SHOWN));
+        Slice shown = key.part(0, Math.min(key.length(), KEY_BYTES_SHOWN));
         String name = Words.quote(shown.toString()) + (shown.length() < key.length() ? "..." : "");
         return new Refusal("key " + name + " in database " + database.id() + ": " + refusal.getMessage());
     }
