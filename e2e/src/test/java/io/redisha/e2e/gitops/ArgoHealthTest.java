@@ -66,11 +66,12 @@ class ArgoHealthTest {
     }
 
     private static Object check(String kind, Map<String, ?> resource) throws IOException {
+        String check = Files.readString(Folders.CHECKOUT.resolve("deploy/argocd/" + kind + ".lua"));
         // Argo CD gives a check the resource as obj, and does not open these libraries.
         String script = """
             local obj, string, math = cjson.decode(ARGV[1])
             local health = (function() %s end)()
-            return health.status .. ': ' .. health.message""".formatted(Files.readString(Folders.CHECKOUT.resolve("deploy/argocd/" + kind + ".lua")));
+            return health.status .. ': ' .. health.message""".formatted(check);
         return LUA.ask(jedis -> jedis.eval(script, 0, new Gson().toJson(resource)));
     }
 }
