@@ -64,7 +64,10 @@ public final class RdbLoader {
         return decoder.aux();
     }
 
-    /** Frees the collection that was being built, if any. Nothing can be fed afterwards. */
+    /**
+     * Frees the collection that was being built, if any. After a complete load that the caller then finds damaged, it
+     * puts the old function libraries back. Nothing can be fed afterwards.
+     */
     public void abandon() {
         abandoned = true;
         decoder.abandon();

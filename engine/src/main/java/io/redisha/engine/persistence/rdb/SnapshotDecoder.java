@@ -49,6 +49,7 @@ final class SnapshotDecoder {
 
     private long longString = Records.NONE;
     private int filledBytes;
+    private @Nullable List<Slice> replacedLibraries;
 
     SnapshotDecoder(Keyspace keyspace, RdbInput input) {
         this.keyspace = keyspace;
@@ -69,14 +70,19 @@ final class SnapshotDecoder {
     void abandon() {
         collection.abandon();
         batch.abandon();
+        if (replacedLibraries != null) {
+            keyspace.libraries().replaceAll(replacedLibraries);
+            replacedLibraries = null;
+        }
         if (longString != Records.NONE) {
             keyspace.free(longString);
             longString = Records.NONE;
         }
     }
 
-    /** Call it once the snapshot is known to be whole, since flushing a failed load's keys would not undo it. */
+    /** Call it once the snapshot has been read to its last byte. */
     void installLibraries() {
+        replacedLibraries = keyspace.libraries().all();
         keyspace.libraries().replaceAll(libraries);
     }
 

@@ -62,8 +62,26 @@ class RdbLoaderTest {
         List<Slice> libraries = Contents.withKeyspace(keyspace -> {
             keyspace.libraries().replaceAll(List.of(Slice.of("old")));
             RdbLoader loader = new RdbLoader(keyspace);
-            catchThrowableOfType(RdbException.class, () -> loader.feed(snapshot, 0, snapshot.length));
-            assertThat(loader.isComplete()).isFalse();
+            RdbException refusal =
+                    catchThrowableOfType(RdbException.class, () -> loader.feed(snapshot, 0, snapshot.length));
+            assertThat(refusal == null).as("waits for more").isEqualTo(checksum.isEmpty());
+            return keyspace.libraries().all();
+        });
+
+        assertThat(libraries).containsExactly(Slice.of("old"));
+    }
+
+    @Test
+    void theLibrariesComeBackWhenTheCallersOwnChecksumFails() {
+        byte[] snapshot = Hex.snapshot("REDIS0011", "f5 ('new')");
+
+        List<Slice> libraries = Contents.withKeyspace(keyspace -> {
+            keyspace.libraries().replaceAll(List.of(Slice.of("old")));
+            RdbLoader loader = new RdbLoader(keyspace);
+            loader.skipChecksum();
+            loader.feed(snapshot, 0, snapshot.length);
+            assertThat(loader.isComplete()).isTrue();
+            loader.abandon();
             return keyspace.libraries().all();
         });
 
