@@ -97,7 +97,8 @@ public final class Replication {
 
     private void takeUpRole() {
         started = true;
-        node.settings().onChange(() -> member.setPolicy(QuorumDriver.policy(node.settings())));
+        followSettings();
+        node.settings().onChange(this::followSettings);
         source.start();
         if (source.isSet()) {
             return;
@@ -113,6 +114,10 @@ public final class Replication {
         } else {
             promoteWithoutElection();
         }
+    }
+
+    private void followSettings() {
+        member.setPolicy(QuorumDriver.policy(node.settings()));
     }
 
     static Marker markerIn(Map<String, String> aux) {
@@ -308,7 +313,10 @@ public final class Replication {
         source.tick();
         replicas.tick();
         peers.tick();
-        member.tick();
+        // The markers that a load brings would have the node stand, with part of its data and no log to write to.
+        if (started) {
+            member.tick();
+        }
         long now = node.nowMillis();
         if (now - pingedAtMillis >= 1000L * node.settings().pingSeconds.get()) {
             pingedAtMillis = now;
