@@ -2,6 +2,7 @@ package io.redisha.operator.cli;
 
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -43,10 +44,17 @@ public final class KubectlRedisha {
         System.exit(new CommandLine(new KubectlRedisha())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, _) -> {
-                    command.getErr().println("error: " + failure.getMessage());
+                    command.getErr().println("error: " + explain(failure));
                     return 1;
                 })
                 .execute(args));
+    }
+
+    /** When no answer came, the client's own message says only which request failed. */
+    static @Nullable String explain(Exception failure) {
+        return failure instanceof KubernetesClientException e && e.getCause() instanceof IOException cause
+                ? "cannot reach the API server: " + Objects.requireNonNullElse(cause.getCause(), cause)
+                : failure.getMessage();
     }
 
     @Command(name = "status", description = "Shows a group's members and backlog, and whether it can fail over now.")
@@ -68,9 +76,13 @@ public final class KubectlRedisha {
     @Command(name = "cli", description = "Runs redis-cli against a data pod. Its own arguments go after --.")
     int cli(
             @Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
-            @Option(names = "--pod", description = "Default: the master.") @Nullable String pod,
+            @Option(names = "--pod", paramLabel = "POD", description = "Default: the master.") @Nullable String pod,
             @Option(names = "--admin", description = "Log in as the operator, which may do anything.") boolean admin,
-            @Option(names = "--program", defaultValue = "redis-cli", description = "Such as valkey-cli.")
+            @Option(
+                            names = "--program",
+                            paramLabel = "PROGRAM",
+                            defaultValue = "redis-cli",
+                            description = "Such as valkey-cli.")
                     String program,
             @Parameters(index = "1..*", paramLabel = "ARGUMENT") @Nullable List<String> arguments)
             throws IOException, InterruptedException {
@@ -90,7 +102,9 @@ public final class KubectlRedisha {
     @Command(name = "force-promote", description = "Ends a blocked election, which may lose acknowledged writes.")
     void forcePromote(
             @Parameters(index = "0", paramLabel = "NAME", description = "The RedisHA.") String name,
-            @Option(names = "--pod", description = "Default: the one that is furthest ahead.") @Nullable String pod,
+            @Option(names = "--pod", paramLabel = "POD", description = "Default: the one that is furthest ahead.")
+                    @Nullable
+                    String pod,
             @Option(names = "--accept-data-loss", description = "Without this, it only says what it would do.")
                     boolean lossAccepted) {
         try (Group group = group(name)) {
