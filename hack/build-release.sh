@@ -25,7 +25,7 @@ rename_images() {
   sed -E "s#\bredisha/(engine|operator)\b#$registry/\1#" "$@"
 }
 
-# It keeps the files' dates, by which the JVM knows that its ahead-of-time cache fits the jars.
+# It keeps the files' dates, as a JVM may refuse its ahead-of-time cache if those of the jars have changed.
 pack() {
   tar --create --auto-compress --sort=name --owner=0 --group=0 --numeric-owner --file "$@"
 }
@@ -44,7 +44,7 @@ pack_image() {
   (cd "$folder" && pack "$out/$1-image-$version-$platform.tar" --mtime=@1 -- *)
 }
 
-# Away from the checkout. With AOTMode=on, a cache that no longer fits is an error and not just a slower start.
+# Away from the checkout. With AOTMode=on, a cache that the JVM refuses is an error and not just a slower start.
 try_programs() {
   for archive in "$out"/*.tar.gz; do
     tar --extract --file "$archive" --directory "$scratch"
