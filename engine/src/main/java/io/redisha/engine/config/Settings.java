@@ -12,7 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,10 +23,7 @@ public final class Settings {
     private static final Format<Integer> POSITIVE = Format.integer(1, Integer.MAX_VALUE);
 
     private final Registry registry = new Registry();
-
-    /** A listener may finish the server's start, which adds more. */
-    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-
+    private final List<Runnable> listeners = new ArrayList<>();
     private final List<Consumer<Set<Setting<?>>>> enforcers = new ArrayList<>();
 
     /** The file that each password was read from, which a rewrite names in its place. */

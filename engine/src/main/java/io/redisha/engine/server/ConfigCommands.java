@@ -119,6 +119,9 @@ final class ConfigCommands {
         if (!setting.isMutable()) {
             throw failure(name, "can't set immutable config");
         }
+        if (isDecidedByLoad(setting) && !node.replication.hasStarted() && !node.isReplaying()) {
+            throw CommandException.LOADING;
+        }
         if (settings.isProtected(setting)) {
             if (!isPermitted(settings.protectedConfigs, call)) {
                 throw failure(name, "can't set protected config");
@@ -132,6 +135,11 @@ final class ConfigCommands {
             }
         }
         return setting;
+    }
+
+    /** The first has already chosen the files to load, and those may hold a value for the second. */
+    private boolean isDecidedByLoad(Setting<?> setting) {
+        return setting.equals(settings.log.enabled) || setting.equals(settings.events.classes);
     }
 
     private static Runnable prepare(Call call, Setting<?> setting, int at) {

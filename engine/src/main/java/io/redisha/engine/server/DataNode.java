@@ -96,8 +96,14 @@ final class DataNode implements Mode {
     @Override
     public void start() {
         admission.start();
-        server.pubSub.replaying = true;
+        server.pubSub.replaying = this::isReplaying;
         replication.start(this::started);
+    }
+
+    /** Whether the running command comes from the node's own log. */
+    boolean isReplaying() {
+        Client client = server.dispatcher.current();
+        return !replication.hasStarted() && client != null && client.master != null;
     }
 
     private void started(@Nullable IOException failure) {
@@ -108,7 +114,6 @@ final class DataNode implements Mode {
             server.exit(failure instanceof DamagedFile ? DAMAGED_DATA_STATUS : 1);
             return;
         }
-        server.pubSub.replaying = false;
         server.resetStatistics();
         LOG.info(
                 "Ready to accept connections, with {} keys",

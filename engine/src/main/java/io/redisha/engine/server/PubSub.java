@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Who is subscribed to each channel and pattern. */
@@ -21,8 +22,8 @@ final class PubSub implements Feature {
     private final Map<Slice, Set<Client>> shardChannels = new LinkedHashMap<>();
     private final PushBuffer head = new PushBuffer();
 
-    /** Set while the log is loaded, whose messages were delivered long ago. */
-    boolean replaying;
+    /** Whether the running command comes from the node's own log, whose messages were delivered long ago. */
+    BooleanSupplier replaying = () -> false;
 
     /** The head is encoded once. The message, which may be huge, is copied from where it lies. */
     private record Delivery(int elements, Slice head, Slice message) implements Consumer<RespWriter> {
@@ -110,7 +111,7 @@ final class PubSub implements Feature {
 
     private int fanOut(Set<Client> receivers, int elements, Slice message, long revealedOffset) {
         Delivery delivery = new Delivery(elements, head.take(), message);
-        if (replaying) {
+        if (replaying.getAsBoolean()) {
             return 0;
         }
         for (Client client : receivers) {

@@ -3,9 +3,16 @@ package io.redisha.engine.simulation;
 import static io.redisha.engine.simulation.Clock.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redisha.engine.net.Link;
 import io.redisha.engine.quorum.Term;
+import io.redisha.engine.resp.Reply;
+import io.redisha.engine.resp.RespClient;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A node that has begun to listen, and is still busy with its own files. */
 class LoadingTest {
@@ -44,16 +51,57 @@ class LoadingTest {
         }
     }
 
-    @Test
-    void turningOffTheLogThatItWaitsForEndsItsStart() {
+    @ParameterizedTest
+    @ValueSource(strings = {"CONFIG SET appendonly no", "CONFIG SET notify-keyspace-events KEA"})
+    void aSettingThatTheLoadDecidesIsRefusedUntilItEnds(String command) {
         try (Rig rig = new Rig()) {
-            Program program = startAndStall(rig, node -> node.replication.log().isOn());
-            assertThat(program.replication.hasStarted()).isFalse();
+            Program program = startAndStall(rig, _ -> true);
 
-            assertThat(rig.ask("CONFIG SET appendonly no")).isEqualTo("OK");
-
-            assertThat(program.replication.hasStarted()).isTrue();
+            assertThat(rig.ask(command)).startsWith("-LOADING");
+            rig.await("it has started", program.replication::hasStarted);
+            assertThat(rig.ask(command)).isEqualTo("OK");
         }
+    }
+
+    @Test
+    void subscribersHearWhatIsPublishedMeanwhileAndNothingFromTheLog() {
+        try (Rig rig = new Rig().start()) {
+            rig.ask("PUBLISH news old");
+            rig.ask("SET synced yes");
+            rig.cluster.kill(rig.host.program());
+            Program program = startAndStall(rig, _ -> true);
+            List<String> heard = subscribe(rig, "news");
+            rig.clock.run(SECOND);
+
+            rig.ask("PUBLISH news live");
+            assertThat(program.replication.hasStarted()).isFalse();
+            rig.await("it has started", program.replication::hasStarted);
+            rig.clock.run(SECOND);
+
+            assertThat(heard).containsExactly("live");
+        }
+    }
+
+    private static List<String> subscribe(Rig rig, String channel) {
+        List<String> heard = new ArrayList<>();
+        class Subscriber implements RespClient.Listener {
+            final RespClient client = new RespClient(rig.cluster.clients, rig.host.address, this);
+
+            @Override
+            public void onOpen() {
+                client.send(List.of("SUBSCRIBE", channel), _ -> {});
+            }
+
+            @Override
+            public void onMessage(Reply message) {
+                heard.add(Session.text(((Reply.Array) message).elements().getLast()));
+            }
+
+            @Override
+            public void onClosed(Link.Failure failure) {}
+        }
+        rig.cluster.clients.run(Subscriber::new);
+        return heard;
     }
 
     private static Program startAndStall(Rig rig, Predicate<Program> when) {
