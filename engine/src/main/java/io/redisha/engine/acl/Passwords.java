@@ -2,9 +2,9 @@ package io.redisha.engine.acl;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.redisha.engine.bytes.Digests;
 import io.redisha.engine.bytes.Slice;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
@@ -17,11 +17,7 @@ final class Passwords {
     private Passwords() {}
 
     static String hash(Slice password) {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(password.toArray()));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        return HexFormat.of().formatHex(Digests.sha256().digest(password.toArray()));
     }
 
     static String requireHash(String text) {

@@ -2,9 +2,8 @@ package io.redisha.engine.config;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.redisha.engine.bytes.Digests;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -27,11 +26,7 @@ public final class LiveFile {
 
     /** As {@code sha256sum} prints it. */
     public String digest() {
-        try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content.getBytes(ISO_8859_1)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
+        return HexFormat.of().formatHex(Digests.sha256().digest(content.getBytes(ISO_8859_1)));
     }
 
     public List<Directive> users() {

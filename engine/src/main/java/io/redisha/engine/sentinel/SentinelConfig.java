@@ -1,11 +1,10 @@
 package io.redisha.engine.sentinel;
 
+import io.redisha.engine.bytes.Digests;
 import io.redisha.engine.config.Directive;
 import io.redisha.engine.net.Address;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -118,7 +117,8 @@ final class SentinelConfig {
                         .allMatch(draft -> draft.settings.peers().isEmpty())) {
             random.nextBytes(bytes);
         } else {
-            bytes = sha256(new Address(announced.host(), announced.port()).toString());
+            String address = new Address(announced.host(), announced.port()).toString();
+            bytes = Digests.sha256().digest(address.getBytes(StandardCharsets.UTF_8));
         }
         return HexFormat.of().formatHex(bytes, 0, ID_BYTES);
     }
@@ -209,13 +209,5 @@ final class SentinelConfig {
             throw new IllegalArgumentException("an ID must be 40 letters or digits");
         }
         return text;
-    }
-
-    private static byte[] sha256(String text) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(text.getBytes(StandardCharsets.UTF_8));
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JDK has SHA-256", e);
-        }
     }
 }

@@ -74,7 +74,7 @@ final class DebugCommands implements Feature {
         try {
             Thread.sleep(Duration.ofNanos((long) (1e9 * Doubles.parse(call.arg(2)))));
         } catch (NumberFormatException e) {
-            throw CommandException.error("value is not a valid float");
+            throw CommandException.NOT_A_FLOAT;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

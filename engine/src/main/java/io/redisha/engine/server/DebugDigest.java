@@ -1,6 +1,7 @@
 package io.redisha.engine.server;
 
 import io.redisha.engine.bytes.Bytes;
+import io.redisha.engine.bytes.Digests;
 import io.redisha.engine.bytes.Doubles;
 import io.redisha.engine.bytes.Slice;
 import io.redisha.engine.store.Database;
@@ -11,7 +12,6 @@ import io.redisha.engine.store.Span;
 import io.redisha.engine.store.StreamCursor;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /** Checksums that equal those of Redis' {@code DEBUG DIGEST}, so that a copy of its data can be compared with it. */
@@ -20,15 +20,10 @@ final class DebugDigest {
 
     private final Keyspace keyspace;
     private final Span view = new Span();
-    private final MessageDigest sha1;
+    private final MessageDigest sha1 = Digests.sha1();
 
     DebugDigest(Keyspace keyspace) {
         this.keyspace = keyspace;
-        try {
-            sha1 = MessageDigest.getInstance("SHA-1");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-1", e);
-        }
     }
 
     String ofEverything() {
