@@ -101,7 +101,7 @@ chaos: deploy ## Mix faults under clients on the local cluster, and check their 
 	@$(e2e) chaos "$(SEED)" "$(MINUTES)" "$(ACKNOWLEDGE)"
 
 simulate: engine/target/.test-classpath ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
-	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -Xmn64m -Xmx1g --enable-native-access=ALL-UNNAMED \
+	@"$(JAVA_HOME)/bin/java" -XX:+UseSerialGC -Xmn64m --enable-native-access=ALL-UNNAMED \
 		-Dio.netty.leakDetection.level=disabled \
 		--sun-misc-unsafe-memory-access=allow -cp "engine/target/classes:engine/target/test-classes:$$(cat $<)" \
 		io.redisha.engine.simulation.Simulate $(FROM) $(SEEDS) $(NODES)
