@@ -48,7 +48,7 @@ sources = pom.xml $(shell find $(addsuffix /pom.xml,$(1)) $(addsuffix /src/main,
 
 .NOTPARALLEL:
 .PHONY: help build images dist demo bench bench-failover bench-reaction test test-local test-cluster simulate lint format
-.PHONY: fuzz chaos test-slow bench-chart manifests bench-operator cluster-up deploy cluster-down clean jdk
+.PHONY: fuzz chaos test-slow bench-chart manifests bench-operator cluster-up deploy cluster-down clean jdk no-context
 
 help:
 	@sed -nE 's/^([a-z-]+):.*## (.*)/\1\t\2/p' Makefile | expand -t 16
@@ -72,13 +72,13 @@ bench: build e2e/target/.built ## Measure speed, latency, memory and failover be
 bench-chart: e2e/target/.built ## Print the medians of the stored runs of bench, and draw them (RESULTS=, CHART=)
 	@$(bench) io.redisha.e2e.bench.report.Merge "$(RESULTS)" "$(CHART)"
 
-bench-failover: deploy ## Measure how long writes stop when a master on the local cluster is deleted or killed
+bench-failover: no-context deploy ## Measure how long writes stop when a master on the local cluster is deleted or killed
 	@$(e2e) bench $(FAULTS)
 
-bench-reaction: deploy ## Measure how soon a new group is Ready, and how soon its master Service moves (RUNS=)
+bench-reaction: no-context deploy ## Measure how soon a new group is Ready, and how soon its master Service moves (RUNS=)
 	@$(e2e) reaction $(RUNS)
 
-bench-operator: deploy ## Measure the operator with 200 groups on the local cluster, which it then stops
+bench-operator: no-context deploy ## Measure the operator with 200 groups on the local cluster, which it then stops
 	@$(e2e) fleet
 
 test: lint test-local test-cluster ## Run all of the checks and tests
@@ -97,7 +97,7 @@ test-slow: images ## Run the failures and loads that take too long for make test
 	@hack/install-tools.sh kubernetes-client
 	$(maven) --projects e2e --activate-profiles slow test
 
-chaos: deploy ## Mix faults under clients on the local cluster, and check their history (SEED=, MINUTES=, ACKNOWLEDGE=)
+chaos: no-context deploy ## Mix faults under clients on the local cluster, and check their history (SEED=, MINUTES=, ACKNOWLEDGE=)
 	@$(e2e) chaos "$(SEED)" "$(MINUTES)" "$(ACKNOWLEDGE)"
 
 simulate: engine/target/.test-classpath ## Search for faults in failover (SEEDS=, FROM=, NODES=); SEEDS=1 prints a trace
@@ -141,6 +141,10 @@ jdk:
 	@test -n "$(JAVA_HOME)" || { echo "Missing JDK 25: install one (apt-get install openjdk-25-jdk-headless," \
 		"or https://adoptium.net), and set JAVA_HOME if it is not under /usr/lib/jvm." >&2; exit 1; }
 	@hack/require.sh mvn
+
+# Ahead of deploy, which would change that cluster before the run refused it.
+no-context:
+	@test -z "$$REDISHA_CONTEXT" || { echo "Benchmarks and chaos run only on the local cluster: leave out CONTEXT." >&2; exit 1; }
 
 dist/.runtime: hack/build-runtime.sh | jdk
 	hack/build-runtime.sh
