@@ -4,6 +4,7 @@ import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
+import java.util.Arrays;
 import java.util.List;
 
 /** What several scenarios do to a group, or ask of it. */
@@ -56,6 +57,17 @@ final class Changes {
     static void awaitOtherMaster(Group group, Pod old) {
         Group.eventually("a replica to take over")
                 .until(() -> !group.master().name().equals(old.name()));
+    }
+
+    /** By the very command that the condition gives. */
+    static void acceptLoss(Group group, String reason) {
+        String message = Expect.warning(group, "PossibleDataLoss", reason);
+        String[] command = message.substring(message.indexOf("kubectl ")).split(" ", -1);
+        group.namespace()
+                .kubectl(Arrays.copyOfRange(command, 1, command.length))
+                .run();
+        Group.eventually("the condition to clear")
+                .until(() -> group.condition("PossibleDataLoss", "status").equals("False"));
     }
 
     static List<String> processes(Group group) {

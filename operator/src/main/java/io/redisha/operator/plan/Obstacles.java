@@ -16,8 +16,8 @@ public final class Obstacles {
     private static final Duration ELECTION_PATIENCE = Duration.ofSeconds(15);
 
     private static final String UNBLOCKING = "Bring back what is missing: an empty pod will do, so if its node is gone"
-            + " for good, delete the pod and its volume claim. To go on without it and accept a possible loss, use"
-            + " kubectl redisha force-promote";
+            + " for good, cordon the node, delete the volume claim with --wait=false and then the pod with --force."
+            + " To go on without it and accept a possible loss, use kubectl redisha force-promote";
 
     private Obstacles() {}
 
