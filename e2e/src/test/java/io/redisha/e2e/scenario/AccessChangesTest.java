@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
+import io.redisha.e2e.group.Info;
 import io.redisha.e2e.interop.Authority;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ class AccessChangesTest {
     private static final String AWKWARD = "p@ss \"word\"\nuser evil on nopass +@all";
 
     @Test
-    void passwordsUsersTlsAndTheNetworkPolicyChangeUnderWritesWithNoRestart(Group group, @TempDir Path folder)
+    void passwordsChangeAndCertificatesRenewWithNoRestartOrBrokenReplication(Group group, @TempDir Path folder)
             throws IOException {
         var secrets = new Secrets(group.namespace());
         Authority first = Authority.create(Files.createDirectory(folder.resolve("first")));
@@ -66,10 +67,10 @@ class AccessChangesTest {
         secrets.put("mine", Map.of("password", AWKWARD, "reports", "first"));
         secrets.putCertificate("cache-tls", authority, hosts(group));
 
-        group.edit("""
+        assertBreaksNoLink(group, () -> group.edit("""
                 {auth: {passwordSecret: {name: mine}, users: [{name: reports,
-                  passwordSecret: {name: mine, key: reports}, commands: [+@read], readOnlyKeys: ['shared:*']}]},
-                  tls: {secretName: cache-tls, allowClearText: true}, networkPolicy: {}}""");
+                  passwordSecret: {name: mine, key: reports}, commands: [+@read], readOnlyKeys: ['shared:*']}]}}"""));
+        group.edit("{tls: {secretName: cache-tls, allowClearText: true}, networkPolicy: {}}");
 
         assertThat(secrets.get("cache-auth", "password")).isEqualTo(AWKWARD);
         assertThat(secrets.get("cache-auth", "uri")).startsWith("rediss://");
@@ -97,10 +98,24 @@ class AccessChangesTest {
 
     private static void renewAndRequireTls(Group group, Secrets secrets, Authority authority) {
         group.edit("{tls: {allowClearText: false}}");
-        secrets.putCertificate("cache-tls", authority, hosts(group));
-        Group.eventually("the renewal")
-                .until(() -> secrets.get("cache-auth", "ca.crt").equals(Secrets.read(authority, "ca.crt")));
-        group.awaitHealthy();
+        assertBreaksNoLink(group, () -> {
+            secrets.putCertificate("cache-tls", authority, hosts(group));
+            Group.eventually("the renewal")
+                    .until(() -> secrets.get("cache-auth", "ca.crt").equals(Secrets.read(authority, "ca.crt")));
+            group.awaitHealthy();
+        });
+    }
+
+    private static void assertBreaksNoLink(Group group, Runnable change) {
+        Pod master = group.master();
+        long before = syncs(group.info(master.ip()));
+        change.run();
+        assertThat(group.master()).isEqualTo(master);
+        assertThat(syncs(group.info(master.ip()))).as("syncs").isEqualTo(before);
+    }
+
+    private static long syncs(Info info) {
+        return info.number("sync_full") + info.number("sync_partial_ok");
     }
 
     private static void assertOnlyTlsIsSpoken(Group group, Authority authority) {

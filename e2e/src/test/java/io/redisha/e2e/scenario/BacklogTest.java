@@ -3,19 +3,23 @@ package io.redisha.e2e.scenario;
 import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.redisha.e2e.chaos.Chaos;
 import io.redisha.e2e.cluster.Cluster;
 import io.redisha.e2e.cluster.Fault;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import io.redisha.e2e.group.Info;
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 
-/** The shared group declares a reconnectTime of 30s and a writeRate of 2Mi. */
+/** The write rate and the reconnect time are those that the shared group declares. */
 @OnCluster
 class BacklogTest {
     private static final long MI = 1 << 20;
+    private static final long WRITE_RATE = 2 * MI;
+    private static final int RECONNECT_SECONDS = 30;
     static final long PAST_THE_BACKLOG = 130 * MI;
 
     private record Syncs(long partial, long full) {}
@@ -29,32 +33,44 @@ class BacklogTest {
     }
 
     @Test
-    void aReplicaThatMissedTheDeclaredWindowResumesByPartialSync(Cluster cluster, Group group) {
-        assertThat(syncsAfterMissing(30 * 2 * MI, cluster, group)).isEqualTo(new Syncs(1, 0));
+    void aReplicaCutOffForTheReconnectTimeAtTheWriteRateResumesByPartialSync(Cluster cluster, Group group) {
+        Syncs syncs = syncsAfterMissing(cluster, group, () -> {
+            for (int second = 0; second < RECONNECT_SECONDS; second++) {
+                group.client().churn(WRITE_RATE);
+                Chaos.pause(Duration.ofSeconds(1));
+            }
+        });
+
+        assertThat(syncs).isEqualTo(new Syncs(1, 0));
     }
 
     @Test
     void aReplicaThatMissedMoreThanTheBacklogResumesByOneFullSync(Cluster cluster, Group group) {
-        assertThat(syncsAfterMissing(PAST_THE_BACKLOG, cluster, group)).isEqualTo(new Syncs(0, 1));
+        assertThat(syncsAfterMissing(cluster, group, () -> group.client().churn(PAST_THE_BACKLOG)))
+                .isEqualTo(new Syncs(0, 1));
     }
 
-    private static Syncs syncsAfterMissing(long bytes, Cluster cluster, Group group) {
+    private static Syncs syncsAfterMissing(Cluster cluster, Group group, Runnable writes) {
         Pod master = group.master();
         Pod replica = group.replicas().getFirst();
         Info before = group.info(master.ip());
         String marker = UUID.randomUUID().toString();
 
-        try (Fault _ = cluster.network().partition(List.of(master), List.of(replica))) {
-            // Or the connection would outlive so short a partition, and nothing would need resuming.
-            assertThat(group.call(replica.ip(), "CLIENT", "KILL", "TYPE", "master"))
-                    .isEqualTo("1");
-            group.client().churn(bytes);
-            group.call(master.ip(), "SET", "marker", marker);
-            assertThat(group.call(replica.ip(), "GET", "marker")).isNotEqualTo(marker);
-        }
-        eventually("the replica to catch up")
-                .until(() -> group.call(replica.ip(), "GET", "marker").equals(marker));
-        group.awaitHealthy();
+        Expect.noLostWrite(group, () -> {
+            try (Fault _ = cluster.network().partition(List.of(master), List.of(replica))) {
+                // Or the connection could outlive the partition, and nothing would need resuming.
+                assertThat(group.call(replica.ip(), "CLIENT", "KILL", "TYPE", "master"))
+                        .isEqualTo("1");
+                writes.run();
+                group.call(master.ip(), "SET", "marker", marker);
+                assertThat(group.call(replica.ip(), "GET", "marker")).isNotEqualTo(marker);
+            }
+            // Polled three times a second, so the writes go on at their rate.
+            eventually("the replica to catch up").until(() -> {
+                group.client().churn(WRITE_RATE / 3);
+                return group.call(replica.ip(), "GET", "marker").equals(marker);
+            });
+        });
 
         Info after = group.info(master.ip());
         eventually("the status to count the sync")

@@ -48,16 +48,27 @@ class RestartTest {
     }
 
     @Test
-    void aMasterThatCrashesAndReturnsEmptyLosesNoWrite(Cluster cluster, Group group) {
+    void aMasterThatCrashesAndReturnsEmptyBeforeAnyFailoverLosesNoWrite(Cluster cluster, Group group) {
         writeEverywhere(group);
+        Namespace namespace = group.namespace();
         Pod master = group.master();
 
         Expect.noLostWrite(group, () -> {
-            group.namespace()
-                    .kubectl("delete", "pvc/data-" + master.name(), "--wait=false")
-                    .run();
-            cluster.processes().kill(group.namespace(), master);
-            group.delete(List.of(master));
+            try (Fault _ = cluster.network().partition(group.sentinelPods(), group.replicas())) {
+                namespace
+                        .kubectl("delete", "pvc/data-" + master.name(), "--wait=false")
+                        .run();
+                cluster.processes().kill(namespace, master);
+                group.delete(List.of(master));
+                eventually("the master's pod to return")
+                        .until(() -> group.call(namespace.pod(master.name()).ip(), "PING")
+                                .equals("PONG"));
+                Expect.throughout(
+                        TIME_TO_REDIAL,
+                        () -> assertThat(group.info(namespace.pod(master.name()).ip())
+                                        .isMaster())
+                                .isFalse());
+            }
         });
 
         assertEveryNodeHasTheValue(group);
@@ -67,8 +78,7 @@ class RestartTest {
     void aGroupWhosePodsAreAllDeletedReturnsWithItsData(Group group) {
         writeEverywhere(group);
 
-        group.delete(group.members());
-        group.awaitHealthy();
+        Expect.noLostWrite(group, () -> group.delete(group.members()));
 
         assertEveryNodeHasTheValue(group);
     }

@@ -4,6 +4,7 @@ import static io.redisha.e2e.group.Group.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.redisha.e2e.client.Wire;
+import io.redisha.e2e.client.WriteReport;
 import io.redisha.e2e.cluster.Pod;
 import io.redisha.e2e.group.Group;
 import java.util.ArrayList;
@@ -18,28 +19,33 @@ import org.junit.jupiter.api.Timeout;
 class SimultaneousStartTest {
     private static final int STARTS = Integer.getInteger("starts", 100);
 
-    /** In every tenth no pod has data, as in a new group. */
+    /** In the first tenth no pod has data, as in a new group. Clients write through the rest. */
     @Test
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void podsThatAllStartAtTheSameMomentElectExactlyOneMaster(Group group) {
-        String previous = "null";
-        for (int start = 1; start <= STARTS; start++) {
-            if (start % 10 == 0) {
-                group.namespace()
-                        .kubectl("delete", "pvc", "--all", "--wait=false")
-                        .run();
-                previous = "null";
-            }
-            Changes.forceDelete(group, group.members());
-
-            Pod master = awaitOneMasterWithTwoReplicas(group);
-
-            String value = "start " + start;
-            assertThat(group.call(master.ip(), "SET", "start", value, "GET"))
-                    .as(value)
-                    .isEqualTo(previous);
-            previous = value;
+        int emptyStarts = Math.ceilDiv(STARTS, 10);
+        for (int start = 0; start < emptyStarts; start++) {
+            group.namespace().kubectl("delete", "pvc", "--all", "--wait=false").run();
+            assertThat(restartAndCount(group)).isOne();
         }
+        // The status may still be of an earlier start, whose loss has another name.
+        eventually("the group to be whole")
+                .until(() -> group.condition("Ready", "status").equals("True")
+                        && group.condition("Degraded", "status").equals("False"));
+        Changes.acceptLoss(group, "GroupStartedAfresh");
+
+        List<WriteReport> reports = Expect.noLostWrite(group, () -> {
+            for (int start = 1; start <= STARTS - emptyStarts; start++) {
+                assertThat(restartAndCount(group)).isEqualTo(1 + start);
+            }
+        });
+        IO.println("Through the starts with data: " + reports);
+    }
+
+    /** Returns how many starts the data has been through. */
+    private static int restartAndCount(Group group) {
+        Changes.forceDelete(group, group.members());
+        return Integer.parseInt(group.call(awaitOneMasterWithTwoReplicas(group).ip(), "INCR", "starts"));
     }
 
     private static Pod awaitOneMasterWithTwoReplicas(Group group) {
